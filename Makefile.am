@@ -1,0 +1,91 @@
+AM_CPPFLAGS = -I$(srcdir)/src -I$(builddir)/src -D_XOPEN_SOURCE=700 -D_DARWIN_C_SOURCE $(DEPS_CFLAGS) $(DWARF_CFLAGS)
+# Without the alignment, the interpreter's dispatch can straddle a cache line and lose a quarter of its speed.
+AM_CFLAGS = -std=c11 -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -falign-loops=32 $(BUILD_CFLAGS)
+LDADD = libprofiler.a $(DWARF_LIBS) $(DEPS_LIBS)
+ARFLAGS = cr
+
+bin_PROGRAMS = soroban-cost-profiler
+noinst_LIBRARIES = libprofiler.a
+check_PROGRAMS = unit-tests
+EXTRA_DIST = bootstrap docs tests/cli
+
+# Each folder may include only those above it.
+
+libprofiler_a_SOURCES = \
+	src/base/arena.c \
+	src/base/arena.h \
+	src/base/buf.c \
+	src/base/buf.h \
+	src/base/error.c \
+	src/base/error.h \
+	src/base/intern.c \
+	src/base/intern.h \
+	src/base/macros.h \
+	src/base/span.h \
+	$(END)
+
+# src/xdr
+libprofiler_a_SOURCES += \
+	$(END)
+
+# src/crypto
+libprofiler_a_SOURCES += \
+	$(END)
+
+# src/trace
+libprofiler_a_SOURCES += \
+	$(END)
+
+# src/vm
+libprofiler_a_SOURCES += \
+	$(END)
+
+# src/host
+libprofiler_a_SOURCES += \
+	$(END)
+
+# src/spec
+libprofiler_a_SOURCES += \
+	$(END)
+
+# src/prepare
+libprofiler_a_SOURCES += \
+	$(END)
+
+# src/dwarf
+libprofiler_a_SOURCES += \
+	$(END)
+
+# src/profile
+libprofiler_a_SOURCES += \
+	$(END)
+
+# src/out
+libprofiler_a_SOURCES += \
+	$(END)
+
+# src/cli
+soroban_cost_profiler_SOURCES = \
+	src/cli/main.c \
+	$(END)
+
+# Tests
+
+unit_tests_SOURCES = \
+	tests/unit/base_test.c \
+	tests/unit/main.c \
+	tests/unit/suite.h \
+	$(END)
+unit_tests_CPPFLAGS = $(AM_CPPFLAGS) $(CHECK_CFLAGS)
+unit_tests_LDADD = $(LDADD) $(CHECK_LIBS)
+
+# Both kinds of test run in the source folder, and name their files from there.
+check-local: unit-tests $(bin_PROGRAMS)
+	cd $(srcdir) && $(abs_builddir)/unit-tests
+	cd $(srcdir) && PROFILER=$(abs_builddir)/soroban-cost-profiler python3 -B -m unittest discover -s tests/cli
+
+# Prints the flags that clang-tidy needs.
+print-cppflags:
+	@echo -std=c11 -I$(abs_srcdir)/src -I$(abs_builddir)/src $(DEFS) $(unit_tests_CPPFLAGS)
+
+.PHONY: print-cppflags

@@ -1,0 +1,36 @@
+AC_PREREQ([2.69])
+AC_INIT([soroban-cost-profiler], [0.1.0])
+AC_CONFIG_SRCDIR([src/cli/main.c])
+AC_CONFIG_AUX_DIR([build-aux])
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar -Wall])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AM_PROG_AR
+AC_PROG_RANLIB
+PKG_PROG_PKG_CONFIG
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
+AS_IF([test "$enable_werror" = yes], [BUILD_CFLAGS="$BUILD_CFLAGS -Werror"])
+
+AC_ARG_ENABLE([sanitizers], [AS_HELP_STRING([--enable-sanitizers], [build with ASan and UBSan])])
+AS_IF([test "$enable_sanitizers" = yes],
+      [BUILD_CFLAGS="$BUILD_CFLAGS -fsanitize=address,undefined -fno-sanitize-recover=all -DARENA_CHECKED"])
+
+AC_ARG_ENABLE([coverage], [AS_HELP_STRING([--enable-coverage], [build for gcov])])
+AS_IF([test "$enable_coverage" = yes], [BUILD_CFLAGS="$BUILD_CFLAGS --coverage"])
+AC_SUBST([BUILD_CFLAGS])
+
+PKG_CHECK_MODULES([DEPS], [zlib hogweed nettle gmp libsecp256k1])
+
+# libdwarf has a pkg-config file from 0.3 on. Before that, its headers are in libdwarf/.
+PKG_CHECK_MODULES([DWARF], [libdwarf], [], [
+    AC_CHECK_HEADER([libdwarf/libdwarf.h], [], [AC_MSG_ERROR([libdwarf is missing: ./bootstrap installs it])])
+    DWARF_CFLAGS=-DLIBDWARF_IN_FOLDER
+    DWARF_LIBS=-ldwarf
+])
+
+PKG_CHECK_MODULES([CHECK], [check], [], [AC_MSG_WARN([Check is missing, so "make check" will not build])])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

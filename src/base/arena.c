@@ -1,0 +1,112 @@
+/* arena.c: blocks of growing size, each shared by many small requests. */
+#include "base/arena.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+struct arena_block {
+    struct arena_block *older;
+    _Alignas(ARENA_ALIGNMENT) uint8_t data[];
+};
+
+enum { SMALLEST_BLOCK = 16 << 10, LARGEST_BLOCK = 1 << 20 };
+
+/* Under a sanitizer each request is its own malloc, or overruns would stay hidden. */
+#ifdef ARENA_CHECKED
+enum { SHARE_BLOCKS = 0 };
+#else
+enum { SHARE_BLOCKS = 1 };
+#endif
+
+static void *or_end(void *memory) {
+    if (!memory) {
+        fputs("error: out of memory\n", stderr);
+        _Exit(2);
+    }
+    return memory;
+}
+
+void *heap_calloc(size_t count, size_t size) {
+    return or_end(calloc(MAX(count, 1), MAX(size, 1)));
+}
+
+void *heap_realloc(void *memory, size_t size) {
+    return or_end(realloc(memory, MAX(size, 1)));
+}
+
+static uint8_t *add_block(struct arena *arena, size_t size) {
+    struct arena_block *block = or_end(size < SIZE_MAX / 2 ? malloc(sizeof *block + size) : NULL);
+    block->older = arena->blocks;
+    arena->blocks = block;
+    arena->size += size;
+    return block->data;
+}
+
+void *arena_alloc_slow(struct arena *arena, size_t size) {
+    size_t block_size = SMALLEST_BLOCK;
+    while (block_size < MIN(arena->size, LARGEST_BLOCK))
+        block_size *= 2;
+    if (!SHARE_BLOCKS || size > block_size / 4)
+        return add_block(arena, size);
+    arena->next = add_block(arena, block_size);
+    arena->left = block_size;
+    return arena_alloc(arena, size);
+}
+
+void *arena_calloc(struct arena *arena, size_t count, size_t size) {
+    size_t total;
+    if (__builtin_mul_overflow(count, size, &total))
+        return or_end(NULL);
+    return memset(arena_alloc(arena, total), 0, total);
+}
+
+void *arena_copy(struct arena *arena, const void *data, size_t size) {
+    void *copy = arena_alloc(arena, size);
+    span_copy_to(span_make(data, size), copy);
+    return copy;
+}
+
+struct span arena_span(struct arena *arena, struct span span) {
+    return span_make(arena_copy(arena, span.data, span.len), span.len);
+}
+
+char *arena_text(struct arena *arena, struct span span) {
+    char *text = arena_alloc(arena, span.len + 1);
+    span_copy_to(span, text);
+    text[span.len] = '\0';
+    return text;
+}
+
+char *arena_vprintf(struct arena *arena, const char *format, va_list args) {
+    va_list again;
+    va_copy(again, args);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, args) + 1;
+    char *text = arena_alloc(arena, size);
+    vsnprintf(text, size, format, again);
+    va_end(again);
+    return text;
+}
+
+char *arena_printf(struct arena *arena, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    char *text = arena_vprintf(arena, format, args);
+    va_end(args);
+    return text;
+}
+
+void *arena_grow(struct arena *arena, const void *items, size_t *capacity, size_t item_size) {
+    struct span old = span_make(items, *capacity * item_size);
+    *capacity = MAX(2 * *capacity, 4);
+    void *grown = arena_alloc(arena, *capacity * item_size);
+    span_copy_to(old, grown);
+    return grown;
+}
+
+void arena_free(struct arena *arena) {
+    for (struct arena_block *block = arena->blocks, *older; block; block = older) {
+        older = block->older;
+        free(block);
+    }
+    *arena = (struct arena){0};
+}

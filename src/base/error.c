@@ -1,0 +1,22 @@
+/* error.c: messages are cut to fit, never allocated. */
+#include "base/error.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+bool error_set(struct error *error, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    vsnprintf(error->message, sizeof error->message, format, args);
+    va_end(args);
+    return false;
+}
+
+bool error_prefix(struct error *error, const char *format, ...) {
+    struct error place, cause = *error;
+    va_list args;
+    va_start(args, format);
+    vsnprintf(place.message, sizeof place.message, format, args);
+    va_end(args);
+    return error_set(error, "%s: %s", place.message, cause.message);
+}
