@@ -30,6 +30,10 @@ libprofiler_a_SOURCES += \
 
 # src/crypto
 libprofiler_a_SOURCES += \
+	src/crypto/ed25519.c \
+	src/crypto/ed25519.h \
+	src/crypto/hash.c \
+	src/crypto/hash.h \
 	$(END)
 
 # src/trace
