@@ -58,6 +58,7 @@ libprofiler_a_SOURCES += \
 
 # src/dwarf
 libprofiler_a_SOURCES += \
+	src/dwarf/symbols.h \
 	$(END)
 
 # src/profile
