@@ -63,10 +63,16 @@ libprofiler_a_SOURCES += \
 
 # src/profile
 libprofiler_a_SOURCES += \
+	src/profile/metric.c \
+	src/profile/metric.h \
+	src/profile/metrics.def \
+	src/profile/profile.h \
+	src/profile/resources.def \
 	$(END)
 
 # src/out
 libprofiler_a_SOURCES += \
+	src/out/format.h \
 	$(END)
 
 # src/cli
