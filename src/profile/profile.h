@@ -228,12 +228,9 @@ struct profile_input {
     uint32_t ledger_sequence;
     struct profile_envelope envelope;
 
-    /* The symbols for the code with this SHA-256, or null. Called once for each module that ran. With no function here,
-     * as when only totals are wanted, WASM functions go by their indexes. */
-    struct symbols *(*find_symbols)(void *context, const uint8_t hash[32], struct span code);
-    void *context;
-    bool all_frames;   /* --frames all */
-    bool read_sources; /* fill in the text of the user's files */
+    struct symbols *symbols; /* null when only totals are wanted: no DWARF is read, and WASM is not named */
+    bool all_frames;         /* --frames all */
+    bool read_sources;       /* fill in the text of the user's files */
 
     /* The caller's words. The profile keeps clean copies. */
     const char *title, *settings_name, *verdict;
