@@ -38,6 +38,11 @@ libprofiler_a_SOURCES += \
 
 # src/trace
 libprofiler_a_SOURCES += \
+	src/trace/code.c \
+	src/trace/code.h \
+	src/trace/timeline.c \
+	src/trace/trace.c \
+	src/trace/trace.h \
 	$(END)
 
 # src/vm

@@ -1,0 +1,88 @@
+/* code.h: the WASM nodes of a trace. The interpreter counts only calls, region entries, taken branches and run-time
+ * fuel. With a function's plan, which says how control flows between those, that gives the figures of every
+ * instruction. The first half of this file is for readers, and the second for the interpreter. */
+#pragma once
+
+#include "trace/trace.h"
+
+/* The plan of one WASM function. All its nodes share it, in every trace. */
+struct trace_code {
+    const struct trace_module *module;
+    uint32_t function; /* its index, imports included */
+    uint32_t step_count, slot_count, label_count;
+    const struct trace_step *steps; /* in the order of their offsets */
+};
+
+/* What one instruction did in one node. The function's own charge is at the first byte of its body, before the
+ * declarations of locals, and a region's is at the `loop`, `if` or `else` that opens it. */
+struct trace_instruction {
+    uint32_t offset;
+    uint32_t step;    /* below step_count, and the same in every node of the function: a key for caches */
+    uint64_t paid;    /* fuel, run-time fuel included. Over all nodes it adds up to the WasmInsnExec charged. */
+    uint64_t skipped; /* the part of `paid` for the times that it did not run */
+    uint64_t hits;    /* the times that it ran */
+};
+
+/* Memory that one reader uses for node after node. A zeroed one is ready. */
+struct trace_reader {
+    struct trace_instruction *instructions;
+    uint64_t *counts;
+    size_t capacity;
+};
+
+/* Puts a WASM node's instructions in reader->instructions, by offset, and returns their count. Those that were never
+ * paid for are left out, and so are those that cost no fuel, such as `block`. */
+size_t trace_read(struct trace_reader *reader, const struct trace_node *node);
+void trace_reader_free(struct trace_reader *reader);
+
+/* A step of a plan acts on the flow: the number of times that control got to it. An instruction may be several steps.
+ */
+enum trace_action {
+    TRACE_STEP_PLAIN,
+    TRACE_STEP_RUN_TIME, /* the slot holds the run-time fuel that it took */
+    TRACE_STEP_OPEN,     /* the flow enters a region, and the step's fuel is that region's own */
+    TRACE_STEP_LOOP,     /* likewise, but the flow is the slot's count and the branches to the label */
+    TRACE_STEP_CLOSE,    /* the innermost region ends */
+    TRACE_STEP_BRANCH,   /* the slot's count goes to the label, and the rest goes on */
+    TRACE_STEP_IF,       /* the slot's count goes on, and the rest goes to the label */
+    TRACE_STEP_JUMP,     /* everything goes to the label, which is further on */
+    TRACE_STEP_LABEL,    /* what went to the label joins the flow */
+};
+
+enum { TRACE_LABEL_EXIT = 0 }; /* for flow that leaves the function */
+
+struct trace_step {
+    uint32_t offset, slot, label;
+    uint16_t fuel;
+    uint8_t action;
+};
+
+union trace_slot {
+    uint64_t count;
+    struct trace_node *callee;  /* of a call with one target; null until it is first made */
+    struct trace_link *callees; /* of an indirect call */
+};
+
+struct trace_wasm {
+    struct trace_node node;
+    struct trace_stop *stops;
+    union trace_slot slots[];
+};
+
+/* The node for a call of `code` from `parent`. `site` is a list that remembers the answer; a caller that has only one
+ * target remembers the answer itself, and gives null. None of these three counts the call. */
+struct trace_wasm *trace_wasm_callee(struct trace *trace, struct trace_node *parent, uint32_t offset,
+                                     struct trace_link **site, const struct trace_code *code);
+
+/* The node for a call of `code` from the current node. */
+struct trace_wasm *trace_wasm_entry(struct trace *trace, const struct trace_code *code);
+
+/* The node for a host function or other work that an instruction calls. The name is a string constant. */
+struct trace_node *trace_work_callee(struct trace *trace, struct trace_node *parent, uint32_t offset,
+                                     struct trace_link **site, enum trace_kind kind, const char *name);
+
+/* Records that a call of this node ended in the instruction at `offset`: it trapped, or what it called failed. */
+void trace_stop(struct trace *trace, struct trace_wasm *wasm, uint32_t offset);
+
+/* Gives the timeline the fuel that a node has just spent. */
+void trace_cut_fuel(struct trace *trace, const struct trace_wasm *wasm, uint64_t fuel);
