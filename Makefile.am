@@ -22,6 +22,8 @@ libprofiler_a_SOURCES = \
 	src/base/intern.h \
 	src/base/macros.h \
 	src/base/span.h \
+	src/base/suggest.c \
+	src/base/suggest.h \
 	$(END)
 
 # src/xdr
