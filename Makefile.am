@@ -16,18 +16,33 @@ libprofiler_a_SOURCES = \
 	src/base/arena.h \
 	src/base/buf.c \
 	src/base/buf.h \
+	src/base/encoding.h \
 	src/base/error.c \
 	src/base/error.h \
+	src/base/file.h \
 	src/base/intern.c \
 	src/base/intern.h \
+	src/base/json.h \
 	src/base/macros.h \
 	src/base/span.h \
 	src/base/suggest.c \
 	src/base/suggest.h \
+	src/base/text.h \
+	src/base/toml.h \
 	$(END)
 
 # src/xdr
 libprofiler_a_SOURCES += \
+	src/xdr/config.h \
+	src/xdr/cost_types.def \
+	src/xdr/entries.h \
+	src/xdr/interface.h \
+	src/xdr/number.h \
+	src/xdr/settings.h \
+	src/xdr/strkey.h \
+	src/xdr/transactions.h \
+	src/xdr/values.h \
+	src/xdr/xdr.h \
 	$(END)
 
 # src/crypto

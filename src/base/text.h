@@ -1,0 +1,24 @@
+/* text.h: text as people type it, and text that cannot be trusted. */
+#pragma once
+
+#include "base/buf.h"
+
+/* The length of the UTF-8 character at the start of `text`, or 0 if there is no valid one. */
+size_t utf8_decode(struct span text, uint32_t *code_point);
+size_t utf8_encode(uint32_t code_point, uint8_t bytes[4]);
+bool utf8_is_valid(struct span text);
+
+/* Writes text so that a terminal shows it and obeys none of it: control characters, line breaks, marks that reorder
+ * or hide text, and bytes that are not UTF-8 become escapes such as \n and \x1b. */
+void text_put_safe(struct buf *out, struct span text);
+const char *text_safe(struct arena *arena, struct span text);
+
+/* The same for a message: past 60 bytes or so, the text is cut and ends in "...". */
+const char *text_excerpt(struct arena *arena, struct span text);
+
+struct span text_without_bom(struct span text);
+struct span text_trim(struct span text); /* without a byte-order mark, or white space at either end */
+
+/* Decimal digits and nothing else, but for a minus before a signed number. False if out of range. */
+bool text_to_u64(struct span text, uint64_t *number);
+bool text_to_i64(struct span text, int64_t *number);
