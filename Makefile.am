@@ -72,10 +72,18 @@ libprofiler_a_SOURCES += \
 
 # src/spec
 libprofiler_a_SOURCES += \
+	src/spec/arguments.h \
+	src/spec/describe.h \
+	src/spec/help.h \
+	src/spec/results.h \
+	src/spec/spec.h \
 	$(END)
 
 # src/prepare
 libprofiler_a_SOURCES += \
+	src/prepare/ledger.h \
+	src/prepare/settings.h \
+	src/prepare/snapshot.h \
 	$(END)
 
 # src/dwarf

@@ -65,3 +65,12 @@ bool settings_apply(struct network_settings *settings, const struct config_setti
 
 /* The rent for 1 KiB at the network's state size, before the denominator of a durability. */
 int64_t settings_rent_fee_1kb(const struct network_settings *settings);
+
+/* What a contract can know of the ledger that it runs in. The names are a snapshot's. */
+struct ledger_info {
+    uint32_t protocol_version, sequence_number;
+    uint64_t timestamp;
+    struct hash network_id;
+    uint32_t base_reserve;
+    uint32_t min_persistent_entry_ttl, min_temp_entry_ttl, max_entry_ttl;
+};
