@@ -42,6 +42,8 @@ struct location {
     const struct source_frame *frames; /* outermost first: the WASM function, then what was inlined into it */
     uint32_t depth;                    /* at least 1 */
     enum placement placement;
+    bool forwards; /* a call to code that wasm-opt merged: the callee's first frame takes the place of the last here */
+    struct view *callee; /* private. If it is null, this location as a `caller` is the same as none */
 };
 
 struct symbols;
@@ -62,13 +64,20 @@ struct span symbols_offer_code(struct symbols *symbols, const char *path, struct
 /* The symbols of a module that the VM accepted. `hash` is the SHA-256 of `wasm`, which is copied on first sight. */
 struct module_symbols *symbols_of(struct symbols *symbols, struct span wasm, const uint8_t hash[32]);
 
-/* The source of the instruction at `offset`, counted from the first byte of the code section's payload, as DWARF
- * counts. Any offset in a function's body will do, that of its locals too. The same offset gives the same pointer. */
-const struct location *symbols_locate(struct module_symbols *module, uint32_t offset);
+/* The source of the instruction at `offset`, counted from the first byte of the module. Any offset in a function's
+ * body will do, that of its locals too. The same question gives the same pointer.
+ *
+ * wasm-opt makes one function of several that are alike, so the answer can depend on who called. `caller` is the
+ * location of the call that entered this function, or what symbols_export gave, or null if that is not known. */
+const struct location *symbols_locate(struct module_symbols *module, const struct location *caller, uint32_t offset);
+
+/* The `caller` for a function that the host entered under this name. It has no frames, and may be null. */
+const struct location *symbols_export(struct module_symbols *module, struct span name);
 
 /* What the report should say of a module, a sentence each: that it was stripped, which twin was used or refused, that
  * its DWARF is damaged, the command that would give lines. Ask after locating. Returns null past the last. */
 const char *symbols_note(struct module_symbols *module, size_t index);
 
-/* Where a frame's `file` is on this machine, or null. */
-const char *symbols_find_source(struct symbols *symbols, const char *file);
+/* Where a frame's `file` is on this machine, or null. Only `.rs` files are found, since a contract chooses the paths.
+ * Sets `*newer` if the file was changed after the debug build that names it. */
+const char *symbols_find_source(struct symbols *symbols, const char *file, bool *newer);
