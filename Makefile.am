@@ -64,6 +64,15 @@ libprofiler_a_SOURCES += \
 
 # src/vm
 libprofiler_a_SOURCES += \
+	src/vm/decode.c \
+	src/vm/instruction.c \
+	src/vm/instruction.h \
+	src/vm/module.c \
+	src/vm/module.h \
+	src/vm/opcodes.def \
+	src/vm/reader.c \
+	src/vm/reader.h \
+	src/vm/validate.c \
 	$(END)
 
 # src/host
