@@ -47,10 +47,27 @@ libprofiler_a_SOURCES += \
 
 # src/crypto
 libprofiler_a_SOURCES += \
+	src/crypto/chacha.c \
+	src/crypto/chacha.h \
+	src/crypto/curve.c \
+	src/crypto/curve.h \
+	src/crypto/ecdsa.c \
+	src/crypto/ecdsa.h \
 	src/crypto/ed25519.c \
 	src/crypto/ed25519.h \
+	src/crypto/edwards.c \
+	src/crypto/edwards.h \
+	src/crypto/field.c \
+	src/crypto/field.h \
+	src/crypto/field25519.h \
 	src/crypto/hash.c \
 	src/crypto/hash.h \
+	src/crypto/hash_to_curve.c \
+	src/crypto/hash_to_curve.h \
+	src/crypto/ml_dsa.c \
+	src/crypto/ml_dsa.h \
+	src/crypto/pairing.c \
+	src/crypto/pairing.h \
 	$(END)
 
 # src/trace
