@@ -94,6 +94,31 @@ libprofiler_a_SOURCES += \
 
 # src/host
 libprofiler_a_SOURCES += \
+	src/host/asset/asset.h \
+	src/host/auth/auth.h \
+	src/host/budget.h \
+	src/host/call.h \
+	src/host/clone.h \
+	src/host/compare.h \
+	src/host/contract.h \
+	src/host/convert.h \
+	src/host/events.h \
+	src/host/fn/functions.def \
+	src/host/fn/functions.h \
+	src/host/frame.h \
+	src/host/host.h \
+	src/host/map.h \
+	src/host/number.h \
+	src/host/object.h \
+	src/host/prng.h \
+	src/host/serialize.h \
+	src/host/sizes.h \
+	src/host/state.h \
+	src/host/storage.h \
+	src/host/symbol.h \
+	src/host/val.h \
+	src/host/wasm/modules.h \
+	src/host/wasm/wasm.h \
 	$(END)
 
 # src/spec

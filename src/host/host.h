@@ -1,0 +1,120 @@
+/* host.h: runs one Soroban transaction as a validator does, and says what it cost and what it changed.
+ * This is the only header that code outside src/host includes. The host reads no file and prints nothing. */
+#pragma once
+
+#include "host/wasm/modules.h"
+#include "trace/trace.h"
+#include "xdr/settings.h"
+#include "xdr/xdr.h"
+
+enum { HOST_PROTOCOL = 30 };
+
+/* How the host reads the ledger: the entry under a key, expired or not, or null. `live_until` matters for contract data
+ * and code. The entry must outlive the result. */
+typedef const struct ledger_entry *host_find_fn(void *context, const struct ledger_key *key, uint32_t *live_until);
+
+/* Stands in for a signature whose key is not at hand. */
+extern const uint8_t host_stand_in_signature[64];
+
+struct host_input {
+    const struct invoke_host_function_op *operation;
+    struct hash source;
+    const struct soroban_transaction_data *data; /* the footprint, and what to restore. Unused if it is recorded. */
+    uint64_t cpu_limit;
+    struct hash seed;
+
+    struct ledger_info ledger; /* its protocol is ignored: the host runs HOST_PROTOCOL */
+    host_find_fn *find;
+    void *find_context;
+    const struct network_settings *settings; /* the cost parameters, and the limits of memory and of the footprint */
+
+    struct module_cache *modules;
+    struct trace *trace; /* a new one, or null. The host finishes it. */
+
+    /* A discovery run finds what a transaction has to declare. It charges less than the real run will, so it gets at
+     * least as far. Its footprint stops growing at one key more than the network allows. */
+    bool record_footprint;
+    bool record_auth; /* grants every authorisation, and ignores the operation's entries */
+
+    /* An account's check charges a stand-in signature in full and accepts it. A contract's check is not run. */
+    bool accept_stand_ins;
+
+    /* If set, is told each time that a host function returns to WASM, before its result is checked and given a handle.
+     * `memory` is the net count. */
+    void (*on_return)(void *context, const char *host_function, uint64_t cpu, uint64_t memory);
+    void *on_return_context;
+};
+
+/* An entry as it was at some time. */
+struct host_version {
+    const struct ledger_entry *entry; /* null if there was none */
+    uint32_t live_until;              /* 0 for an entry with no TTL */
+};
+
+/* A write, a deletion or an extension that was not rolled back. An extension keeps the entry of the version before. */
+struct host_change {
+    size_t entry; /* an index into the result's entries */
+    struct host_version version;
+    const struct trace_node *node;
+};
+
+/* A key of the footprint, and what became of it. */
+struct host_entry {
+    const struct ledger_key *key;
+    bool writable;
+    bool restored;              /* it was archived; `before` is as it came back, and rent is owed as for a new one */
+    struct host_version before; /* an expired temporary entry counts as absent */
+    struct host_version after;  /* if the call failed: as it would be without the rollback */
+    struct span key_xdr;        /* if the call succeeded */
+    struct span after_xdr;      /* if the call succeeded, the key is writable and its entry exists */
+
+    const struct trace_node *first_use;  /* null if it was never used */
+    const struct trace_node *last_write; /* null if it was never written, even by a call that was rolled back */
+    uint64_t reads, writes;              /* by a contract's get and put, or a built-in contract's */
+};
+
+struct host_event {
+    struct contract_event event;
+    struct span xdr;
+    const struct trace_node *node;
+};
+
+/* An authorisation that a discovery run was asked for. */
+struct host_authorization {
+    struct sc_address address;
+    struct soroban_authorized_invocation invocation;
+};
+
+struct host_result {
+    bool ok;
+    struct sc_val value; /* if ok */
+    struct span value_xdr;
+
+    struct sc_error error;                /* if not ok */
+    const char *cause;                    /* in words, which may quote a contract's text */
+    const struct ledger_key *culprit_key; /* if it was missing, archived, undeclared, or declared read-only */
+    bool archived;                        /* that key needs restoring, so the network would not have run anything */
+    bool out_of_cpu, out_of_memory;       /* which limit a Budget error was about; neither for a stack overflow */
+
+    uint64_t cpu, peak_memory;
+    struct trace_tally costs[COST_TYPE_COUNT];
+
+    /* Declared: read-only keys first, each list in its order. Recorded: in the order of first use. */
+    LIST(struct host_entry) entries;
+    LIST(struct host_change) changes; /* in time order */
+    LIST(struct host_event) events;   /* if ok */
+    LIST(struct host_authorization) authorizations;
+
+    struct arena arena;
+};
+
+/* The result points into the input's transaction, the ledger's entries and the trace. */
+struct host_result *host_run(const struct host_input *input);
+void host_result_free(struct host_result *result); /* takes null too */
+
+/* The size on which an entry pays rent: its XDR and, for code, the memory of the parsed module. 0 for null. */
+uint32_t host_rent_size(const struct network_settings *settings, const struct ledger_entry *entry);
+
+/* "Budget" and "ExceededLimit", as the real host spells them. */
+const char *host_error_type_name(enum sc_error_type type);
+const char *host_error_code_name(enum sc_error_code code);

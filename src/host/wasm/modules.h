@@ -1,0 +1,12 @@
+/* modules.h: decoded WASM modules, kept from one transaction to the next. */
+#pragma once
+
+#include "base/error.h"
+#include "xdr/entries.h"
+
+struct module_cache *module_cache_new(void);
+void module_cache_free(struct module_cache *cache); /* after every trace that points into it */
+
+/* The cost inputs that an upload stores with this code, or why the network refuses it. */
+bool module_cost_inputs(struct module_cache *cache, struct span code, struct contract_code_cost_inputs *inputs,
+                        struct error *error);
