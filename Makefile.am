@@ -16,32 +16,57 @@ libprofiler_a_SOURCES = \
 	src/base/arena.h \
 	src/base/buf.c \
 	src/base/buf.h \
+	src/base/encoding.c \
 	src/base/encoding.h \
 	src/base/error.c \
 	src/base/error.h \
 	src/base/file.h \
+	src/base/file_read.c \
+	src/base/file_write.c \
 	src/base/intern.c \
 	src/base/intern.h \
+	src/base/json.c \
 	src/base/json.h \
+	src/base/json_read.c \
+	src/base/json_write.c \
 	src/base/macros.h \
 	src/base/span.h \
 	src/base/suggest.c \
 	src/base/suggest.h \
+	src/base/text.c \
 	src/base/text.h \
 	src/base/toml.h \
 	$(END)
 
 # src/xdr
 libprofiler_a_SOURCES += \
+	src/xdr/compare.c \
+	src/xdr/config.c \
 	src/xdr/config.h \
+	src/xdr/copy.c \
 	src/xdr/cost_types.def \
+	src/xdr/define.h \
+	src/xdr/entries.c \
 	src/xdr/entries.h \
+	src/xdr/forms.c \
+	src/xdr/from_json.c \
+	src/xdr/interface.c \
 	src/xdr/interface.h \
+	src/xdr/keys.c \
+	src/xdr/number.c \
 	src/xdr/number.h \
+	src/xdr/read.c \
+	src/xdr/schema.h \
+	src/xdr/settings.c \
 	src/xdr/settings.h \
+	src/xdr/strkey.c \
 	src/xdr/strkey.h \
+	src/xdr/to_json.c \
+	src/xdr/transactions.c \
 	src/xdr/transactions.h \
+	src/xdr/values.c \
 	src/xdr/values.h \
+	src/xdr/write.c \
 	src/xdr/xdr.h \
 	$(END)
 

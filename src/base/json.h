@@ -48,6 +48,9 @@ bool json_to_i64(const struct json *json, int64_t *number);
 /* The value for a message, cut short and safe to print: "an array of 3", "\"abc\"", "17", or "nothing" for null. */
 const char *json_describe(struct arena *arena, const struct json *json);
 
+/* The way from a value to one inside it, safe to print: ".users[2].name", or "" if they are the same. */
+const char *json_path(struct arena *arena, const struct json *from, const struct json *to);
+
 /* The line, from 1, of a value that was read from `text`. */
 size_t json_line(struct span text, const struct json *json);
 

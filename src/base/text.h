@@ -8,12 +8,16 @@ size_t utf8_decode(struct span text, uint32_t *code_point);
 size_t utf8_encode(uint32_t code_point, uint8_t bytes[4]);
 bool utf8_is_valid(struct span text);
 
+/* Whether a terminal would obey the character, or hide it. */
+bool text_is_unsafe(uint32_t code_point);
+
 /* Writes text so that a terminal shows it and obeys none of it: control characters, line breaks, marks that reorder
  * or hide text, and bytes that are not UTF-8 become escapes such as \n and \x1b. */
 void text_put_safe(struct buf *out, struct span text);
 const char *text_safe(struct arena *arena, struct span text);
 
-/* The same for a message: past 60 bytes or so, the text is cut and ends in "...". */
+/* The same, but past `width` bytes the text is cut and ends in "...". An excerpt has the width for a message. */
+void text_put_cut(struct buf *out, struct span text, size_t width);
 const char *text_excerpt(struct arena *arena, struct span text);
 
 struct span text_without_bom(struct span text);

@@ -1,6 +1,7 @@
 /* settings.h: what a network's validators have voted on: cost parameters, limits, fee rates and rent. */
 #pragma once
 
+#include "base/arena.h"
 #include "base/error.h"
 #include "xdr/config.h"
 
@@ -62,6 +63,10 @@ extern const struct network_settings mainnet_settings;
 
 /* Replaces the values that the entry has. A list of cost parameters that is short leaves the later types alone. */
 bool settings_apply(struct network_settings *settings, const struct config_setting_entry *entry, struct error *error);
+
+/* One of the two settings that hold cost parameters, with a row for every cost type. */
+struct config_setting_entry settings_cost_params(const struct network_settings *settings, enum config_setting_id id,
+                                                 struct arena *arena);
 
 /* The rent for 1 KiB at the network's state size, before the denominator of a durability. */
 int64_t settings_rent_fee_1kb(const struct network_settings *settings);

@@ -1,0 +1,125 @@
+/* file_write.c: writes files so that a failure loses nothing. The helpers leave the cause in errno. */
+#include "base/file.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define ZLIB_CONST
+#include <zlib.h>
+
+static bool write_all(FILE *file, struct span content) {
+    return (!content.len || fwrite(content.data, 1, content.len, file) == content.len) && fflush(file) == 0;
+}
+
+static bool write_and_close(FILE *file, struct span content) {
+    if (!file)
+        return false;
+    int cause = write_all(file, content) ? 0 : errno;
+    if (fclose(file) != 0)
+        return false;
+    errno = cause;
+    return !cause;
+}
+
+static bool write_and_rename(const char *path, mode_t mode, struct span content) {
+    const char *slash = strrchr(path, '/');
+    char temporary[PATH_MAX + 32];
+    snprintf(temporary, sizeof temporary, "%.*s.unfinished-XXXXXX", slash ? (int)(slash + 1 - path) : 0, path);
+    int descriptor = mkstemp(temporary);
+    if (descriptor < 0)
+        return false;
+    fchmod(descriptor, mode); /* a file system that has no modes refuses, and that does no harm */
+    if (write_and_close(fdopen(descriptor, "wb"), content) && rename(temporary, path) == 0)
+        return true;
+    int cause = errno;
+    unlink(temporary);
+    errno = cause;
+    return false;
+}
+
+/* An interrupt waits until the temporary file is gone. */
+static bool replace(const char *path, mode_t mode, struct span content) {
+    sigset_t all, before;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &before);
+    bool ok = write_and_rename(path, mode, content);
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    return ok;
+}
+
+static bool is_open_as(const struct stat *status, FILE *file) {
+    struct stat other;
+    return fstat(fileno(file), &other) == 0 && other.st_dev == status->st_dev && other.st_ino == status->st_ino;
+}
+
+static bool write_path(const char *path, struct span content) {
+    struct stat status;
+    if (lstat(path, &status) != 0) {
+        mode_t mask = umask(0);
+        umask(mask);
+        return replace(path, 0666 & ~mask, content);
+    }
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return write_and_close(fopen(path, "wb"), content);
+    /* As with /dev/stdout under a redirection: a new file would part from the stream. */
+    if (is_open_as(&status, stdout))
+        return write_all(stdout, content);
+    if (is_open_as(&status, stderr))
+        return write_all(stderr, content);
+    char real_path[PATH_MAX];
+    return access(path, W_OK) == 0 && realpath(path, real_path) && replace(real_path, status.st_mode & 0777, content);
+}
+
+bool file_write(const char *path, struct span content, struct error *error) {
+    signal(SIGXFSZ, SIG_IGN); /* so that `ulimit -f` is an error like a full disk */
+    if (strcmp(path, "-") == 0)
+        return write_all(stdout, content) || error_set(error, "stdout: cannot write: %s", strerror(errno));
+    return write_path(path, content) || error_set(error, "%s: cannot write: %s", path,
+                                                  errno == ENOENT ? "its folder does not exist" : strerror(errno));
+}
+
+static bool make_folder(const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return mkdir(path, 0777) == 0;
+    errno = ENOTDIR;
+    return S_ISDIR(status.st_mode);
+}
+
+bool file_make_folder(const char *path, struct error *error) {
+    char above[PATH_MAX];
+    for (const char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/')) {
+        snprintf(above, sizeof above, "%.*s", (int)(slash + 1 - path), path);
+        mkdir(above, 0777); /* if this matters, the last step fails too */
+    }
+    return make_folder(path) || error_set(error, "%s: cannot make the folder: %s", path, strerror(errno));
+}
+
+static void *zlib_alloc(void *arena, unsigned count, unsigned size) {
+    return arena_calloc(arena, count, size);
+}
+
+static void zlib_free(void *arena, void *memory) {
+    (void)arena;
+    (void)memory;
+}
+
+void gzip_put(struct buf *out, struct span content) {
+    struct arena arena = {0};
+    z_stream stream = {.zalloc = zlib_alloc, .zfree = zlib_free, .opaque = &arena};
+    deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, 16 + MAX_WBITS, 8, Z_DEFAULT_STRATEGY);
+    gz_header header = {.os = 255}; /* "unknown", so that every system writes the same bytes */
+    deflateSetHeader(&stream, &header);
+    stream.next_in = content.data;
+    stream.avail_in = (uInt)content.len;
+    stream.avail_out = (uInt)deflateBound(&stream, content.len);
+    stream.next_out = buf_extend(out, stream.avail_out);
+    deflate(&stream, Z_FINISH);
+    out->len -= stream.avail_out;
+    arena_free(&arena);
+}

@@ -1,0 +1,127 @@
+/* write.c: C values to binary XDR. */
+#include "base/encoding.h"
+#include "xdr/schema.h"
+
+#include <limits.h>
+
+struct writer {
+    struct buf *out;
+    size_t room; /* bytes left before the limit */
+    void (*on_piece)(void *context, size_t size);
+    void *context;
+};
+
+static inline bool claim(struct writer *writer, size_t size) {
+    if (UNLIKELY(size > writer->room))
+        return false;
+    writer->room -= size;
+    return true;
+}
+
+static inline void put_piece(struct writer *writer, const void *data, size_t size) {
+    if (writer->on_piece)
+        writer->on_piece(writer->context, size);
+    if (writer->out)
+        memcpy(buf_extend(writer->out, size), data, size);
+}
+
+static inline bool put_integer(struct writer *writer, uint64_t value, size_t size) {
+    if (!claim(writer, size))
+        return false;
+    uint8_t bytes[8] = {value >> 56, value >> 48, value >> 40, value >> 32,
+                        value >> 24, value >> 16, value >> 8,  value};
+    put_piece(writer, bytes + 8 - size, size);
+    return true;
+}
+
+static bool put_word(struct writer *writer, uint32_t word) {
+    return put_integer(writer, word, 4);
+}
+
+static bool put_bytes(struct writer *writer, struct span bytes) {
+    size_t padding = -bytes.len & 3;
+    if (!claim(writer, bytes.len + padding))
+        return false;
+    if (bytes.len)
+        put_piece(writer, bytes.data, bytes.len);
+    if (padding)
+        put_piece(writer, "\0\0\0", padding);
+    return true;
+}
+
+/* `depth` is how many more levels there may be. */
+static bool write_value(struct writer *writer, const struct xdr_type *type, const uint8_t *value, int depth) {
+    depth -= type->levels;
+    if (UNLIKELY(depth < type->reach))
+        return false;
+    switch (type->kind) {
+    case XDR_VOID: return true;
+    case XDR_BOOL: return put_word(writer, *(const bool *)value);
+    case XDR_U32:
+    case XDR_I32:
+    case XDR_ENUM: return put_word(writer, *(const uint32_t *)value);
+    case XDR_U64:
+    case XDR_I64: return put_integer(writer, *(const uint64_t *)value, 8);
+    case XDR_FIXED: return put_bytes(writer, span_make(value, type->size));
+    case XDR_OPAQUE:
+    case XDR_STRING: {
+        const struct span *bytes = (const struct span *)value;
+        return put_word(writer, (uint32_t)bytes->len) && put_bytes(writer, *bytes);
+    }
+    case XDR_LIST: {
+        struct xdr_list list = xdr_list_at(value);
+        bool ok = put_word(writer, (uint32_t)list.len);
+        for (size_t i = 0; ok && i < list.len; i++)
+            ok = write_value(writer, type->inner, list.items + i * type->inner->size, depth);
+        return ok;
+    }
+    case XDR_OPTION: {
+        const uint8_t *pointee = xdr_pointer_at(value);
+        return put_word(writer, pointee != NULL) && (!pointee || write_value(writer, type->inner, pointee, depth));
+    }
+    case XDR_BOX: return write_value(writer, type->inner, xdr_pointer_at(value), depth);
+    case XDR_STRUCT:
+        for (const struct xdr_field *field = type->fields; field < type->fields + type->field_count; field++)
+            if (!write_value(writer, field->type, value + field->offset, depth))
+                return false;
+        return true;
+    case XDR_UNION:
+    case XDR_ONE_CASE: break;
+    }
+    const struct xdr_field *field = xdr_case_of(type, value);
+    return put_word(writer, (uint32_t)field->tag) && write_value(writer, field->type, value + field->offset, depth);
+}
+
+bool xdr_write_metered(const struct xdr_type *type, const void *value, struct buf *out,
+                       void (*on_piece)(void *context, size_t size), void *context) {
+    struct writer writer = {out, XDR_LENGTH_LIMIT, on_piece, context};
+    return write_value(&writer, type, value, XDR_DEPTH_LIMIT);
+}
+
+/* Returns the size. */
+static size_t write_unlimited(const struct xdr_type *type, const void *value, struct buf *out) {
+    struct writer writer = {.out = out, .room = SIZE_MAX};
+    write_value(&writer, type, value, INT_MAX);
+    return SIZE_MAX - writer.room;
+}
+
+void xdr_write(const struct xdr_type *type, const void *value, struct buf *out) {
+    write_unlimited(type, value, out);
+}
+
+size_t xdr_size(const struct xdr_type *type, const void *value) {
+    return write_unlimited(type, value, NULL);
+}
+
+struct span xdr_encode(const struct xdr_type *type, struct arena *arena, const void *value) {
+    struct buf out = {0};
+    xdr_write(type, value, &out);
+    return buf_finish(&out, arena);
+}
+
+void xdr_write_base64(const struct xdr_type *type, const void *value, struct buf *out) {
+    struct buf bytes = {0};
+    xdr_write(type, value, &bytes);
+    base64_put(out, buf_span(&bytes));
+    buf_free(&bytes);
+}
