@@ -169,16 +169,47 @@ libprofiler_a_SOURCES += \
 
 # src/profile
 libprofiler_a_SOURCES += \
+	src/profile/answer.c \
+	src/profile/attribute.c \
+	src/profile/builder.h \
+	src/profile/fee.c \
+	src/profile/fee.h \
+	src/profile/figures.c \
+	src/profile/figures.h \
+	src/profile/findings.c \
 	src/profile/metric.c \
 	src/profile/metric.h \
 	src/profile/metrics.def \
+	src/profile/profile.c \
 	src/profile/profile.h \
+	src/profile/ranking.c \
+	src/profile/ranking.h \
+	src/profile/resources.c \
 	src/profile/resources.def \
+	src/profile/routine.c \
+	src/profile/routine.h \
+	src/profile/share.c \
+	src/profile/share.h \
+	src/profile/summary.c \
+	src/profile/tables.c \
+	src/profile/tables.h \
+	src/profile/timeline.c \
 	$(END)
 
 # src/out
 libprofiler_a_SOURCES += \
+	src/out/folded.c \
+	src/out/format.c \
 	src/out/format.h \
+	src/out/json_profile.c \
+	src/out/pprof.c \
+	src/out/source.c \
+	src/out/speedscope.c \
+	src/out/terminal.c \
+	src/out/terminal.h \
+	src/out/text.c \
+	src/out/walk.c \
+	src/out/walk.h \
 	$(END)
 
 # src/cli

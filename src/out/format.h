@@ -32,3 +32,7 @@ const struct format *format_for_path(const char *path);
 
 format_writer text_write, source_write, folded_write, folded_write_in_time_order, speedscope_write, pprof_write,
     json_profile_write;
+
+/* The JSON profile as a value inside another document. */
+struct json_writer;
+void json_profile_put(struct json_writer *writer, const struct profile *profile);

@@ -74,6 +74,7 @@ struct profile_line {
 struct profile_stack {
     uint32_t parent, function;
     struct place place;
+    bool inlined; /* the compiler put the function inside its caller */
     uint32_t frame;
     struct cost self;
 };
@@ -112,12 +113,9 @@ struct profile_host_function {
 struct profile_resource {
     uint64_t used;
     uint64_t limit;     /* 0 where the network has none */
-    struct place place; /* the user's line that passed the limit, if it was passed */
+    uint64_t needed;    /* 0 within the limit. Else `used`, or more if the run was stopped before it could use that. */
+    struct place place; /* the user's line that passed the limit */
 };
-
-static inline bool resource_exceeded(const struct profile_resource *resource) {
-    return resource->limit && resource->used > resource->limit;
-}
 
 enum fee_part {
     FEE_INSTRUCTIONS,
@@ -189,6 +187,7 @@ struct profile {
     struct profile_value result;
     LIST(struct profile_value) events;
     const char *cause;                  /* of a failure, in words; else null */
+    LIST(const char *) hints;           /* what to do about it */
     LIST(struct profile_level) failure; /* where it stopped, innermost first, without the root */
 
     struct cost total;
@@ -197,7 +196,7 @@ struct profile {
     struct profile_fee fee;          /* of what was used */
     struct profile_fee declared_fee; /* of what the envelope declares */
     uint64_t inferred_cpu;           /* placed on lines by aligning deployed code with a debug build */
-    uint64_t unplaced_cpu;           /* of WASM instructions for which there is no line */
+    uint64_t unplaced_cpu;           /* of code that matched nothing in its debug build */
 
     LIST(struct profile_file) files;
     LIST(struct profile_function) functions;
@@ -212,7 +211,7 @@ struct profile {
 
 struct trace;
 struct host_result;
-struct settings;
+struct network_settings;
 struct symbols;
 
 /* The resources that an envelope declares, and its size. */
@@ -224,8 +223,9 @@ struct profile_envelope {
 struct profile_input {
     const struct trace *trace;
     const struct host_result *result;
-    const struct settings *settings;
+    const struct network_settings *settings;
     uint32_t ledger_sequence;
+    uint64_t cpu_limit; /* that the run had */
     struct profile_envelope envelope;
 
     struct symbols *symbols; /* null when only totals are wanted: no DWARF is read, and WASM is not named */
@@ -240,6 +240,8 @@ struct profile_input {
     size_t event_count;
     const char *const *assumptions;
     size_t assumption_count;
+    const char *const *hints; /* about a failure */
+    size_t hint_count;
 };
 
 /* Never fails. The profile lives in the arena, and points to nothing of the input. */

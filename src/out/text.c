@@ -1,0 +1,292 @@
+/* text.c: the report that fits a screen: what happened, the totals against the limits, and where the cost went. */
+#include "base/text.h"
+#include "out/terminal.h"
+#include "profile/figures.h"
+#include "profile/ranking.h"
+#include "profile/share.h"
+
+#include <inttypes.h>
+
+/* How many rows each list may have. */
+enum {
+    SHOWN_LEVELS = 6,
+    SHOWN_FEE_PARTS = 3,
+    SHOWN_LINES = 6,
+    SHOWN_FUNCTIONS = 5,
+    SHOWN_HOST = 4,
+    SHOWN_FINDINGS = 3
+};
+
+enum { INDENT = 2, LABEL_WIDTH = 22, NUMBER_WIDTH = 12, SHARE_WIDTH = 7, COUNT_WIDTH = 10, GAUGE_WIDTH = 10 };
+enum { STROOPS_PER_XLM = 10000000 };
+
+static void put_number(struct terminal *terminal, int width, uint64_t number) {
+    terminal_printf(terminal, STYLE_PLAIN, " %*s", width - 1, figure_count(number).text);
+}
+
+static void put_share(struct terminal *terminal, uint64_t part, uint64_t whole) {
+    terminal_printf(terminal, style_of_share(part, whole), " %*s", SHARE_WIDTH - 1, figure_share(part, whole).text);
+}
+
+/* What happened. */
+
+static void put_function_at(struct terminal *terminal, uint32_t function, struct place place) {
+    size_t room = terminal_room(terminal), place_width = terminal_place_width(terminal, place) + 2;
+    terminal_put_cut(terminal, STYLE_PLAIN, span_of_text(terminal->profile->functions.items[function].name),
+                     MAX(room - MIN(room, place_width), terminal->width / 3));
+    terminal_printf(terminal, STYLE_PLAIN, "  ");
+    terminal_put_place(terminal, place);
+    terminal_end_line(terminal);
+}
+
+static void put_failure(struct terminal *terminal) {
+    const struct profile *profile = terminal->profile;
+    terminal_printf(terminal, STYLE_BAD, " failed: ");
+    terminal_printf(terminal, STYLE_PLAIN, "%s\n", profile->cause);
+    for (size_t i = 0; i < profile->failure.len; i++) {
+        size_t left = profile->failure.len - i;
+        if (i == SHOWN_LEVELS - 2 && left > 2) {
+            terminal_printf(terminal, STYLE_FAINT, "  ... %s more\n", figure_count(left - 1).text);
+            i += left - 1;
+        }
+        terminal_printf(terminal, STYLE_FAINT, "  at ");
+        put_function_at(terminal, profile->failure.items[i].function, profile->failure.items[i].place);
+    }
+}
+
+static void put_outcome(struct terminal *terminal) {
+    const struct profile *profile = terminal->profile;
+    if (profile->verdict)
+        terminal_put_wrapped(terminal, STYLE_STRONG, profile->verdict, 0);
+    terminal_printf(terminal, STYLE_STRONG, "%s", profile->title);
+    if (profile->answer.ok) {
+        terminal_printf(terminal, STYLE_GOOD, " returned ");
+        terminal_put_cut(terminal, STYLE_PLAIN, span_of_text(profile->result.text ? profile->result.text : "nothing"),
+                         2 * terminal->width);
+        terminal_end_line(terminal);
+    } else {
+        put_failure(terminal);
+    }
+    for (size_t i = 0; i < profile->hints.len; i++)
+        terminal_printf(terminal, STYLE_WARM, "  %s\n", profile->hints.items[i]);
+
+    for (int i = 0; i < RESOURCE_COUNT; i++) {
+        const struct profile_resource *resource = &profile->resources[i];
+        if (!resource->needed)
+            continue;
+        terminal_printf(terminal, STYLE_BAD, "Over the network's limit: ");
+        terminal_printf(terminal, STYLE_PLAIN, "%s, %s%s of %s%s", resource_table[i].label,
+                        resource->needed > resource->used ? "at least " : "", figure_count(resource->needed).text,
+                        figure_count(resource->limit).text, resource->place.line ? ", at " : "");
+        terminal_put_place(terminal, resource->place);
+        terminal_end_line(terminal);
+    }
+}
+
+/* The totals. */
+
+static void put_total(struct terminal *terminal, const char *label, uint64_t number) {
+    terminal_printf(terminal, STYLE_PLAIN, "%*s%-*s", INDENT, "", LABEL_WIDTH, label);
+    terminal_printf(terminal, STYLE_STRONG, " %*s", NUMBER_WIDTH - 1, figure_count(number).text);
+}
+
+static void put_resource(struct terminal *terminal, enum resource id) {
+    const struct profile_resource *resource = &terminal->profile->resources[id];
+    enum style style = style_of_share(resource->used, resource->limit);
+    int filled = (int)share_of(GAUGE_WIDTH, MIN(resource->used, resource->limit), resource->limit);
+    put_total(terminal, resource_table[id].label, resource->used);
+    terminal_printf(terminal, style, "  %.*s", filled, "##########");
+    terminal_printf(terminal, STYLE_FAINT, "%.*s", GAUGE_WIDTH - filled, "..........");
+    put_share(terminal, resource->used, resource->limit);
+    terminal_printf(terminal, STYLE_FAINT, " of %s\n", figure_count(resource->limit).text);
+}
+
+static void put_fee(struct terminal *terminal, struct arena *scratch) {
+    const struct profile_fee *fee = &terminal->profile->fee;
+    ranking parts = {0};
+    for (int part = 0; part < FEE_PART_COUNT; part++)
+        ranking_add(&parts, scratch, part, fee->parts[part]);
+    ranking_sort(&parts);
+
+    put_total(terminal, "fee in stroops", fee->total);
+    terminal_printf(terminal, STYLE_PLAIN, "  %" PRIu64 ".%07" PRIu64 " XLM", fee->total / STROOPS_PER_XLM,
+                    fee->total % STROOPS_PER_XLM);
+    for (size_t i = 0; i < MIN(parts.len, SHOWN_FEE_PARTS); i++) {
+        const char *part = arena_printf(scratch, "%s %s %s", i ? "," : ":", fee_part_table[parts.items[i].row].label,
+                                        figure_count(parts.items[i].value).text);
+        if (strlen(part) > terminal_room(terminal))
+            break;
+        terminal_printf(terminal, STYLE_FAINT, "%s", part);
+    }
+    terminal_end_line(terminal);
+}
+
+static void put_totals(struct terminal *terminal, struct arena *scratch) {
+    const struct profile *profile = terminal->profile;
+    terminal_end_line(terminal);
+    for (enum resource id = 0; id < RESOURCE_COUNT; id++) {
+        const struct profile_resource *resource = &profile->resources[id];
+        /* The sizes of single items matter only near their limits. */
+        uint64_t least_shown = id < RESOURCE_KEY_BYTES ? 0 : resource->limit / 2;
+        if (resource->limit && resource->used > least_shown)
+            put_resource(terminal, id);
+        if (id == RESOURCE_INSTRUCTIONS && profile->answer.ok) {
+            terminal_printf(terminal, STYLE_FAINT, "%*s%-*s%*s  what an RPC simulation would declare\n", INDENT, "",
+                            LABEL_WIDTH, "  with padding", NUMBER_WIDTH,
+                            figure_count(profile->simulated_instructions).text);
+        }
+    }
+    put_fee(terminal, scratch);
+}
+
+/* Where the cost went. */
+
+static void put_heading(struct terminal *terminal, const char *first, const char *second, const char *count,
+                        const char *title) {
+    terminal_end_line(terminal);
+    terminal_printf(terminal, STYLE_FAINT, "%*s%*s%*s%*s  ", NUMBER_WIDTH, first, SHARE_WIDTH, "share", NUMBER_WIDTH,
+                    second, COUNT_WIDTH, count);
+    terminal_printf(terminal, STYLE_STRONG, "%s\n", title);
+}
+
+static void put_costs(struct terminal *terminal, const struct cost *self, const struct cost *total, uint64_t count) {
+    put_number(terminal, NUMBER_WIDTH, self->of[terminal->metric]);
+    put_share(terminal, self->of[terminal->metric], terminal->profile->total.of[terminal->metric]);
+    put_number(terminal, NUMBER_WIDTH, total->of[terminal->metric]);
+    put_number(terminal, COUNT_WIDTH, count);
+    terminal_printf(terminal, STYLE_PLAIN, "  ");
+}
+
+/* A line's source if that is the one that was built, else its function's name. */
+static struct span summary_of(const struct profile *profile, const struct profile_line *line) {
+    const struct profile_file *file = &profile->files.items[line->place.file];
+    const char *text = file->state == FILE_READ ? file->text : "";
+    for (uint32_t number = 1; number < line->place.line && *text; number++)
+        text = strchr(text, '\n') + 1;
+    if (!*text)
+        return span_of_text(profile->functions.items[line->function].name);
+    return text_trim(span_make(text, strcspn(text, "\n")));
+}
+
+static void put_lines(struct terminal *terminal, struct arena *scratch) {
+    const struct profile *profile = terminal->profile;
+    ranking ranks = {0};
+    for (size_t i = 0; i < profile->lines.len; i++)
+        ranking_add(&ranks, scratch, i, profile->lines.items[i].self.of[terminal->metric]);
+    ranking_sort(&ranks);
+    size_t shown = MIN(ranks.len, SHOWN_LINES), place_width = 0;
+    for (size_t i = 0; i < shown; i++)
+        place_width = MAX(place_width, terminal_place_width(terminal, profile->lines.items[ranks.items[i].row].place));
+
+    if (shown)
+        put_heading(terminal, "self", "total", "hits", "Lines");
+    for (size_t i = 0; i < shown; i++) {
+        const struct profile_line *line = &profile->lines.items[ranks.items[i].row];
+        put_costs(terminal, &line->self, &line->total, line->hits);
+        size_t source_column = terminal->column + place_width + 2;
+        terminal_put_place(terminal, line->place);
+        terminal_pad(terminal, source_column);
+        if (terminal_room(terminal) >= NUMBER_WIDTH)
+            terminal_put_cut(terminal, STYLE_PLAIN, summary_of(profile, line), terminal_room(terminal));
+        terminal_end_line(terminal);
+    }
+}
+
+static void put_functions(struct terminal *terminal, struct arena *scratch) {
+    const struct profile *profile = terminal->profile;
+    ranking ranks = {0};
+    for (size_t i = 0; i < profile->functions.len; i++)
+        if (profile->functions.items[i].kind != WORK_HOST || terminal->metric > METRIC_HOSTCALLS)
+            ranking_add(&ranks, scratch, i, profile->functions.items[i].self.of[terminal->metric]);
+    ranking_sort(&ranks);
+
+    if (ranks.len)
+        put_heading(terminal, "self", "total", "calls", "Functions");
+    for (size_t i = 0; i < MIN(ranks.len, SHOWN_FUNCTIONS); i++) {
+        const struct profile_function *function = &profile->functions.items[ranks.items[i].row];
+        put_costs(terminal, &function->self, &function->total, function->calls);
+        terminal_put_cut(terminal, STYLE_PLAIN, span_of_text(function->name), terminal_room(terminal));
+        terminal_end_line(terminal);
+    }
+}
+
+static void put_dearest_charge(struct terminal *terminal, const struct profile_host_function *function) {
+    const struct profile_charge *dearest = NULL;
+    for (size_t i = 0; i < function->charges.len; i++)
+        if (!dearest || function->charges.items[i].cpu > dearest->cpu)
+            dearest = &function->charges.items[i];
+    if (dearest && strlen(dearest->cost_type) + strlen("  (100.0% )") <= terminal_room(terminal))
+        terminal_printf(terminal, STYLE_FAINT, "  (%s %s)", figure_share(dearest->cpu, function->cpu).text,
+                        dearest->cost_type);
+}
+
+/* In the other metrics, host functions are listed with the functions. */
+static void put_host_functions(struct terminal *terminal, struct arena *scratch) {
+    const struct profile *profile = terminal->profile;
+    ranking ranks = {0};
+    for (size_t i = 0; i < profile->host_functions.len; i++) {
+        const struct profile_host_function *function = &profile->host_functions.items[i];
+        struct cost cost = {
+            {[METRIC_CPU] = function->cpu, [METRIC_MEMORY] = function->mem, [METRIC_HOSTCALLS] = function->calls}};
+        ranking_add(&ranks, scratch, i, cost.of[terminal->metric]);
+    }
+    ranking_sort(&ranks);
+
+    bool by_cpu = terminal->metric == METRIC_CPU;
+    if (ranks.len)
+        put_heading(terminal, metric_table[terminal->metric].name, by_cpu ? "memory" : "cpu", "calls", "Host calls");
+    for (size_t i = 0; i < MIN(ranks.len, SHOWN_HOST); i++) {
+        const struct profile_host_function *function = &profile->host_functions.items[ranks.items[i].row];
+        put_number(terminal, NUMBER_WIDTH, ranks.items[i].value);
+        put_share(terminal, ranks.items[i].value, profile->total.of[terminal->metric]);
+        put_number(terminal, NUMBER_WIDTH, by_cpu ? function->mem : function->cpu);
+        put_number(terminal, COUNT_WIDTH, function->calls);
+        terminal_printf(terminal, STYLE_PLAIN, "  %s", function->name);
+        if (by_cpu)
+            put_dearest_charge(terminal, function);
+        terminal_end_line(terminal);
+    }
+}
+
+static void put_findings(struct terminal *terminal) {
+    const struct profile *profile = terminal->profile;
+    if (profile->findings.len)
+        terminal_end_line(terminal);
+    for (size_t i = 0; i < MIN(profile->findings.len, SHOWN_FINDINGS); i++) {
+        const struct profile_finding *finding = &profile->findings.items[i];
+        terminal_printf(terminal, STYLE_WARM, "%s", finding->kind);
+        terminal_printf(terminal, STYLE_PLAIN, "%s", finding->place.file == PROFILE_NONE ? "" : " at ");
+        terminal_put_place(terminal, finding->place);
+        terminal_printf(terminal, STYLE_PLAIN, ": %s CPU (%s)\n", figure_count(finding->cpu).text,
+                        figure_share(finding->cpu, profile->answer.cpu).text);
+        terminal_pad(terminal, INDENT);
+        terminal_put_wrapped(terminal, STYLE_PLAIN, finding->message, INDENT);
+    }
+    if (profile->findings.len > SHOWN_FINDINGS)
+        terminal_printf(terminal, STYLE_FAINT, "%zu more in the JSON and HTML reports\n",
+                        profile->findings.len - SHOWN_FINDINGS);
+}
+
+void text_write(struct buf *out, const struct profile *profile, const struct format_options *options) {
+    struct terminal terminal = terminal_of(out, profile, options);
+    struct arena scratch = {0};
+    put_outcome(&terminal);
+    put_totals(&terminal, &scratch);
+    if (options->metric != METRIC_CPU) {
+        const struct metric_info *metric = &metric_table[options->metric];
+        terminal_end_line(&terminal);
+        terminal_printf(&terminal, STYLE_STRONG, "By %s: %s %s in all\n", metric->name,
+                        figure_count(profile->total.of[options->metric]).text, metric->unit);
+    }
+    put_lines(&terminal, &scratch);
+    put_functions(&terminal, &scratch);
+    put_host_functions(&terminal, &scratch);
+    put_findings(&terminal);
+
+    /* These are not wrapped, because some hold a command to copy. */
+    if (profile->assumptions.len)
+        terminal_end_line(&terminal);
+    for (size_t i = 0; i < profile->assumptions.len; i++)
+        terminal_printf(&terminal, STYLE_FAINT, "note: %s\n", profile->assumptions.items[i]);
+    arena_free(&scratch);
+}

@@ -1,0 +1,330 @@
+/* attribute.c: turns the trace's tree of code offsets into the profile's tree of source stacks.
+ *
+ * An export is a wrapper that a macro wrote around the user's function. So that a contract call is one frame with the
+ * user's name for it, that frame is held back until it is known at which line to put it: the line that the function is
+ * at, its first line while the wrapper decodes its arguments, and no line for the host's work such as instantiation. */
+#include "base/text.h"
+#include "profile/builder.h"
+#include "profile/routine.h"
+
+/* A call of a contract that has WASM. */
+struct entry {
+    const struct trace_node *node;
+    const struct module *module;
+    const struct source_frame *source; /* of the user's function, if it was found */
+    const struct routine *searched;    /* the last in which it was looked for */
+    uint32_t function;
+};
+
+/* A stack that is being built. */
+struct cursor {
+    uint32_t stack;
+    enum origin last;          /* of the last frame that was offered to it, shown or not */
+    const struct entry *entry; /* the frame that is held back, or null */
+};
+
+/* What is known of a node of the trace. */
+struct context {
+    struct entry *entry;         /* the innermost call that it is or is in */
+    struct routine *routine;     /* if it is a WASM node */
+    const struct location *call; /* the instruction that led to it, if one did */
+    enum placement placement;    /* of its place in the stack */
+    struct cursor cursor;        /* for a WASM node, what its frames go on; otherwise what its children go on */
+};
+
+struct attribution {
+    struct builder *builder;
+    struct routines routines;
+    struct context *contexts;
+    struct trace_reader reader;
+    LIST(struct site *) paid_sites; /* of the node at hand */
+};
+
+/* First pass: the source of each node. */
+
+static bool is_source_of(const struct source_frame *frame, struct span export) {
+    struct span name = span_of_text(frame->name);
+    size_t start = name.len - MIN(name.len, export.len);
+    return span_equal(span_slice(name, start, name.len), export) && (!start || name.data[start - 1] == ':');
+}
+
+/* Looks for a function of the user's that has the export's name, with none of theirs around it. */
+static void search_for_entry(struct entry *entry, const struct routine *routine) {
+    if (entry->source || entry->searched == routine || routine->only_site)
+        return;
+    entry->searched = routine;
+    for (uint32_t step = 0; step < routine->code->step_count && !entry->source; step++) {
+        const struct location *location = routine_locate(routine, routine->code->steps[step].offset);
+        uint32_t level = 0;
+        while (level < location->depth && location->frames[level].origin != ORIGIN_OWN)
+            level++;
+        if (level < location->depth && is_source_of(&location->frames[level], entry->node->call->function))
+            entry->source = &location->frames[level];
+    }
+}
+
+static void locate_wasm(struct attribution *a, const struct trace_node *node, struct context *context) {
+    const uint8_t *contract = context->entry ? context->entry->node->call->contract : node->code->module->hash;
+    const struct module *module = routines_module(&a->routines, node->code->module, contract);
+    const struct location *caller = context->call;
+    if (node->parent->kind == TRACE_CONTRACT && module->symbols)
+        caller = symbols_export(module->symbols, node->parent->call->function);
+    context->routine = routines_get(&a->routines, module, node->code, caller);
+    if (context->entry)
+        search_for_entry(context->entry, context->routine);
+}
+
+static void locate(struct attribution *a, const struct trace_node *node) {
+    struct context *context = &a->contexts[node->id], *parent = &a->contexts[node->parent->id];
+    context->entry = parent->entry;
+    context->call = parent->routine ? routine_locate(parent->routine, node->offset) : NULL;
+    context->placement = context->call ? context->call->placement : parent->placement;
+    if (node->kind == TRACE_WASM) {
+        locate_wasm(a, node, context);
+    } else if (node->kind == TRACE_CONTRACT && node->call->module) {
+        context->entry = ARENA_NEW(a->builder->scratch, struct entry);
+        context->entry->node = node;
+        context->entry->module = routines_module(&a->routines, node->call->module, node->call->contract);
+    }
+}
+
+/* Second pass: the stacks. */
+
+static struct profile_function *function_at(const struct attribution *a, uint32_t row) {
+    return &a->builder->profile->functions.items[row];
+}
+
+static void push(struct attribution *a, struct cursor *cursor, uint32_t function, struct place place, bool inlined) {
+    cursor->stack = tables_stack(&a->builder->tables, cursor->stack, function, place, inlined);
+    cursor->entry = NULL;
+}
+
+/* Adds the frame that was held back, if there is one: at its first line, or at none. */
+static void release_entry(struct attribution *a, struct cursor *cursor, bool in_wasm) {
+    if (!cursor->entry)
+        return;
+    struct place place = function_at(a, cursor->entry->function)->place;
+    push(a, cursor, cursor->entry->function, (struct place){place.file, in_wasm ? place.line : 0}, false);
+}
+
+/* Offers a frame to a stack, which may fold it away. */
+static void push_frame(struct attribution *a, struct cursor *cursor, const struct module *module,
+                       const struct source_frame *frame, bool inlined) {
+    bool shown = routines_show(&a->routines, cursor->last, frame->origin);
+    cursor->last = frame->origin;
+    if (!shown)
+        return;
+    uint32_t function = routines_function(&a->routines, module, frame);
+    bool is_entry = cursor->entry && cursor->entry->function == function;
+    if (!is_entry)
+        release_entry(a, cursor, true);
+    push(a, cursor, function, routines_place(&a->routines, frame, frame->line), inlined && !is_entry);
+}
+
+/* An export's outermost frame gives way to the call's. It may have another export's name, if the two were merged. */
+static void push_export(struct attribution *a, struct cursor *cursor, const struct source_frame *frame) {
+    if (!origin_is_own(frame->origin))
+        return;
+    push(a, cursor, cursor->entry->function, routines_place(&a->routines, frame, frame->line), false);
+    cursor->last = frame->origin;
+}
+
+static bool is_export(const struct attribution *a, const struct trace_node *node) {
+    return node->parent->kind == TRACE_CONTRACT && a->contexts[node->id].cursor.entry;
+}
+
+/* The stack of a WASM node at the first `depth` frames of a location. */
+static struct cursor cursor_at(struct attribution *a, const struct trace_node *node, const struct location *location,
+                               uint32_t depth) {
+    const struct context *context = &a->contexts[node->id];
+    struct cursor cursor = context->cursor;
+    for (uint32_t level = 0; level < depth; level++) {
+        if (!level && is_export(a, node))
+            push_export(a, &cursor, location->frames);
+        else
+            push_frame(a, &cursor, context->routine->module, &location->frames[level], level > 0);
+    }
+    return cursor;
+}
+
+static uint32_t stack_at(struct attribution *a, const struct trace_node *node, const struct location *location) {
+    struct cursor cursor = cursor_at(a, node, location, location->depth);
+    release_entry(a, &cursor, true);
+    return cursor.stack;
+}
+
+static struct cost *spend(struct attribution *a, struct portion portion, enum placement placement) {
+    struct builder *builder = a->builder;
+    struct cost *self = &builder->profile->stacks.items[portion.stack].self;
+    self->of[METRIC_CPU] += portion.cpu;
+    self->of[METRIC_MEMORY] += portion.mem;
+    builder->profile->inferred_cpu += placement == PLACED_BY_INFERENCE ? portion.cpu : 0;
+    builder->profile->unplaced_cpu += placement == PLACED_NOWHERE ? portion.cpu : 0;
+    if (builder->input->trace->mode == TRACE_TIMELINE && (portion.cpu || portion.mem))
+        LIST_PUSH(builder->scratch, &builder->portions, portion);
+    return self;
+}
+
+/* Sums a node's fuel by site, and lists those sites. */
+static void read_sites(struct attribution *a, const struct trace_node *node, struct routine *routine) {
+    a->paid_sites.len = 0;
+    size_t count = trace_read(&a->reader, node);
+    for (const struct trace_instruction *at = a->reader.instructions; count--; at++) {
+        struct site *site = routine->only_site;
+        if (!site) {
+            site = routine_site(&a->routines, routine, at->step);
+            routine->hits[at->step] += at->hits;
+        }
+        if (site->node != node->id) {
+            *site = (struct site){.location = site->location, .node = node->id};
+            LIST_PUSH(a->builder->scratch, &a->paid_sites, site);
+        }
+        site->paid += at->paid;
+        site->skipped += at->skipped;
+    }
+}
+
+static void attribute_wasm(struct attribution *a, const struct trace_node *node, struct context *context) {
+    const struct trace *trace = a->builder->input->trace;
+    read_sites(a, node, context->routine);
+    for (size_t i = 0; i < a->paid_sites.len; i++) {
+        const struct site *site = a->paid_sites.items[i];
+        struct portion portion = {node->id, stack_at(a, node, site->location), site->paid * trace->fuel_cpu,
+                                  site->paid * trace->fuel_mem};
+        spend(a, portion, site->location->placement)->of[METRIC_SKIPPED] += site->skipped * trace->fuel_cpu;
+    }
+    if (a->paid_sites.len && !is_export(a, node)) {
+        const struct source_frame *frame = a->paid_sites.items[0]->location->frames;
+        if (routines_show(&a->routines, context->cursor.last, frame->origin))
+            function_at(a, routines_function(&a->routines, context->routine->module, frame))->calls += node->calls;
+    }
+}
+
+/* Adds a bracketed frame, and counts the node's calls of it. */
+static void push_work(struct attribution *a, struct cursor *cursor, const struct trace_node *node, const char *name) {
+    enum work_kind kind = node->kind == TRACE_HOST_FUNCTION ? WORK_HOST : WORK_BUILTIN;
+    uint32_t function = tables_function(&a->builder->tables, name, kind, NO_PLACE);
+    function_at(a, function)->calls += node->calls;
+    release_entry(a, cursor, node->parent->kind == TRACE_WASM);
+    push(a, cursor, function, NO_PLACE, false);
+    cursor->last = ORIGIN_OWN;
+}
+
+static void name_entry(struct attribution *a, struct entry *entry) {
+    const struct source_frame *source = entry->source;
+    if (source && !a->routines.all_frames) {
+        entry->function = routines_function(&a->routines, entry->module, source);
+        return;
+    }
+    const char *name = arena_printf(a->builder->scratch, "%s%s", source ? "" : entry->module->prefix,
+                                    text_safe(a->builder->scratch, entry->node->call->function));
+    struct place place = source ? routines_place(&a->routines, source, source->decl_line) : NO_PLACE;
+    entry->function = tables_function(&a->builder->tables, name, WORK_OWN, place);
+}
+
+/* Sets the cursor for the children of a node that is not WASM, and returns the stack for its own charges. */
+static uint32_t enter_work(struct attribution *a, const struct trace_node *node, struct context *context) {
+    struct arena *scratch = a->builder->scratch;
+    struct cursor *cursor = &context->cursor;
+    if (node->kind == TRACE_HOST_FUNCTION) {
+        push_work(a, cursor, node, arena_printf(scratch, "[host] %s", node->name));
+    } else if (node->kind == TRACE_WORK) {
+        push_work(a, cursor, node, arena_printf(scratch, "[%s]", node->name));
+    } else if (!node->call->module) {
+        push_work(a, cursor, node, arena_printf(scratch, "[contract] %s", text_safe(scratch, node->call->function)));
+    } else {
+        release_entry(a, cursor, false);
+        name_entry(a, context->entry);
+        *cursor = (struct cursor){cursor->stack, ORIGIN_MACRO, context->entry};
+        struct cursor own = *cursor;
+        push_work(a, &own, node, "[contract call]");
+        return own.stack;
+    }
+    return cursor->stack;
+}
+
+static void attribute_work(struct attribution *a, const struct trace_node *node, uint32_t stack) {
+    struct trace_tally total = trace_total_of(node);
+    a->builder->stack_of[node->id] = stack;
+    struct cost *self =
+        spend(a, (struct portion){node->id, stack, total.cpu, total.mem}, a->contexts[node->id].placement);
+    if (node->kind == TRACE_HOST_FUNCTION)
+        self->of[METRIC_HOSTCALLS] += node->calls;
+}
+
+static void attribute(struct attribution *a, const struct trace_node *node) {
+    struct context *context = &a->contexts[node->id];
+    const struct location *call = context->call;
+    if (call)
+        context->cursor = cursor_at(a, node->parent, call, call->depth - (call->forwards && node->kind == TRACE_WASM));
+    else
+        context->cursor = a->contexts[node->parent->id].cursor;
+    if (node->kind == TRACE_WASM)
+        attribute_wasm(a, node, context);
+    else
+        attribute_work(a, node, enter_work(a, node, context));
+}
+
+/* Afterwards. */
+
+/* A function that is called as a contract has mostly been counted already, as a frame inside its wrapper. */
+static void count_entries(struct attribution *a) {
+    const struct trace *trace = a->builder->input->trace;
+    struct profile *profile = a->builder->profile;
+    uint64_t *calls = ARENA_ARRAY(a->builder->scratch, uint64_t, profile->functions.len);
+    for (size_t i = 0; i < trace->nodes.len; i++) {
+        const struct entry *entry = a->contexts[i].entry;
+        if (!entry || entry->node->id != i)
+            continue;
+        struct profile_function *function = function_at(a, entry->function);
+        calls[entry->function] += entry->node->calls;
+        function->calls = MAX(function->calls, calls[entry->function]);
+        uint32_t line = tables_line(&a->builder->tables, entry->function, function->place);
+        if (line != PROFILE_NONE)
+            profile->lines.items[line].hits = MAX(profile->lines.items[line].hits, calls[entry->function]);
+    }
+}
+
+static void list_failure(struct attribution *a, struct trace_place place) {
+    struct builder *builder = a->builder;
+    const struct routine *routine = a->contexts[place.node->id].routine;
+    uint32_t stack = builder->stack_of[place.node->id];
+    if (routine)
+        stack = stack_at(a, place.node, routine_locate(routine, MAX(place.offset, routine->code->steps[0].offset)));
+    builder->failure_stack = stack;
+    for (; stack != PROFILE_ROOT; stack = builder->profile->stacks.items[stack].parent) {
+        const struct profile_stack *level = &builder->profile->stacks.items[stack];
+        LIST_PUSH(builder->arena, &builder->profile->failure, (struct profile_level){level->function, level->place});
+    }
+}
+
+static void take_notes(struct attribution *a) {
+    for (size_t i = 0; i < a->routines.modules.len; i++) {
+        struct module_symbols *symbols = a->routines.modules.items[i]->symbols;
+        for (size_t note = 0; symbols && symbols_note(symbols, note); note++)
+            builder_assume(a->builder, symbols_note(symbols, note));
+    }
+}
+
+void builder_attribute_trace(struct builder *builder) {
+    const struct profile_input *input = builder->input;
+    const struct trace *trace = input->trace;
+    struct attribution a = {
+        .builder = builder,
+        .routines = {.tables = &builder->tables, .symbols = input->symbols, .all_frames = input->all_frames},
+        .contexts = ARENA_ARRAY(builder->scratch, struct context, trace->nodes.len),
+    };
+    builder->stack_of = ARENA_ARRAY(builder->scratch, uint32_t, trace->nodes.len);
+    for (size_t i = 1; i < trace->nodes.len; i++)
+        locate(&a, trace->nodes.items[i]);
+    attribute_work(&a, trace->root, PROFILE_ROOT);
+    for (size_t i = 1; i < trace->nodes.len; i++)
+        attribute(&a, trace->nodes.items[i]);
+
+    routines_count(&a.routines);
+    count_entries(&a);
+    if (!input->result->ok && trace->failure.node)
+        list_failure(&a, trace->failure);
+    take_notes(&a);
+    trace_reader_free(&a.reader);
+}

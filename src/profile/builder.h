@@ -1,0 +1,47 @@
+/* builder.h: the steps of profile_build, in their order, and what they share. */
+#pragma once
+
+#include "host/host.h"
+#include "profile/tables.h"
+
+/* What one node of the trace spent on one stack. */
+struct portion {
+    uint32_t node, stack;
+    uint64_t cpu, mem;
+};
+
+struct builder {
+    const struct profile_input *input;
+    struct profile *profile;
+    struct tables tables;
+    struct arena *arena, *scratch;
+
+    uint32_t *stack_of;            /* by node of the trace, but not for WASM nodes */
+    uint32_t failure_stack;        /* the root if the call did not fail */
+    LIST(struct portion) portions; /* only if the trace has a timeline */
+};
+
+/* answer.c: the host's answer, and the caller's words. */
+void builder_copy_answer(struct builder *builder);
+
+/* attribute.c: the stacks with their CPU, memory and host calls; calls and hits; the stack of a failure. */
+void builder_attribute_trace(struct builder *builder);
+
+/* resources.c: the resources against their limits, the fee, and the rest of the stacks' metrics. */
+void builder_attribute_resources(struct builder *builder);
+
+/* After tables_summarise. */
+void builder_sum_host_functions(struct builder *builder); /* answer.c */
+void builder_make_timeline(struct builder *builder);      /* timeline.c */
+void builder_make_findings(struct builder *builder);      /* findings.c */
+
+/* profile.c: for all the steps. */
+
+/* Adds a line to the assumptions, unless they have it. */
+void builder_assume(struct builder *builder, const char *text);
+
+/* A stack for work that no node of the trace stands for, directly on the root. */
+uint32_t builder_root_work(struct builder *builder, const char *name);
+
+/* The innermost line of the user's on a stack. Without one, the start of their innermost function, if that is known. */
+struct place builder_own_place(const struct builder *builder, uint32_t stack);

@@ -1,0 +1,111 @@
+/* profile.c: builds a profile step by step, and reads the user's source for it. */
+#include "base/file.h"
+#include "base/text.h"
+#include "dwarf/symbols.h"
+#include "profile/builder.h"
+#include "profile/figures.h"
+
+enum { SOURCE_SIZE_LIMIT = 4 << 20 };
+
+const char *const file_state_names[FILE_STATE_COUNT] = {"unread", "read", "newer", "missing"};
+
+void builder_assume(struct builder *builder, const char *text) {
+    text = text_safe(builder->arena, span_of_text(text));
+    for (size_t i = 0; i < builder->profile->assumptions.len; i++)
+        if (strcmp(builder->profile->assumptions.items[i], text) == 0)
+            return;
+    LIST_PUSH(builder->arena, &builder->profile->assumptions, text);
+}
+
+uint32_t builder_root_work(struct builder *builder, const char *name) {
+    uint32_t function = tables_function(&builder->tables, name, WORK_BUILTIN, NO_PLACE);
+    return tables_stack(&builder->tables, PROFILE_ROOT, function, NO_PLACE, false);
+}
+
+struct place builder_own_place(const struct builder *builder, uint32_t stack) {
+    const struct profile *profile = builder->profile;
+    struct place start = NO_PLACE;
+    for (; stack != PROFILE_NONE; stack = profile->stacks.items[stack].parent) {
+        const struct profile_function *function = &profile->functions.items[profile->stacks.items[stack].function];
+        if (function->kind == WORK_OWN && profile->stacks.items[stack].place.line)
+            return profile->stacks.items[stack].place;
+        if (function->kind == WORK_OWN && !start.line)
+            start = function->place;
+    }
+    return start;
+}
+
+/* Lines end in "\n" whatever they ended in, and all but tabs is made safe. */
+static const char *clean_source(struct arena *arena, struct span text) {
+    struct buf clean = {0};
+    for (size_t start = 0, end; start < text.len; start = end + 1) {
+        for (end = start; end < text.len && text.data[end] != '\n' && text.data[end] != '\t';)
+            end++;
+        bool ends_line = end == text.len || text.data[end] == '\n';
+        text_put_safe(&clean, span_slice(text, start, end - (ends_line && end > start && text.data[end - 1] == '\r')));
+        buf_put_byte(&clean, ends_line ? '\n' : '\t');
+    }
+    if (clean.len && clean.data[clean.len - 1] != '\n')
+        buf_put_byte(&clean, '\n');
+    return (const char *)buf_finish(&clean, arena).data;
+}
+
+static void read_source(struct builder *builder, struct profile_file *file) {
+    bool newer = false;
+    const char *path = symbols_find_source(builder->input->symbols, file->path, &newer);
+    struct span text;
+    if (path && file_read_text(builder->scratch, path, SOURCE_SIZE_LIMIT, &text, &(struct error){{0}})) {
+        file->text = clean_source(builder->arena, text);
+        file->state = newer ? FILE_NEWER : FILE_READ;
+    } else {
+        file->state = FILE_MISSING;
+    }
+}
+
+static void state_approximations(struct builder *builder) {
+    const struct profile *profile = builder->profile;
+    const struct trace *trace = builder->input->trace;
+    if (profile->inferred_cpu || profile->unplaced_cpu)
+        builder_assume(builder, arena_printf(builder->scratch,
+                                             "%s of the CPU is placed on lines by inference from a debug build, and %s "
+                                             "could not be placed. Totals are exact.",
+                                             figure_share(profile->inferred_cpu, profile->answer.cpu).text,
+                                             figure_share(profile->unplaced_cpu, profile->answer.cpu).text));
+    if (trace->folded)
+        builder_assume(builder, "Recursion was folded: some stacks lack the frames between two repeats of a call. Self "
+                                "costs are exact.");
+    if (trace->overflow || builder->tables.shortened != PROFILE_NONE)
+        builder_assume(builder, "There were too many call paths to keep apart: the later ones lack their callers. The "
+                                "self costs of functions are exact.");
+    if (trace->segments_merged)
+        builder_assume(builder, "The shortest stretches of the timeline were merged. Their sums are exact.");
+    builder_assume(builder, arena_printf(builder->scratch, "Limits and prices: %s.", profile->settings_name));
+}
+
+struct profile *profile_build(const struct profile_input *input, struct arena *arena) {
+    struct builder builder = {.input = input, .arena = arena, .scratch = &builder.tables.scratch};
+    tables_begin(&builder.tables, arena);
+    struct profile *profile = builder.profile = builder.tables.profile;
+
+    builder_copy_answer(&builder);
+    builder_attribute_trace(&builder);
+    builder_attribute_resources(&builder);
+    tables_summarise(&builder.tables);
+    builder_sum_host_functions(&builder);
+    if (input->trace->mode == TRACE_TIMELINE)
+        builder_make_timeline(&builder);
+    builder_make_findings(&builder);
+
+    for (size_t i = 0; input->read_sources && i < profile->files.len; i++)
+        if (profile->files.items[i].own)
+            read_source(&builder, &profile->files.items[i]);
+    state_approximations(&builder);
+    return tables_end(&builder.tables);
+}
+
+bool profile_passed(const struct profile *profile) {
+    for (int i = 0; i < RESOURCE_COUNT; i++)
+        if (profile->resources[i].needed)
+            return false;
+    return profile->answer.ok;
+}

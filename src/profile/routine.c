@@ -1,0 +1,167 @@
+/* routine.c: caches between the symbols and the profile's tables. Equal names and files of the symbols are equal
+ * pointers, so it is pointers that are hashed here. */
+#include "profile/routine.h"
+
+#include "xdr/strkey.h"
+
+const struct module *routines_module(struct routines *routines, const struct trace_module *module,
+                                     const uint8_t contract[TRACE_ID_SIZE]) {
+    struct arena *scratch = &routines->tables->scratch;
+    uint32_t number = intern_add(&routines->module_keys, scratch, SPAN_OF(module->hash));
+    if (number == routines->modules.len) {
+        struct module *added = ARENA_NEW(scratch, struct module);
+        added->symbols = routines->symbols ? symbols_of(routines->symbols, module->bytes, module->hash) : NULL;
+        added->prefix = "";
+        if (number) {
+            struct hash id;
+            memcpy(&id, contract, sizeof id);
+            struct strkey address = strkey_of_contract(&id);
+            added->prefix = arena_printf(scratch, "%.4s..%s::", address.text, strchr(address.text, '\0') - 4);
+        }
+        LIST_PUSH(scratch, &routines->modules, added);
+    }
+    return routines->modules.items[number];
+}
+
+const struct location *routine_locate(const struct routine *routine, uint32_t offset) {
+    static const struct source_frame unnamed = {.name = "[wasm]", .origin = ORIGIN_UNKNOWN};
+    static const struct location unknown = {.frames = &unnamed, .depth = 1, .placement = PLACED_BY_NAME};
+    return routine->module->symbols ? symbols_locate(routine->module->symbols, routine->caller, offset) : &unknown;
+}
+
+static struct site *new_site(struct arena *scratch, const struct location *location) {
+    return arena_copy(scratch, &(struct site){.location = location}, sizeof(struct site));
+}
+
+struct routine *routines_get(struct routines *routines, const struct module *module, const struct trace_code *code,
+                             const struct location *caller) {
+    struct arena *scratch = &routines->tables->scratch;
+    const void *key[] = {code, caller ? caller->callee : NULL};
+    uint32_t number = intern_add(&routines->routine_keys, scratch, SPAN_OF(key));
+    if (number < routines->routines.len)
+        return routines->routines.items[number];
+
+    struct routine *routine = ARENA_NEW(scratch, struct routine);
+    *routine = (struct routine){.module = module, .code = code, .caller = caller};
+    const struct location *start = routine_locate(routine, code->steps[0].offset);
+    if (start->placement == PLACED_BY_NAME) {
+        routine->only_site = new_site(scratch, start);
+    } else {
+        routine->site_of = ARENA_ARRAY(scratch, struct site *, code->step_count);
+        routine->hits = ARENA_ARRAY(scratch, uint64_t, code->step_count);
+    }
+    LIST_PUSH(scratch, &routines->routines, routine);
+    return routine;
+}
+
+static bool is_shown(const struct routines *routines, const struct location *location, uint32_t level) {
+    return !level || routines_show(routines, location->frames[level - 1].origin, location->frames[level].origin);
+}
+
+/* The number of a chain of frames: a shorter one, and a function at a line on top of it. */
+static uint32_t chain_of(struct intern *chains, struct arena *scratch, uint32_t below, const char *name,
+                         uint32_t line) {
+    uint64_t key[] = {(uintptr_t)name, (uint64_t)below << 32 | line};
+    return intern_add(chains, scratch, SPAN_OF(key));
+}
+
+struct site *routine_site(struct routines *routines, struct routine *routine, uint32_t step) {
+    if (routine->site_of[step])
+        return routine->site_of[step];
+    struct arena *scratch = &routines->tables->scratch;
+    const struct location *location = routine_locate(routine, routine->code->steps[step].offset);
+    uint32_t chain = INTERN_ABSENT - location->placement;
+    for (uint32_t level = 0; level < location->depth; level++) {
+        const struct source_frame *frame = &location->frames[level];
+        if (!is_shown(routines, location, level))
+            continue;
+        chain = chain_of(&routine->chains, scratch, chain, frame->name, frame->line);
+        if (level + 1 == location->depth) /* only the innermost frame can stray from its function's file */
+            chain = chain_of(&routine->chains, scratch, chain, frame->file, 0);
+    }
+    while (routine->site_of_chain.len <= chain)
+        LIST_PUSH(scratch, &routine->site_of_chain, NULL);
+    if (!routine->site_of_chain.items[chain])
+        routine->site_of_chain.items[chain] = new_site(scratch, location);
+    return routine->site_of[step] = routine->site_of_chain.items[chain];
+}
+
+struct place routines_place(struct routines *routines, const struct source_frame *frame, uint32_t line) {
+    if (!frame->file)
+        return NO_PLACE;
+    struct arena *scratch = &routines->tables->scratch;
+    uint32_t number = intern_add(&routines->file_keys, scratch, SPAN_OF(frame->file));
+    if (number == routines->file_rows.len) {
+        bool own = frame->origin == ORIGIN_OWN || frame->origin == ORIGIN_MACRO;
+        LIST_PUSH(scratch, &routines->file_rows, tables_file(routines->tables, frame->file, own));
+    }
+    return (struct place){routines->file_rows.items[number], line};
+}
+
+uint32_t routines_function(struct routines *routines, const struct module *module, const struct source_frame *frame) {
+    struct arena *scratch = &routines->tables->scratch;
+    const char *key[] = {frame->origin == ORIGIN_UNKNOWN ? module->prefix : "", frame->name};
+    uint32_t number = intern_add(&routines->function_keys, scratch, SPAN_OF(key));
+    if (number == routines->function_rows.len) {
+        const char *name = *key[0] ? arena_printf(scratch, "%s%s", key[0], key[1]) : frame->name;
+        LIST_PUSH(scratch, &routines->function_rows,
+                  tables_function(routines->tables, name, origin_is_own(frame->origin) ? WORK_OWN : WORK_SDK,
+                                  routines_place(routines, frame, frame->decl_line)));
+    }
+    return routines->function_rows.items[number];
+}
+
+/* The row of the user's line that a frame is at, or PROFILE_NONE. */
+static uint32_t line_of(struct routines *routines, const struct module *module, const struct source_frame *frame) {
+    if (frame->origin != ORIGIN_OWN || !frame->line)
+        return PROFILE_NONE;
+    return tables_line(routines->tables, routines_function(routines, module, frame),
+                       routines_place(routines, frame, frame->line));
+}
+
+static void raise_hits(struct profile *profile, uint32_t line, uint64_t hits) {
+    if (line != PROFILE_NONE)
+        profile->lines.items[line].hits = MAX(profile->lines.items[line].hits, hits);
+}
+
+/* An inlined function is never really called. It counts as called whenever the first of its instructions ran. */
+static void count_inlined_calls(struct routines *routines, const struct routine *routine, struct intern *instances,
+                                const struct location *location, uint64_t hits) {
+    struct tables *tables = routines->tables;
+    uint32_t instance = INTERN_ABSENT;
+    for (uint32_t level = 1; level + location->forwards < location->depth; level++) {
+        const struct source_frame *frame = &location->frames[level];
+        size_t known = instances->keys.len;
+        instance = chain_of(instances, &tables->scratch, instance, frame->name, frame[-1].line);
+        if (instance != known || !is_shown(routines, location, level))
+            continue;
+        uint32_t function = routines_function(routines, routine->module, frame);
+        tables->profile->functions.items[function].calls += hits;
+        raise_hits(tables->profile, line_of(routines, routine->module, frame - 1), hits);
+    }
+}
+
+static void count_routine(struct routines *routines, const struct routine *routine) {
+    struct intern instances = {0};
+    const struct site *previous = NULL;
+    uint32_t line = PROFILE_NONE;
+    for (uint32_t step = 0; step < routine->code->step_count; step++) {
+        if (!routine->hits[step])
+            continue;
+        const struct site *site = routine->site_of[step];
+        if (site != previous) {
+            count_inlined_calls(routines, routine, &instances, site->location, routine->hits[step]);
+            line = PROFILE_NONE;
+            for (uint32_t level = site->location->depth; level-- && line == PROFILE_NONE;)
+                line = line_of(routines, routine->module, &site->location->frames[level]);
+        }
+        raise_hits(routines->tables->profile, line, routine->hits[step]);
+        previous = site;
+    }
+}
+
+void routines_count(struct routines *routines) {
+    for (size_t i = 0; i < routines->routines.len; i++)
+        if (!routines->routines.items[i]->only_site)
+            count_routine(routines, routines->routines.items[i]);
+}
