@@ -1,0 +1,64 @@
+//! Our own host, behind the pipe of `replay --serve` (tests/replay/replay.c).
+
+use crate::{Result, answer::Answer, case::Case, validator::encode};
+use std::{
+    io::{BufRead, BufReader, Read, Write},
+    path::{Path, PathBuf},
+    process::{Child, ChildStdout, Command, Stdio},
+};
+
+pub struct Replay {
+    program: PathBuf,
+    child: Child,
+    output: BufReader<ChildStdout>,
+}
+
+/// Our answer, or that the program died. Before it, the host calls, if they were asked for.
+pub struct Reply {
+    pub host_calls: Vec<String>,
+    pub answer: Answer,
+}
+
+impl Replay {
+    pub fn start(program: &Path) -> Result<Self> {
+        let mut child = Command::new(program)
+            .arg("--serve")
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .map_err(|error| format!("{}: {error}", program.display()))?;
+        let output = BufReader::new(child.stdout.take().expect("it is piped"));
+        Ok(Self { program: program.into(), child, output })
+    }
+
+    /// A crash is an answer too, which equals no other. The program is started again for the next case.
+    pub fn ask(&mut self, case: &Case, traced: bool) -> Result<Reply> {
+        self.exchange(case, traced).or_else(|_| {
+            let error = format!("replay ended: {}", self.child.wait()?).into();
+            *self = Self::start(&self.program)?;
+            Ok(Reply { host_calls: Vec::new(), answer: Answer { error, ..Answer::default() } })
+        })
+    }
+
+    fn exchange(&mut self, case: &Case, traced: bool) -> Result<Reply> {
+        let (envelope, state) = (encode(&case.envelope), serde_json::to_vec(&case.state)?);
+        let header = format!("{} {} {}\n", u8::from(traced), envelope.len(), state.len());
+        self.child.stdin.as_ref().expect("it is piped").write_all(&[header.as_bytes(), &envelope, &state].concat())?;
+        let mut host_calls = Vec::new();
+        for line in self.output.by_ref().lines() {
+            let line = line?;
+            if line.starts_with('{') {
+                return Ok(Reply { host_calls, answer: serde_json::from_str(&line).expect("replay prints answers") });
+            }
+            host_calls.push(line);
+        }
+        Err("no answer".into())
+    }
+}
+
+impl Drop for Replay {
+    /// Closes the pipe and waits, so that a sanitizer or a coverage build can report.
+    fn drop(&mut self) {
+        let _already_gone = self.child.wait();
+    }
+}
