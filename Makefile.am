@@ -107,14 +107,21 @@ libprofiler_a_SOURCES += \
 # src/vm
 libprofiler_a_SOURCES += \
 	src/vm/decode.c \
+	src/vm/instance.c \
 	src/vm/instruction.c \
 	src/vm/instruction.h \
+	src/vm/ir.h \
 	src/vm/module.c \
 	src/vm/module.h \
 	src/vm/opcodes.def \
+	src/vm/operations.def \
+	src/vm/pairs.def \
 	src/vm/reader.c \
 	src/vm/reader.h \
+	src/vm/run.c \
+	src/vm/translate.c \
 	src/vm/validate.c \
+	src/vm/vm.h \
 	$(END)
 
 # src/host

@@ -58,13 +58,8 @@ size_t trace_read(struct trace_reader *reader, const struct trace_node *node) {
         case TRACE_STEP_PLAIN: break;
         case TRACE_STEP_RUN_TIME: run_time = wasm->slots[step->slot].count; break;
         case TRACE_STEP_OPEN: *++entries = flow; break;
-        case TRACE_STEP_LOOP: *++entries = hits = flow = wasm->slots[step->slot].count + arrivals[step->label]; break;
         case TRACE_STEP_CLOSE: entries--; break;
         case TRACE_STEP_BRANCH: flow -= wasm->slots[step->slot].count; break;
-        case TRACE_STEP_IF:
-            arrivals[step->label] += flow - wasm->slots[step->slot].count;
-            flow = wasm->slots[step->slot].count;
-            break;
         case TRACE_STEP_JUMP:
             arrivals[step->label] += flow;
             flow = 0;

@@ -1,5 +1,5 @@
-/* code.h: the WASM nodes of a trace. The interpreter counts only calls, region entries, taken branches and run-time
- * fuel. With a function's plan, which says how control flows between those, that gives the figures of every
+/* code.h: the WASM nodes of a trace. The interpreter counts only calls, taken branches and run-time fuel.
+ * With a function's plan, which says how control flows between those, that gives the figures of every
  * instruction. The first half of this file is for readers, and the second for the interpreter. */
 #pragma once
 
@@ -41,10 +41,8 @@ enum trace_action {
     TRACE_STEP_PLAIN,
     TRACE_STEP_RUN_TIME, /* the slot holds the run-time fuel that it took */
     TRACE_STEP_OPEN,     /* the flow enters a region, and the step's fuel is that region's own */
-    TRACE_STEP_LOOP,     /* likewise, but the flow is the slot's count and the branches to the label */
     TRACE_STEP_CLOSE,    /* the innermost region ends */
     TRACE_STEP_BRANCH,   /* the slot's count goes to the label, and the rest goes on */
-    TRACE_STEP_IF,       /* the slot's count goes on, and the rest goes to the label */
     TRACE_STEP_JUMP,     /* everything goes to the label, which is further on */
     TRACE_STEP_LABEL,    /* what went to the label joins the flow */
 };
@@ -70,12 +68,14 @@ struct trace_wasm {
 };
 
 /* The node for a call of `code` from `parent`. `site` is a list that remembers the answer; a caller that has only one
- * target remembers the answer itself, and gives null. None of these three counts the call. */
+ * target remembers the answer itself, and gives null. It does not count the call. */
 struct trace_wasm *trace_wasm_callee(struct trace *trace, struct trace_node *parent, uint32_t offset,
                                      struct trace_link **site, const struct trace_code *code);
 
-/* The node for a call of `code` from the current node. */
-struct trace_wasm *trace_wasm_entry(struct trace *trace, const struct trace_code *code);
+/* The site of the calls that the current node makes. */
+static inline struct trace_link **trace_current_site(struct trace *trace) {
+    return &((struct trace_work *)trace->current)->children;
+}
 
 /* The node for a host function or other work that an instruction calls. The name is a string constant. */
 struct trace_node *trace_work_callee(struct trace *trace, struct trace_node *parent, uint32_t offset,

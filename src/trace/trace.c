@@ -48,10 +48,6 @@ static struct trace_node *remember(struct trace *trace, struct trace_link **site
     return node;
 }
 
-static struct trace_link **current_children(struct trace *trace) {
-    return &((struct trace_work *)trace->current)->children;
-}
-
 struct trace *trace_new(enum trace_mode mode) {
     struct trace *trace = heap_calloc(1, sizeof *trace);
     trace->mode = mode;
@@ -85,14 +81,14 @@ static struct trace_node *enter(struct trace *trace, struct trace_node *node) {
 
 struct trace_node *trace_enter(struct trace *trace, const char *name) {
     return enter(trace,
-                 trace_work_callee(trace, trace->current, TRACE_NO_OFFSET, current_children(trace), TRACE_WORK, name));
+                 trace_work_callee(trace, trace->current, TRACE_NO_OFFSET, trace_current_site(trace), TRACE_WORK, name));
 }
 
 struct trace_node *trace_enter_contract(struct trace *trace, const uint8_t contract[TRACE_ID_SIZE],
                                         struct span function) {
     if (trace->mode == TRACE_OFF)
         return trace->root;
-    for (struct trace_link *link = *current_children(trace); link; link = link->next)
+    for (struct trace_link *link = *trace_current_site(trace); link; link = link->next)
         if (link->node->kind == TRACE_CONTRACT && memcmp(link->node->call->contract, contract, TRACE_ID_SIZE) == 0 &&
             span_equal(link->node->call->function, function))
             return enter(trace, link->node);
@@ -102,7 +98,7 @@ struct trace_node *trace_enter_contract(struct trace *trace, const uint8_t contr
     call->function = arena_span(&trace->arena, function);
     call->entry = TRACE_NO_FUNCTION;
     struct trace_node header = {.parent = trace->current, .kind = TRACE_CONTRACT, .call = call};
-    return enter(trace, remember(trace, current_children(trace), add_work(trace, header)));
+    return enter(trace, remember(trace, trace_current_site(trace), add_work(trace, header)));
 }
 
 static struct trace_node *shared_node(struct trace *trace, const struct trace_code *code) {
@@ -143,10 +139,6 @@ struct trace_wasm *trace_wasm_callee(struct trace *trace, struct trace_node *par
         if (link->node->code == code)
             return (struct trace_wasm *)link->node;
     return (struct trace_wasm *)remember(trace, site, new_callee(trace, parent, offset, code));
-}
-
-struct trace_wasm *trace_wasm_entry(struct trace *trace, const struct trace_code *code) {
-    return trace_wasm_callee(trace, trace->current, TRACE_NO_OFFSET, current_children(trace), code);
 }
 
 void trace_add_tally(struct trace *trace, unsigned cost_type) {

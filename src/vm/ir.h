@@ -1,0 +1,111 @@
+/* ir.h: the register code that src/vm translates a function to, and runs.
+ *
+ * A frame's registers are its locals, then a slot for each height of the operand stack. A callee's frame starts at its
+ * arguments. A computed result goes to its register and to the accumulator, which is a variable of the loop. The end of
+ * an opcode's name gives the form of its operands: R for a register, A for the accumulator, I for an immediate, and N
+ * for an instruction that has only one form. */
+#pragma once
+
+#include "vm/vm.h"
+
+enum ir_form { IR_R = 0, IR_A = 1, IR_RR = 0, IR_AR = 1, IR_RI = 2, IR_AI = 3, IR_RA = 4 };
+
+/* Each lists an operation's forms in the order of enum ir_form. */
+#define IR_FORMS_1(each, kind, name) each(kind, name, R) each(kind, name, A)
+#define IR_FORMS_2(each, kind, name)                                                                                   \
+    each(kind, name, RR) each(kind, name, AR) each(kind, name, RI) each(kind, name, AI) each(kind, name, RA)
+
+#define IR_OP(kind, name, form) IR_##kind##_##name##_##form
+#define IR_PAIR(k1, n1, f1, k2, n2, f2) IR_##k1##_##n1##_##f1##_THEN_##k2##_##n2##_##f2
+
+/* The instructions that operations.def does not give. To "take" one is to count it in slot d, pay its price and go x
+ * bytes on. */
+#define IR_PLAIN_OPS(each)                                                                                             \
+    each(PLAIN, MOVE, R)                  /* d = a; leaves the accumulator */                                          \
+        each(PLAIN, MOVE, I)              /* d = immediate; likewise */                                                \
+        IR_FORMS_1(each, PLAIN, SELECT)   /* d = a ? b : x */                                                          \
+        each(PLAIN, GLOBAL_GET, N)        /* d = global x */                                                           \
+        IR_FORMS_1(each, PLAIN, GLOBAL_SET) /* global x = a */                                                         \
+        each(PLAIN, PAY, N)               /* pays the price of a region that control falls into */                     \
+        each(PLAIN, JUMP, N)              /* goes x bytes on */                                                        \
+        each(PLAIN, TAKE, N)              /* is always taken */                                                        \
+        IR_FORMS_1(each, PLAIN, TABLE)    /* takes entry a, or the last, of the x + 1 that follow it */                \
+        each(PLAIN, TABLE_WITH_VALUE, N)  /* likewise, and moves b to the entry's a */                                 \
+        each(PLAIN, CALL, N)              /* d = callee(a...); slot x has the callee's node */                         \
+        each(PLAIN, CALL_IMPORT, N)       /* likewise */                                                               \
+        each(PLAIN, CALL_INDIRECT, N)     /* likewise, for table entry b, which must be of canonical type c */         \
+        IR_FORMS_1(each, PLAIN, RETURN)   /* returns a */                                                              \
+        each(PLAIN, UNREACHABLE, N)       /* traps */                                                                  \
+        each(PLAIN, BULK, N)              /* WASM instruction b on (a...) and segment c; slot x has its run-time fuel */
+
+#define IR_ENUMERATE(kind, name, form) IR_OP(kind, name, form),
+enum ir_op {
+    IR_PLAIN_OPS(IR_ENUMERATE)
+#define UNARY(name, ...) IR_FORMS_1(IR_ENUMERATE, UNARY, name)
+#define BINARY(name, ...) IR_FORMS_2(IR_ENUMERATE, BINARY, name)
+#define DIVIDE(name, ...) IR_FORMS_2(IR_ENUMERATE, DIVIDE, name)
+#define COMPARE(name, ...) IR_FORMS_2(IR_ENUMERATE, BINARY, name) IR_FORMS_2(IR_ENUMERATE, BRANCH, name)
+#define LOAD(name, ...) IR_FORMS_1(IR_ENUMERATE, LOAD, name)
+#define STORE(name, ...) IR_FORMS_2(IR_ENUMERATE, STORE, name)
+#include "vm/operations.def"
+#define PAIR(...) IR_PAIR(__VA_ARGS__),
+#include "vm/pairs.def"
+#undef PAIR
+};
+
+/* From a comparison's opcode to that of the branch that is taken if it holds. */
+enum { IR_TO_BRANCH = IR_BRANCH_I64_EQ_RR - IR_BINARY_I64_EQ_RR };
+
+struct ir_instruction {
+    uint32_t op;
+    uint32_t d, a; /* the result's register, or a branch's slot; the first operand's register */
+    int32_t x;     /* an access's offset, a branch's distance in bytes, or as above */
+    uint32_t price;
+    uint32_t offset; /* of the WASM instruction */
+    union {
+        struct {
+            uint32_t b, c;
+        };
+        uint64_t immediate;
+        struct ir_function *callee;
+    };
+};
+
+struct ir_function {
+    const struct ir_instruction *code; /* null until it is translated, and for an import */
+    uint32_t price;                    /* of the body's region */
+    uint32_t frame_size;               /* locals and operands. For an import, what the network's engine reserves. */
+    uint32_t first_zeroed, end_zeroed; /* the locals that a call must clear */
+    uint32_t type;                     /* canonical */
+    struct trace_code plan;
+};
+
+struct vm_program {
+    struct arena *arena;
+    const struct vm_module *module;
+    const struct vm_policy *policy;
+    struct ir_function *functions;
+};
+
+struct vm_frame {
+    const struct ir_instruction *pc; /* the call that it waits in */
+    struct trace_wasm *node;
+};
+
+/* Fills in a function that the module defines. */
+void ir_translate(struct vm_program *program, struct ir_function *function);
+
+/* Runs a BULK instruction, with the instance's fuel, on operands that start at `args`. A result replaces the first. */
+enum vm_trap ir_run_bulk(struct vm_instance *vm, const struct ir_instruction *pc, uint64_t *args,
+                         struct trace_wasm *node);
+
+/* Gives the timeline the fuel that `node` has spent since the last cut. */
+static inline void ir_cut_timeline(struct vm_instance *vm, const struct trace_wasm *node, int64_t fuel) {
+    if (UNLIKELY(vm->trace->mode == TRACE_TIMELINE)) {
+        trace_cut_fuel(vm->trace, node, (uint64_t)(vm->timed_fuel - fuel));
+        vm->timed_fuel = fuel;
+    }
+}
+
+/* Records in the trace where each waiting frame stopped, and drops them all. */
+void ir_unwind(struct vm_instance *vm);
