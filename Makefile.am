@@ -110,6 +110,7 @@ libprofiler_a_SOURCES += \
 	src/vm/instance.c \
 	src/vm/instruction.c \
 	src/vm/instruction.h \
+	src/vm/ir.def \
 	src/vm/ir.h \
 	src/vm/module.c \
 	src/vm/module.h \
@@ -149,6 +150,11 @@ libprofiler_a_SOURCES += \
 	src/host/storage.h \
 	src/host/symbol.h \
 	src/host/val.h \
+	src/host/wasm/contract_module.h \
+	src/host/wasm/instance.h \
+	src/host/wasm/instantiate.c \
+	src/host/wasm/invoke.c \
+	src/host/wasm/modules.c \
 	src/host/wasm/modules.h \
 	src/host/wasm/wasm.h \
 	$(END)

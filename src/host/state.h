@@ -38,8 +38,8 @@ struct host {
     struct storage *storage;
     LIST(struct recorded_event) events;
     struct auth *auth;
-    struct prng *prng; /* seeds each frame's */
-    struct wasm *wasm; /* the instances that are alive */
+    struct prng *prng;          /* seeds each frame's */
+    struct wasm_instance *wasm; /* the newest of those that are alive */
     struct buf scratch;
 
     jmp_buf *catcher;

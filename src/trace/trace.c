@@ -80,8 +80,8 @@ static struct trace_node *enter(struct trace *trace, struct trace_node *node) {
 }
 
 struct trace_node *trace_enter(struct trace *trace, const char *name) {
-    return enter(trace,
-                 trace_work_callee(trace, trace->current, TRACE_NO_OFFSET, trace_current_site(trace), TRACE_WORK, name));
+    return enter(
+        trace, trace_work_callee(trace, trace->current, TRACE_NO_OFFSET, trace_current_site(trace), TRACE_WORK, name));
 }
 
 struct trace_node *trace_enter_contract(struct trace *trace, const uint8_t contract[TRACE_ID_SIZE],

@@ -7,7 +7,8 @@ struct vm_program *vm_program_new(struct arena *arena, const struct trace_module
                                   const struct vm_policy *policy) {
     const struct vm_module *module = traced->decoded;
     struct vm_program *program = ARENA_NEW(arena, struct vm_program);
-    *program = (struct vm_program){arena, module, policy, ARENA_ARRAY(arena, struct ir_function, module->function_count)};
+    *program =
+        (struct vm_program){arena, module, policy, ARENA_ARRAY(arena, struct ir_function, module->function_count)};
     for (uint32_t i = 0; i < module->function_count; i++) {
         const struct vm_type *type = module->functions[i].type;
         program->functions[i] = (struct ir_function){
@@ -117,8 +118,8 @@ static enum vm_trap grow_memory(struct vm_instance *vm, const struct ir_instruct
     if (!take_fuel(vm, &node->slots[pc->x], more / vm->program->policy->bytes_per_fuel))
         return VM_TRAP_FUEL;
 
-    struct trace_node *work =
-        trace_work_callee(vm->trace, &node->node, pc->offset, &node->slots[pc->x + 1].callees, TRACE_WORK, "memory.grow");
+    struct trace_node *work = trace_work_callee(vm->trace, &node->node, pc->offset, &node->slots[pc->x + 1].callees,
+                                                TRACE_WORK, "memory.grow");
     work->calls++;
     ir_cut_timeline(vm, node, vm->fuel);
     struct trace_node *outer = trace_resume(vm->trace, work);

@@ -10,44 +10,12 @@
 
 enum ir_form { IR_R = 0, IR_A = 1, IR_RR = 0, IR_AR = 1, IR_RI = 2, IR_AI = 3, IR_RA = 4 };
 
-/* Each lists an operation's forms in the order of enum ir_form. */
-#define IR_FORMS_1(each, kind, name) each(kind, name, R) each(kind, name, A)
-#define IR_FORMS_2(each, kind, name)                                                                                   \
-    each(kind, name, RR) each(kind, name, AR) each(kind, name, RI) each(kind, name, AI) each(kind, name, RA)
-
 #define IR_OP(kind, name, form) IR_##kind##_##name##_##form
 #define IR_PAIR(k1, n1, f1, k2, n2, f2) IR_##k1##_##n1##_##f1##_THEN_##k2##_##n2##_##f2
 
-/* The instructions that operations.def does not give. To "take" one is to count it in slot d, pay its price and go x
- * bytes on. */
-#define IR_PLAIN_OPS(each)                                                                                             \
-    each(PLAIN, MOVE, R)                  /* d = a; leaves the accumulator */                                          \
-        each(PLAIN, MOVE, I)              /* d = immediate; likewise */                                                \
-        IR_FORMS_1(each, PLAIN, SELECT)   /* d = a ? b : x */                                                          \
-        each(PLAIN, GLOBAL_GET, N)        /* d = global x */                                                           \
-        IR_FORMS_1(each, PLAIN, GLOBAL_SET) /* global x = a */                                                         \
-        each(PLAIN, PAY, N)               /* pays the price of a region that control falls into */                     \
-        each(PLAIN, JUMP, N)              /* goes x bytes on */                                                        \
-        each(PLAIN, TAKE, N)              /* is always taken */                                                        \
-        IR_FORMS_1(each, PLAIN, TABLE)    /* takes entry a, or the last, of the x + 1 that follow it */                \
-        each(PLAIN, TABLE_WITH_VALUE, N)  /* likewise, and moves b to the entry's a */                                 \
-        each(PLAIN, CALL, N)              /* d = callee(a...); slot x has the callee's node */                         \
-        each(PLAIN, CALL_IMPORT, N)       /* likewise */                                                               \
-        each(PLAIN, CALL_INDIRECT, N)     /* likewise, for table entry b, which must be of canonical type c */         \
-        IR_FORMS_1(each, PLAIN, RETURN)   /* returns a */                                                              \
-        each(PLAIN, UNREACHABLE, N)       /* traps */                                                                  \
-        each(PLAIN, BULK, N)              /* WASM instruction b on (a...) and segment c; slot x has its run-time fuel */
-
-#define IR_ENUMERATE(kind, name, form) IR_OP(kind, name, form),
 enum ir_op {
-    IR_PLAIN_OPS(IR_ENUMERATE)
-#define UNARY(name, ...) IR_FORMS_1(IR_ENUMERATE, UNARY, name)
-#define BINARY(name, ...) IR_FORMS_2(IR_ENUMERATE, BINARY, name)
-#define DIVIDE(name, ...) IR_FORMS_2(IR_ENUMERATE, DIVIDE, name)
-#define COMPARE(name, ...) IR_FORMS_2(IR_ENUMERATE, BINARY, name) IR_FORMS_2(IR_ENUMERATE, BRANCH, name)
-#define LOAD(name, ...) IR_FORMS_1(IR_ENUMERATE, LOAD, name)
-#define STORE(name, ...) IR_FORMS_2(IR_ENUMERATE, STORE, name)
-#include "vm/operations.def"
+#define FORM(...) IR_OP(__VA_ARGS__),
+#include "vm/ir.def"
 #define PAIR(...) IR_PAIR(__VA_ARGS__),
 #include "vm/pairs.def"
 #undef PAIR

@@ -66,6 +66,10 @@ enum { ZEROED_BLOCK = 4, FIRST_VALUE_CAPACITY = 512 };
     if (UNLIKELY(address + sizeof stored > memory_size))                                                               \
         goto out_of_bounds;
 
+#define CASE(op, statements)                                                                                           \
+    case op:                                                                                                           \
+        statements continue;
+
 #define RUN(kind, name, form) RUN_##kind(name, form)
 #define RUN_UNARY(name, form) RESULT(compute_##name(FIRST_##form, 0))
 #define RUN_BINARY(name, form) RESULT(compute_##name(FIRST_##form, SECOND_##form))
@@ -187,23 +191,14 @@ static enum vm_trap run(struct vm_instance *vm, const struct ir_instruction *pc,
 
     for (;;) {
         switch ((enum ir_op)pc->op) {
-#define CASE(kind, name, form)                                                                                         \
-    case IR_OP(kind, name, form): RUN(kind, name, form) continue;
-            IR_PLAIN_OPS(CASE)
-#define UNARY(name, ...) IR_FORMS_1(CASE, UNARY, name)
-#define BINARY(name, ...) IR_FORMS_2(CASE, BINARY, name)
-#define DIVIDE(name, ...) IR_FORMS_2(CASE, DIVIDE, name)
-#define COMPARE(name, ...) IR_FORMS_2(CASE, BINARY, name) IR_FORMS_2(CASE, BRANCH, name)
-#define LOAD(name, ...) IR_FORMS_1(CASE, LOAD, name)
-#define STORE(name, ...) IR_FORMS_2(CASE, STORE, name)
-#include "vm/operations.def"
-#define PAIR(k1, n1, f1, k2, n2, f2)                                                                                   \
-    case IR_PAIR(k1, n1, f1, k2, n2, f2): RUN(k1, n1, f1) RUN(k2, n2, f2) continue;
+#define FORM(kind, name, form) CASE(IR_OP(kind, name, form), RUN(kind, name, form))
+#include "vm/ir.def"
+#define PAIR(k1, n1, f1, k2, n2, f2) CASE(IR_PAIR(k1, n1, f1, k2, n2, f2), RUN(k1, n1, f1) RUN(k2, n2, f2))
 #include "vm/pairs.def"
         default: __builtin_unreachable();
         }
 
-    call_indirect: {
+    call_indirect : {
         uint64_t entry = fp[pc->b];
         TRAP_IF(entry >= vm->program->module->table.initial, VM_TRAP_TABLE_BOUNDS)
         TRAP_IF(vm->table[entry] == VM_NO_FUNCTION, VM_TRAP_NULL_CALL)

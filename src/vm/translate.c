@@ -426,7 +426,8 @@ static void translate_br_table(struct translator *t) {
             target->table_offset = t->in.offset;
             target->table_slot = count_branch(t, target->label);
         }
-        emit(t, (struct ir_instruction){.op = IR_PLAIN_TAKE_N, .d = target->table_slot, .a = slot_at(t, target->height)});
+        emit(t,
+             (struct ir_instruction){.op = IR_PLAIN_TAKE_N, .d = target->table_slot, .a = slot_at(t, target->height)});
         aim_last_at(t, target);
     }
     t->dead = true;
@@ -597,10 +598,11 @@ static void translate_instruction(struct translator *t) {
     }
 }
 
-static uint32_t pair_of(uint32_t first, uint32_t second) {
-    switch (first << 16 | second) {
 #define PAIR(k1, n1, f1, k2, n2, f2)                                                                                   \
     case IR_OP(k1, n1, f1) << 16 | IR_OP(k2, n2, f2): return IR_PAIR(k1, n1, f1, k2, n2, f2);
+
+static uint32_t pair_of(uint32_t first, uint32_t second) {
+    switch (first << 16 | second) {
 #include "vm/pairs.def"
     default: return first;
     }

@@ -40,7 +40,6 @@ struct vm_instance;
 /* What an instance reaches outside itself. Each callback runs with a node of its own current in the trace, and may
  * longjmp; after that the instance can only be freed. */
 struct vm_embedder {
-    void *context;
     const char *const *import_names; /* by function index, for the trace: string constants */
     const uint64_t *imported_globals;
     uint64_t (*call_import)(struct vm_instance *vm, uint32_t function, const uint64_t *args);
