@@ -7,6 +7,7 @@ ARFLAGS = cr
 bin_PROGRAMS = soroban-cost-profiler
 noinst_LIBRARIES = libprofiler.a
 check_PROGRAMS = unit-tests
+EXTRA_PROGRAMS = spec-runner
 EXTRA_DIST = bootstrap docs tests/cli
 
 # Each folder may include only those above it.
@@ -156,6 +157,8 @@ libprofiler_a_SOURCES += \
 	src/host/wasm/invoke.c \
 	src/host/wasm/modules.c \
 	src/host/wasm/modules.h \
+	src/host/wasm/policy.c \
+	src/host/wasm/policy.h \
 	src/host/wasm/wasm.h \
 	$(END)
 
@@ -239,6 +242,8 @@ unit_tests_SOURCES = \
 	$(END)
 unit_tests_CPPFLAGS = $(AM_CPPFLAGS) $(CHECK_CFLAGS)
 unit_tests_LDADD = $(LDADD) $(CHECK_LIBS)
+
+spec_runner_SOURCES = tests/spec/runner.c
 
 # Both kinds of test run in the source folder, and name their files from there.
 check-local: unit-tests $(bin_PROGRAMS)

@@ -27,8 +27,5 @@ struct contract_module {
     const char **fn_names;
 };
 
-/* Soroban's fuel table and stack limits. */
-extern const struct vm_policy soroban_policy;
-
 /* The module of that hash, which is made from a copy of the code if it is new. */
 const struct contract_module *module_cache_get(struct module_cache *cache, const struct hash *hash, struct span code);

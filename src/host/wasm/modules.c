@@ -1,20 +1,12 @@
 /* modules.c: the module cache, and the rules by which the network accepts code, links it and counts its cost inputs.
- * They are those of the real host's vm/parsed_module.rs and budget/wasmi_helper.rs. */
+ * They are those of the real host's vm/parsed_module.rs. */
 #include "crypto/hash.h"
 #include "host/wasm/contract_module.h"
+#include "host/wasm/policy.h"
 
 #include <stdlib.h>
 
 enum { EXPORT_PARAM_LIMIT = 32, IMPORT_SYMBOL_LIMIT = 9, META_KIND_SIZE = 4, META_ENTRY_SIZE = 12 };
-
-const struct vm_policy soroban_policy = {
-    .fuel = {[VM_FUEL_BASE] = 1, [VM_FUEL_ENTITY] = 3, [VM_FUEL_LOAD] = 2, [VM_FUEL_STORE] = 1, [VM_FUEL_CALL] = 67},
-    .locals_per_fuel = 8,
-    .bytes_per_fuel = 64,
-    .elements_per_fuel = 8,
-    .caller_limit = 1024,
-    .value_limit = 131072,
-};
 
 struct module_cache {
     struct arena arena;
