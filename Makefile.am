@@ -162,6 +162,26 @@ libprofiler_a_SOURCES += \
 	src/host/wasm/wasm.h \
 	$(END)
 
+# src/host: authorisation and the asset contract
+libprofiler_a_SOURCES += \
+	src/host/account.c \
+	src/host/account.h \
+	src/host/auth/contexts.c \
+	src/host/auth/delegates.c \
+	src/host/auth/entries.c \
+	src/host/auth/grants.h \
+	src/host/auth/invoker.c \
+	src/host/auth/multisig.c \
+	src/host/auth/record.c \
+	src/host/auth/require.c \
+	src/host/auth/signature.c \
+	src/host/auth/stack.c \
+	src/host/auth/tree.c \
+	src/host/fn/auth.c \
+	src/host/typed.c \
+	src/host/typed.h \
+	$(END)
+
 # src/spec
 libprofiler_a_SOURCES += \
 	src/spec/arguments.h \

@@ -22,3 +22,7 @@ struct sc_vec convert_vals_to_xdr(struct host *h, struct vals vals);
 
 /* A contract's instance storage. */
 struct sc_map *convert_storage_to_xdr(struct host *h, const struct val_map *map);
+
+/* The same two, for work that is already `depth` levels deep. */
+val convert_to_val_at(struct host *h, const struct sc_val *value, unsigned depth);
+struct sc_vec convert_vals_to_xdr_at(struct host *h, struct vals vals, unsigned depth);

@@ -20,3 +20,10 @@ void auth_pop_frame(struct host *h, const struct auth_snapshot *snapshot);
 
 /* Raises unless the address has authorised the innermost frame with these arguments. */
 void auth_require(struct host *h, val address, struct vals args);
+
+/* The running contract authorises trees of calls, which hold until its next call returns. */
+void auth_grant(struct host *h, val trees);
+
+/* For a running __check_auth: the addresses to which it may delegate, and the check of one of them. */
+val auth_list_delegates(struct host *h);
+void auth_delegate(struct host *h, val address);
