@@ -200,7 +200,35 @@ libprofiler_a_SOURCES += \
 
 # src/dwarf
 libprofiler_a_SOURCES += \
+	src/dwarf/align.c \
+	src/dwarf/align.h \
+	src/dwarf/demangle.c \
+	src/dwarf/demangle.h \
+	src/dwarf/demangle_v0.c \
+	src/dwarf/describe.c \
+	src/dwarf/describe.h \
+	src/dwarf/doubt.c \
+	src/dwarf/doubt.h \
+	src/dwarf/flow.c \
+	src/dwarf/flow.h \
+	src/dwarf/match.c \
+	src/dwarf/match.h \
+	src/dwarf/object.c \
+	src/dwarf/object.h \
+	src/dwarf/offers.c \
+	src/dwarf/offers.h \
+	src/dwarf/program.c \
+	src/dwarf/program.h \
+	src/dwarf/reader.c \
+	src/dwarf/reader.h \
+	src/dwarf/sequence.c \
+	src/dwarf/sequence.h \
+	src/dwarf/sources.c \
+	src/dwarf/sources.h \
+	src/dwarf/symbols.c \
 	src/dwarf/symbols.h \
+	src/dwarf/twin.c \
+	src/dwarf/twin.h \
 	$(END)
 
 # src/profile
@@ -269,6 +297,10 @@ spec_runner_SOURCES = tests/spec/runner.c
 check-local: unit-tests $(bin_PROGRAMS)
 	cd $(srcdir) && $(abs_builddir)/unit-tests
 	cd $(srcdir) && PROFILER=$(abs_builddir)/soroban-cost-profiler python3 -B -m unittest discover -s tests/cli
+
+# The scripts in tests/lines judge what this prints.
+check_PROGRAMS += locate
+locate_SOURCES = tests/lines/locate.c
 
 # Prints the flags that clang-tidy needs.
 print-cppflags:

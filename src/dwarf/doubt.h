@@ -1,0 +1,13 @@
+/* doubt.h: the evidence that a twin was built from other source than the deployed code. */
+#pragma once
+
+#include "dwarf/sequence.h"
+
+struct doubts {
+    size_t landmarks, unmatched; /* of the deployed code */
+    size_t conflicts;            /* differences that no pass of wasm-opt is known to make */
+    uint32_t twin_offset;        /* where the first of those is */
+    bool gave_up;                /* the two are so unlike that alignment stopped */
+};
+
+void doubts_add(struct doubts *doubts, const struct pairing *pairing, uint32_t twin_function);

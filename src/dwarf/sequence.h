@@ -1,0 +1,25 @@
+/* sequence.h: pairs the landmarks of two flows so that both keep their order, as a diff pairs lines. */
+#pragma once
+
+#include "dwarf/flow.h"
+
+/* A deployed function and its twin, whose nodes are being given partners. */
+struct pairing {
+    struct arena *arena;
+    struct flow deployed, twin;
+    const uint32_t *known; /* by twin function: the deployed function that a call of it became, or VM_NO_FUNCTION */
+};
+
+/* Pairs those that have no partner yet, so a second call finds what moved. An expanded call is paired only if
+ * `with_expanded`. Returns how many pairs it made. */
+size_t sequence_pair(struct pairing *pairing, bool with_expanded);
+
+/* How alike two functions are, from 0 to SKETCH_SAME. wasm-opt keeps one body for several functions that differ only
+ * in constants, and leaves of each a stub that calls it. `is_stub` says whether the deployed one looks like that. */
+unsigned functions_likeness(const struct program *deployed, uint32_t function, const struct program *twin,
+                            uint32_t twin_function, bool *is_stub);
+
+static inline void pairing_join(struct pairing *pairing, uint32_t deployed, uint32_t twin) {
+    pairing->deployed.nodes.items[deployed].partner = twin;
+    pairing->twin.nodes.items[twin].partner = deployed;
+}
