@@ -193,9 +193,13 @@ libprofiler_a_SOURCES += \
 
 # src/prepare
 libprofiler_a_SOURCES += \
+	src/prepare/ledger.c \
 	src/prepare/ledger.h \
+	src/prepare/settings.c \
 	src/prepare/settings.h \
 	src/prepare/snapshot.h \
+	src/prepare/snapshot_read.c \
+	src/prepare/snapshot_write.c \
 	$(END)
 
 # src/dwarf

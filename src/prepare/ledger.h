@@ -33,6 +33,10 @@ struct ledger *ledger_overlay(struct arena *arena, struct ledger *base);
 /* False only if the snapshot's entry is damaged. Expiry is the caller's concern. */
 bool ledger_get(struct ledger *ledger, const struct ledger_key *key, struct ledger_item *item, struct error *error);
 
+/* The same, but the item may live in `scratch`: for a pass over many entries, which should not keep them all. */
+bool ledger_peek(struct ledger *ledger, const struct ledger_key *key, struct arena *scratch, struct ledger_item *item,
+                 struct error *error);
+
 /* Whether anything is known of the key: it has an entry, or it was deleted. */
 bool ledger_knows(const struct ledger *ledger, const struct ledger_key *key);
 
@@ -50,7 +54,7 @@ struct contract_ids {
     size_t len;
 };
 
-/* The contracts that a test registered natively, whose code is therefore empty, in the order of their ids. */
+/* The contracts that a test registered natively, whose code is therefore not WASM, in the order of their ids. */
 bool ledger_native_contracts(struct ledger *ledger, struct arena *arena, struct contract_ids *ids, struct error *error);
 
 /* For the reader of snapshots: promises an entry that `parse` will make from `source` when it is asked for. */
@@ -59,5 +63,6 @@ struct ledger_parser {
                   struct ledger_entry *entry, struct error *error);
 };
 
-void ledger_promise(struct ledger *ledger, struct span key_xdr, uint32_t live_until, const struct ledger_parser *parser,
+/* False if the same parser has promised that key already. */
+bool ledger_promise(struct ledger *ledger, struct span key_xdr, uint32_t live_until, const struct ledger_parser *parser,
                     struct span source);

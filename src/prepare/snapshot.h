@@ -23,3 +23,10 @@ bool snapshot_write(struct ledger *ledger, struct buf *out, struct error *error)
 
 /* Writes only the entries under `keys`, and the cost parameters and other settings that are in force. */
 bool snapshot_write_case(struct ledger *ledger, struct ledger_keys keys, struct buf *out, struct error *error);
+
+/* The keys of a snapshot's header, and where each is in a struct ledger_info. The last has no name. */
+extern const struct snapshot_field {
+    const char *name;
+    const struct xdr_type *type;
+    size_t offset;
+} snapshot_header[];
