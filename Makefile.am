@@ -166,6 +166,12 @@ libprofiler_a_SOURCES += \
 libprofiler_a_SOURCES += \
 	src/host/account.c \
 	src/host/account.h \
+	src/host/asset/allowance.c \
+	src/host/asset/asset.c \
+	src/host/asset/balance.c \
+	src/host/asset/classic.c \
+	src/host/asset/instance.c \
+	src/host/asset/token.h \
 	src/host/auth/contexts.c \
 	src/host/auth/delegates.c \
 	src/host/auth/entries.c \
