@@ -130,26 +130,60 @@ libprofiler_a_SOURCES += \
 libprofiler_a_SOURCES += \
 	src/host/asset/asset.h \
 	src/host/auth/auth.h \
+	src/host/budget.c \
 	src/host/budget.h \
+	src/host/call.c \
 	src/host/call.h \
+	src/host/clone.c \
 	src/host/clone.h \
+	src/host/compare.c \
 	src/host/compare.h \
+	src/host/contract.c \
 	src/host/contract.h \
+	src/host/convert.c \
 	src/host/convert.h \
+	src/host/events.c \
 	src/host/events.h \
+	src/host/failure.c \
+	src/host/fn/address.c \
+	src/host/fn/buf.c \
+	src/host/fn/context.c \
+	src/host/fn/contracts.c \
+	src/host/fn/functions.c \
 	src/host/fn/functions.def \
 	src/host/fn/functions.h \
+	src/host/fn/map.c \
+	src/host/fn/memory.c \
+	src/host/fn/memory.h \
+	src/host/fn/storage.c \
+	src/host/fn/vec.c \
+	src/host/footprint.c \
+	src/host/footprint.h \
+	src/host/frame.c \
 	src/host/frame.h \
+	src/host/host.c \
 	src/host/host.h \
+	src/host/lifecycle.c \
+	src/host/lifecycle.h \
+	src/host/map.c \
 	src/host/map.h \
+	src/host/meter.c \
+	src/host/meter.h \
+	src/host/number.c \
 	src/host/number.h \
+	src/host/object.c \
 	src/host/object.h \
 	src/host/prng.h \
+	src/host/serialize.c \
 	src/host/serialize.h \
 	src/host/sizes.h \
+	src/host/sorted.h \
 	src/host/state.h \
+	src/host/storage.c \
 	src/host/storage.h \
+	src/host/symbol.c \
 	src/host/symbol.h \
+	src/host/val.c \
 	src/host/val.h \
 	src/host/wasm/contract_module.h \
 	src/host/wasm/instance.h \

@@ -13,6 +13,9 @@ struct storage_key contract_reference_key(struct host *h, const struct contract_
 /* The key of the running contract's data under a val. */
 struct storage_key contract_data_key(struct host *h, val key, enum contract_data_durability durability);
 
+/* A new entry of contract data for a key, with no charge. */
+struct ledger_entry contract_data_entry(const struct storage_key *key, struct sc_val value);
+
 /* A read and a clone. */
 const struct sc_contract_instance *contract_instance(struct host *h, struct storage_key *key);
 

@@ -1,8 +1,11 @@
-/* convert.h: between vals and XDR values, and between XDR values and bytes, with the real host's charges.
+/* convert.h: between vals and XDR values, with the real host's charges.
  * What goes in must last as long as the run, because what comes out shares its bytes. */
 #pragma once
 
 #include "host/object.h"
+
+/* Whether a val can stand for the value. What is inside it is not looked at. */
+bool convert_is_possible(const struct sc_val *value);
 
 val convert_to_val(struct host *h, const struct sc_val *value);
 

@@ -64,7 +64,7 @@ struct host_entry {
     bool writable;
     bool restored;              /* it was archived; `before` is as it came back, and rent is owed as for a new one */
     struct host_version before; /* an expired temporary entry counts as absent */
-    struct host_version after;  /* if the call failed: as it would be without the rollback */
+    struct host_version after;  /* the same if the call failed */
     struct span key_xdr;        /* if the call succeeded */
     struct span after_xdr;      /* if the call succeeded, the key is writable and its entry exists */
 

@@ -33,7 +33,7 @@ struct object {
                 struct span bytes; /* also of a string, a symbol or an executable tag */
                 struct vals vec;
             };
-            size_t room; /* unused items after the last, which the first object to append takes over */
+            uint32_t room; /* unused items after the last, which the first object to append takes over */
         };
         struct val_map map;
         const struct sc_address *address; /* plain or muxed */
@@ -56,6 +56,9 @@ static inline val object_check(struct host *h, val v) {
         charge_visit(h);
     return v;
 }
+
+/* The same for a val that a contract left in its memory, which raises Value/InvalidInput if it is malformed. */
+void object_check_foreign(struct host *h, val v);
 
 /* Raises Value/UnexpectedType unless the val has the tag. */
 val object_expect(struct host *h, val v, enum tag tag);
@@ -90,6 +93,11 @@ const uint8_t *bytes_of_size(struct host *h, struct span bytes, size_t size, con
 
 /* A visit, and the same for 32 bytes. */
 struct hash object_hash(struct host *h, val bytes, const char *what);
+
+/* Memory that starts with `len` items and has space for `extra` more. It is the same memory if `*room` is enough, and
+ * then the room passes from the old owner to the new one. So a list that is built by appending is not copied. */
+void *items_extend(struct host *h, const void *items, size_t len, size_t extra, size_t item_size, uint32_t *room,
+                   uint32_t *new_room);
 
 /* Raises Object/IndexBounds unless `index < bound`. */
 void check_index(struct host *h, uint32_t index, size_t bound, size_t len);

@@ -42,7 +42,7 @@ struct host {
     struct wasm_instance *wasm; /* the newest of those that are alive */
     struct buf scratch;
 
-    jmp_buf *catcher;
+    sigjmp_buf *catcher;
     struct sc_error error; /* the last that was raised */
     char cause[512];
 };

@@ -6,7 +6,7 @@
 /* A key that is about to be used. It remembers the search for its entry, which is the same each time. */
 struct storage_key {
     struct ledger_key key;
-    bool sought;
+    bool sought, read;
     struct slot *slot;
     struct bill search;
 };
@@ -52,3 +52,6 @@ void storage_roll_back(struct host *h, size_t checkpoint);
 
 /* Says that the last write was asked for earlier, at `node`. */
 void storage_credit_last_write(struct host *h, const struct trace_node *node);
+
+/* What the real host does with each key of the footprint after a call has succeeded. */
+void storage_encode_changes(struct host *h);

@@ -23,6 +23,9 @@ void symbol_validate(struct host *h, struct span text);
 /* A symbol's text, with no charge. */
 struct symbol_text symbol_peek(const struct host *h, val symbol);
 
+/* The order of two small symbols' texts, with no charge. */
+int symbol_compare_small(val a, val b);
+
 /* A symbol of any text. One that is not small is scanned, copied and made an object. */
 val symbol_new(struct host *h, struct span text);
 val symbol_of(struct host *h, const char *text);

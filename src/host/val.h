@@ -3,8 +3,7 @@
  * a 32-bit number, an error's code or an object's handle. Nothing here charges. */
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "xdr/values.h"
 
 typedef uint64_t val;
 
@@ -100,3 +99,6 @@ static inline val val_of_error(uint32_t type, uint32_t code) {
 
 /* Whether the bits are a value at all. An object's handle is not looked at. */
 bool val_is_well_formed(val v);
+
+/* The type that it has as an XDR value. */
+enum sc_val_type val_xdr_type(val v);

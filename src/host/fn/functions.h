@@ -39,6 +39,9 @@ enum host_type {
 
 enum { HOST_FN_MAX_ARITY = 8 };
 
+/* They all have one signature, so some have no use for a parameter. */
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+
 #define HOST_FN(module, export, name, ...) val host_##name(struct host *h, const val *arg);
 #include "host/fn/functions.def"
 #undef HOST_FN

@@ -1,0 +1,102 @@
+/* call.c: finds a contract's code, instantiates it and runs it in a frame. */
+#include "host/call.h"
+
+#include "host/asset/asset.h"
+#include "host/contract.h"
+#include "host/symbol.h"
+#include "host/wasm/wasm.h"
+
+struct call {
+    struct frame frame;
+    unsigned flags;
+    val result;
+};
+
+/* A validator's cache has the code that was live when the ledger began, and not what was uploaded or restored since. */
+static struct wasm_instance *instantiate(struct host *h, const struct hash *wasm_hash) {
+    charge_copy(h, SIZE_HASH);
+    struct storage_key key = contract_code_key(h, wasm_hash);
+    const struct ledger_entry *cached = storage_has(h, &key) ? storage_live_at_start(&key) : NULL;
+    struct wasm_instance *instance = cached ? wasm_instantiate_cached(h, &cached->data.contract_code) : NULL;
+    if (instance)
+        return instance;
+
+    key = contract_code_key(h, wasm_hash);
+    const struct contract_code_entry *code = &storage_get(h, &key)->data.contract_code;
+    charge_list(h, code->code.len, 1);
+    if (code->ext.v == 1)
+        charge_copy(h, SIZE_COST_INPUTS);
+    return wasm_instantiate_stored(h, code);
+}
+
+static void check_name(struct host *h, val function) {
+    struct symbol_text name = symbol_read(h, function);
+    if (span_starts_with(symbol_span(&name), "__"))
+        host_raise(h, SCE_CONTEXT, SCEC_INVALID_ACTION, "only the host may call '%.*s'", SPAN_ARGS(symbol_span(&name)));
+}
+
+static void check_reentry(struct host *h, const struct hash *contract, unsigned flags) {
+    const struct frame *frame = h->frame;
+    while (frame && !(frame->contract && hash_equal(frame->contract, contract)))
+        frame = frame->caller;
+    if (frame == h->frame && flags & CALL_SELF)
+        frame_save_storage(h);
+    else if (frame)
+        host_raise(h, SCE_CONTEXT, SCEC_INVALID_ACTION, "a contract that is running may not be called again");
+}
+
+static val run_code(struct host *h, void *data) {
+    const struct call *call = data;
+    return call->frame.wasm ? wasm_invoke(h, call->flags & CALL_IF_EXPORTED) : asset_invoke(h);
+}
+
+static void make_call(struct host *h, void *data) {
+    struct call *call = data;
+    struct frame *frame = &call->frame;
+    if (!(call->flags & CALL_RESERVED))
+        check_name(h, frame->function);
+    check_reentry(h, frame->contract, call->flags);
+
+    struct trace_node *outer = trace_enter(h->trace, "load instance");
+    struct storage_key key = contract_instance_key(h, frame->contract);
+    frame->instance = contract_instance(h, &key);
+    charge_list(h, frame->args.len, SIZE_VAL);
+    struct hash wasm_hash;
+    bool is_wasm = contract_wasm_hash(h, &frame->instance->executable, &wasm_hash);
+    trace_resume(h->trace, outer);
+
+    if (is_wasm) {
+        /* Its memory is charged while the caller is the innermost frame, and refunded when its own ends. */
+        uint64_t callers = h->frame->linear_memory;
+        frame->wasm = instantiate(h, &wasm_hash);
+        frame->linear_memory = h->frame->linear_memory - callers;
+        h->frame->linear_memory = callers;
+    } else {
+        charge_copy(h, SIZE_HASH);
+    }
+    call->result = frame_run(h, frame, run_code, call);
+}
+
+val call_contract(struct host *h, const struct hash *contract, val function, struct vals args, unsigned flags) {
+    struct call call = {{.contract = contract, .function = function, .args = args}, flags, VAL_VOID};
+    struct symbol_text name = symbol_peek(h, function);
+    struct trace_node *outer = trace_enter_contract(h->trace, contract->bytes, symbol_span(&name));
+    size_t instances = wasm_mark(h);
+    bool ok = host_try(h, make_call, &call);
+    wasm_release(h, instances);
+    trace_resume(h->trace, outer);
+    if (!ok)
+        host_raise_again(h);
+    return call.result;
+}
+
+uint32_t call_protocol_of(struct host *h, const struct hash *contract) {
+    struct storage_key key = contract_instance_key(h, contract);
+    struct hash wasm_hash;
+    if (!contract_wasm_hash(h, &contract_instance(h, &key)->executable, &wasm_hash))
+        return HOST_PROTOCOL;
+    size_t instances = wasm_mark(h);
+    uint32_t protocol = wasm_protocol(instantiate(h, &wasm_hash));
+    wasm_release(h, instances);
+    return protocol;
+}

@@ -1,0 +1,120 @@
+/* contract.c: the keys and entries of contracts. */
+#include "host/contract.h"
+
+#include "host/clone.h"
+#include "host/convert.h"
+#include "host/frame.h"
+
+static struct storage_key data_key(struct host *h, struct ledger_key_contract_data key) {
+    return storage_key(h, (struct ledger_key){CONTRACT_DATA, .contract_data = key});
+}
+
+struct storage_key contract_instance_key(struct host *h, const struct hash *contract) {
+    charge_copy(h, SIZE_HASH);
+    return storage_key(h, ledger_key_of_instance(contract));
+}
+
+struct storage_key contract_code_key(struct host *h, const struct hash *wasm_hash) {
+    charge_copy(h, SIZE_HASH);
+    return storage_key(h, ledger_key_of_code(wasm_hash));
+}
+
+struct storage_key contract_reference_key(struct host *h, const struct contract_executable_external_ref *reference) {
+    charge_copy(h, SIZE_ADDRESS);
+    charge_list(h, reference->tag.len, 1);
+    struct sc_val tag = {SCV_EXECUTABLE_TAG, .executable_tag = reference->tag};
+    return data_key(h, (struct ledger_key_contract_data){reference->executable_owner, tag, PERSISTENT});
+}
+
+struct storage_key contract_data_key(struct host *h, val key, enum contract_data_durability durability) {
+    struct sc_val value = convert_key_to_xdr(h, key);
+    struct sc_address contract = {SC_ADDRESS_TYPE_CONTRACT, .contract_id = *frame_contract(h)};
+    return data_key(h, (struct ledger_key_contract_data){contract, value, durability});
+}
+
+static const struct sc_contract_instance *instance_in(struct host *h, const struct ledger_entry *entry) {
+    const struct sc_val *value = &entry->data.contract_data.val;
+    if (value->type != SCV_CONTRACT_INSTANCE)
+        host_raise(h, SCE_STORAGE, SCEC_INTERNAL_ERROR, "a contract's instance entry holds something else");
+    return &value->instance;
+}
+
+const struct sc_contract_instance *contract_instance_of(struct host *h, const struct ledger_entry *entry) {
+    const struct sc_contract_instance *instance = instance_in(h, entry);
+    charge_clone_instance(h, instance);
+    return instance;
+}
+
+const struct sc_contract_instance *contract_instance(struct host *h, struct storage_key *key) {
+    return contract_instance_of(h, storage_get(h, key));
+}
+
+struct ledger_entry contract_data_entry(const struct storage_key *key, struct sc_val value) {
+    const struct ledger_key_contract_data *data = &key->key.contract_data;
+    return (struct ledger_entry){
+        .data = {CONTRACT_DATA, .contract_data = {data->contract, data->key, data->durability, value}}};
+}
+
+void contract_store_instance(struct host *h, struct storage_key *key, const struct contract_executable *executable,
+                             struct sc_map *storage) {
+    struct ledger_entry entry;
+    bool exists = storage_has(h, key);
+    if (exists) {
+        entry = *storage_get(h, key);
+        charge_clone_entry(h, &entry);
+        instance_in(h, &entry);
+    } else {
+        charge_copy(h, SIZE_HASH);
+        entry = contract_data_entry(key, (struct sc_val){.type = SCV_CONTRACT_INSTANCE, .instance = {{0}}});
+    }
+    struct sc_contract_instance *instance = &entry.data.contract_data.val.instance;
+    if (executable)
+        instance->executable = *executable;
+    if (storage)
+        instance->storage = storage;
+    const struct ledger_entry *stored = storage_new_entry(h, &entry);
+    storage_put(h, key, stored, exists ? storage_peek(key).live_until : storage_min_live_until(h, PERSISTENT));
+}
+
+bool contract_wasm_hash(struct host *h, const struct contract_executable *executable, struct hash *wasm_hash) {
+    if (executable->type == CONTRACT_EXECUTABLE_WASM)
+        *wasm_hash = executable->wasm_hash;
+    if (executable->type == CONTRACT_EXECUTABLE_EXTERNAL_REF) {
+        struct storage_key key = contract_reference_key(h, &executable->external_ref);
+        const struct sc_val *value = &storage_get(h, &key)->data.contract_data.val;
+        if (value->type != SCV_BYTES)
+            host_raise(h, SCE_STORAGE, SCEC_INTERNAL_ERROR, "an executable reference holds no hash of code");
+        memcpy(wasm_hash, bytes_of_size(h, value->bytes, SIZE_HASH, "an executable reference"), sizeof *wasm_hash);
+    }
+    return executable->type != CONTRACT_EXECUTABLE_STELLAR_ASSET;
+}
+
+void contract_check_executable(struct host *h, const struct contract_executable *executable) {
+    if (executable->type == CONTRACT_EXECUTABLE_STELLAR_ASSET)
+        return;
+    bool is_wasm = executable->type == CONTRACT_EXECUTABLE_WASM;
+    struct storage_key key =
+        is_wasm ? contract_code_key(h, &executable->wasm_hash) : contract_reference_key(h, &executable->external_ref);
+    if (!storage_has(h, &key))
+        host_raise(h, SCE_STORAGE, SCEC_MISSING_VALUE,
+                   is_wasm ? "no code with that hash has been uploaded" : "the executable reference does not exist");
+}
+
+void contract_extend_instance(struct host *h, struct storage_key *instance_key, struct extension extension) {
+    if (!extension.bounded)
+        charge_copy(h, SIZE_SHARED);
+    storage_extend(h, instance_key, extension);
+}
+
+void contract_extend_code(struct host *h, struct storage_key *instance_key, struct extension extension) {
+    const struct contract_executable *executable = &contract_instance(h, instance_key)->executable;
+    if (executable->type == CONTRACT_EXECUTABLE_EXTERNAL_REF) {
+        struct storage_key key = contract_reference_key(h, &executable->external_ref);
+        storage_extend(h, &key, extension);
+    }
+    struct hash wasm_hash;
+    if (contract_wasm_hash(h, executable, &wasm_hash)) {
+        struct storage_key key = contract_code_key(h, &wasm_hash);
+        storage_extend(h, &key, extension);
+    }
+}
