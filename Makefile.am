@@ -330,6 +330,7 @@ soroban_cost_profiler_SOURCES = \
 unit_tests_SOURCES = \
 	tests/unit/base_test.c \
 	tests/unit/main.c \
+	tests/unit/profile_test.c \
 	tests/unit/suite.h \
 	$(END)
 unit_tests_CPPFLAGS = $(AM_CPPFLAGS) $(CHECK_CFLAGS)
