@@ -6,7 +6,7 @@ ARFLAGS = cr
 
 bin_PROGRAMS = soroban-cost-profiler
 noinst_LIBRARIES = libprofiler.a
-check_PROGRAMS = unit-tests
+check_PROGRAMS = unit-tests replay
 EXTRA_PROGRAMS = spec-runner
 EXTRA_DIST = bootstrap docs tests/cli
 
@@ -337,6 +337,11 @@ unit_tests_CPPFLAGS = $(AM_CPPFLAGS) $(CHECK_CFLAGS)
 unit_tests_LDADD = $(LDADD) $(CHECK_LIBS)
 
 spec_runner_SOURCES = tests/spec/runner.c
+replay_SOURCES = \
+	tests/replay/answer.c \
+	tests/replay/answer.h \
+	tests/replay/replay.c \
+	$(END)
 
 # Both kinds of test run in the source folder, and name their files from there.
 check-local: unit-tests $(bin_PROGRAMS)

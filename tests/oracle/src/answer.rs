@@ -94,9 +94,13 @@ impl Answer {
                 answer.writes.push(Write { key_xdr, entry_xdr: change.encoded_new_value.as_ref().map(base64) });
             }
         }
-        answer.writes.sort();
-        answer.ttls.sort();
-        answer
+        answer.sorted()
+    }
+
+    pub fn sorted(mut self) -> Self {
+        self.writes.sort();
+        self.ttls.sort();
+        self
     }
 
     /// The text of `expected.json`: a line for each key.

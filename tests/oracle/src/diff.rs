@@ -34,9 +34,11 @@ fn show_first_charge(case: &Case, replay: &mut Replay, ceiling: u32) -> Result<(
         }
     }
     let agreed = if low == 0 { Answer::default() } else { real_answer(&cut(low - 1))? };
-    let (run, steps) = trace::follow(&Validator::new(&cut(low))?);
+    let (run, steps) = trace::follow(&Validator::new(&cut(low))?, true);
     let reached = steps.iter().take_while(|step| step.cpu <= low.into()).count();
-    println!("\nThe real host's last steps (CPU, memory) under a limit of {low}, the least at which the answers differ:");
+    println!(
+        "\nThe real host's last steps (CPU, memory) under a limit of {low}, the least at which the answers differ:"
+    );
     for step in &steps[reached.saturating_sub(CONTEXT)..steps.len().min(reached + 2)] {
         println!("{}", step.in_full());
     }
@@ -48,7 +50,7 @@ fn show_first_charge(case: &Case, replay: &mut Replay, ceiling: u32) -> Result<(
 
 /// Prints how the two hosts differ on a case, and returns whether they agree.
 pub fn show(case: &Case, replay: &mut Replay) -> Result<bool> {
-    let (run, steps) = trace::follow(&Validator::new(case)?);
+    let (run, steps) = trace::follow(&Validator::new(case)?, false);
     let (real, ours) = (Answer::of(&run), replay.ask(case, true)?);
     let real_calls: Vec<_> = steps.iter().filter_map(trace::Step::host_call).collect();
     if real == ours.answer && real_calls == ours.host_calls {
@@ -56,6 +58,9 @@ pub fn show(case: &Case, replay: &mut Replay) -> Result<bool> {
     }
     for line in real.differences(&ours.answer) {
         println!("{line}");
+    }
+    if let Some(cause) = &ours.cause {
+        println!("ours stopped because: {cause}");
     }
     if real_calls != ours.host_calls {
         let same = real_calls.iter().zip(&ours.host_calls).take_while(|(real, ours)| real == ours).count();

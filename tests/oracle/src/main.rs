@@ -4,6 +4,8 @@ mod answer;
 mod case;
 mod diff;
 mod fee;
+mod fuzz;
+mod generate;
 mod replay;
 mod trace;
 mod validator;
@@ -11,7 +13,15 @@ mod validator;
 use answer::Answer;
 use case::Case;
 use replay::Replay;
-use std::{fs, path::Path, process::ExitCode, thread, time::Instant};
+use std::{
+    fs,
+    io::{self, Write},
+    ops::Range,
+    path::Path,
+    process::ExitCode,
+    thread,
+    time::Instant,
+};
 use validator::Validator;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
@@ -26,6 +36,7 @@ const USAGE: &str = "usage: oracle COMMAND, where a CASE is a folder with tx.b64
   bench CASE [RUNS]      print the least time of a run in nanoseconds, with the module cache warm
   diff REPLAY CASE...    show where the program REPLAY first differs from the real host
   fuzz REPLAY FIRST COUNT FOLDER   compare generated transactions; shrink and save those that differ
+  survey FIRST COUNT     count what the generated transactions reach in the real host
   generate SEED FOLDER   save the transaction of one seed";
 
 /// Values nest hundreds deep, and so do the calls that walk them.
@@ -47,6 +58,17 @@ fn bench(folder: &str, runs: u32) -> Result<u128> {
         start.elapsed().as_nanos()
     };
     Ok((0..runs).map(time).min().ok_or("no runs")?)
+}
+
+/// Stops quietly when the reader has had enough.
+fn print_lines(mut lines: impl Iterator<Item = String>) {
+    let mut output = io::stdout().lock();
+    let _closed = lines.try_for_each(|line| writeln!(output, "{line}"));
+}
+
+fn seeds(first: &str, count: &str) -> Result<Range<u64>> {
+    let first = first.parse()?;
+    Ok(first..first + count.parse::<u64>()?)
 }
 
 /// Applies a test to each case, and returns whether all passed.
@@ -80,12 +102,12 @@ fn command(arguments: &[&str]) -> Result<bool> {
             });
         }
         ["trace", case] => {
-            let (_, steps) = trace::follow(&Validator::new(&load(case)?)?);
-            steps.iter().filter_map(trace::Step::host_call).for_each(|line| println!("{line}"));
+            let (_, steps) = trace::follow(&Validator::new(&load(case)?)?, false);
+            print_lines(steps.iter().filter_map(trace::Step::host_call));
         }
         ["steps", case] => {
-            let (_, steps) = trace::follow(&Validator::new(&load(case)?)?);
-            steps.iter().for_each(|step| println!("{}", step.in_full()));
+            let (_, steps) = trace::follow(&Validator::new(&load(case)?)?, true);
+            print_lines(steps.iter().map(trace::Step::in_full));
         }
         ["fee", case, ref rates @ ..] => println!("{:#}", fee::fee(&load(case)?, rates)?),
         ["bench", case] => println!("{}", bench(case, 20)?),
@@ -94,6 +116,11 @@ fn command(arguments: &[&str]) -> Result<bool> {
             let mut replay = Replay::start(Path::new(program))?;
             return for_each(cases, |case| diff::show(&load(case)?, &mut replay));
         }
+        ["fuzz", program, first, count, folder] => {
+            return fuzz::run(&mut Replay::start(Path::new(program))?, seeds(first, count)?, Path::new(folder));
+        }
+        ["survey", first, count] => fuzz::survey(seeds(first, count)?)?,
+        ["generate", seed, folder] => fuzz::case_of(seed.parse()?).save(Path::new(folder))?,
         _ => return Err(USAGE.into()),
     }
     Ok(true)

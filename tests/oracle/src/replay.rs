@@ -17,6 +17,15 @@ pub struct Replay {
 pub struct Reply {
     pub host_calls: Vec<String>,
     pub answer: Answer,
+    /// Why the run failed, in our words.
+    pub cause: Option<String>,
+}
+
+#[derive(serde::Deserialize)]
+struct Printed {
+    #[serde(flatten)]
+    answer: Answer,
+    cause: Option<String>,
 }
 
 impl Replay {
@@ -36,7 +45,7 @@ impl Replay {
         self.exchange(case, traced).or_else(|_| {
             let error = format!("replay ended: {}", self.child.wait()?).into();
             *self = Self::start(&self.program)?;
-            Ok(Reply { host_calls: Vec::new(), answer: Answer { error, ..Answer::default() } })
+            Ok(Reply { host_calls: Vec::new(), answer: Answer { error, ..Answer::default() }, cause: None })
         })
     }
 
@@ -48,7 +57,8 @@ impl Replay {
         for line in self.output.by_ref().lines() {
             let line = line?;
             if line.starts_with('{') {
-                return Ok(Reply { host_calls, answer: serde_json::from_str(&line).expect("replay prints answers") });
+                let Printed { answer, cause } = serde_json::from_str(&line).expect("replay prints answers");
+                return Ok(Reply { host_calls, answer: answer.sorted(), cause });
             }
             host_calls.push(line);
         }

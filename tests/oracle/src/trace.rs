@@ -12,7 +12,7 @@ pub struct Step {
     pub mem: u64,
     pub depth: usize,
     pub text: String,
-    /// For the return of a host function that WASM called: its name, and whether it succeeded.
+    /// Where a host function that WASM called has ended: its name, and whether it succeeded.
     pub returned: Option<(&'static str, bool)>,
 }
 
@@ -26,6 +26,7 @@ struct Open {
 
 #[derive(Default)]
 struct Follower {
+    worded: bool,
     open: Vec<Open>,
     steps: Vec<Step>,
 }
@@ -38,20 +39,24 @@ impl Follower {
             last.from_wasm.get_or_insert(dispatches > last.dispatches_before);
         }
         // A call whose arguments are refused has no return event, so closing skips to the one that matches.
+        let refused = self.open.last().filter(|open| open.from_wasm == Some(true)).and_then(|open| open.function);
         let mut close = |function| {
             let index = self.open.iter().rposition(|open| open.function == function)?;
             self.open.drain(index..).next()?.from_wasm
         };
         let returned = match event {
             TraceEvent::EnvRet(name, result) => (close(Some(name)) == Some(true)).then_some((*name, result.is_ok())),
-            TraceEvent::PopCtx(..) => close(None).and(None),
+            TraceEvent::PopCtx(..) => {
+                close(None);
+                refused.map(|name| (name, false))
+            }
             _ => None,
         };
         self.steps.push(Step {
             cpu: budget.get_cpu_insns_consumed().expect("not in use"),
             mem: memory_limit - budget.get_mem_bytes_remaining().expect("not in use"),
             depth: self.open.len(),
-            text: event.to_string().lines().next().unwrap_or_default().into(),
+            text: if self.worded { event.to_string().lines().take(1).collect() } else { String::new() },
             returned,
         });
         let function = match event {
@@ -63,8 +68,9 @@ impl Follower {
     }
 }
 
-pub fn follow(validator: &Validator) -> (Run, Vec<Step>) {
-    let follower = Rc::new(RefCell::new(Follower::default()));
+/// Steps have their text only if `worded`, which is slow.
+pub fn follow(validator: &Validator, worded: bool) -> (Run, Vec<Step>) {
+    let follower = Rc::new(RefCell::new(Follower { worded, ..Follower::default() }));
     let (shared, memory_limit) = (follower.clone(), validator.memory_limit);
     let run = validator.run(Some(Rc::new(move |host, event| {
         shared.borrow_mut().see(host, &event, memory_limit);

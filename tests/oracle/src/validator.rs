@@ -22,26 +22,6 @@ pub fn free_host() -> Host {
     Host::with_storage_and_budget(Storage::default(), budget.expect("no parameter is negative"))
 }
 
-/// The host's own cost parameters, for CPU and for memory. They are private, so they are read off two charges.
-pub fn default_cost_params() -> [Vec<ContractCostParamEntry>; 2] {
-    let price = |kind, input| {
-        let budget = Budget::default();
-        let takes_input = budget.get_tracker(kind).expect("a known type").inputs.is_some();
-        let _over_the_limit = budget.charge(kind, takes_input.then_some(input));
-        let tracker = budget.get_tracker(kind).expect("a known type");
-        [tracker.cpu as i64, tracker.mem as i64]
-    };
-    [0, 1].map(|dimension| {
-        let entry = |kind| {
-            let const_term = price(kind, 0)[dimension];
-            // An input of 128 undoes the scale of the linear term.
-            let linear_term = price(kind, 128)[dimension] - const_term;
-            ContractCostParamEntry { ext: ExtensionPoint::V0, const_term, linear_term }
-        };
-        ContractCostType::variants().into_iter().map(entry).collect()
-    })
-}
-
 /// One footprint key's entry, as the host takes it.
 pub type Slot = (Option<Vec<u8>>, Option<TtlLedgerEntryMeta>);
 

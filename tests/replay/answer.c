@@ -1,0 +1,118 @@
+/* answer.c: see answer.h. Writes and TTLs are left in the footprint's order, for the oracle to sort. */
+#include "answer.h"
+
+#include "trace/code.h"
+
+/* The budget saturates its sums, and the trace does not. */
+static bool same_sum(uint64_t charged, uint64_t traced) {
+    return charged == UINT64_MAX || charged == traced;
+}
+
+static bool trace_adds_up(const struct host_result *result, const struct trace *trace) {
+    struct trace_tally sums[COST_TYPE_COUNT] = {0};
+    struct trace_reader reader = {0};
+    uint64_t fuel = 0;
+    for (size_t i = 0; i < trace->nodes.len; i++) {
+        const struct trace_node *node = trace->nodes.items[i];
+        size_t instructions = node->kind == TRACE_WASM ? trace_read(&reader, node) : 0;
+        for (size_t at = 0; at < instructions; at++)
+            fuel += reader.instructions[at].paid;
+        for (int type = 0; node->kind != TRACE_WASM && type < COST_TYPE_COUNT; type++) {
+            const struct trace_tally *tally = trace_tally_of(node, type);
+            sums[type].cpu += tally ? tally->cpu : 0;
+            sums[type].mem += tally ? tally->mem : 0;
+        }
+    }
+    trace_reader_free(&reader);
+    bool equal = fuel == result->costs[COST_WASM_INSN_EXEC].iterations;
+    for (int type = 0; type < COST_TYPE_COUNT; type++) {
+        const struct trace_tally *charged = &result->costs[type];
+        if (type != COST_WASM_INSN_EXEC)
+            equal = equal && same_sum(charged->cpu, sums[type].cpu) && same_sum(charged->mem, sums[type].mem);
+    }
+    return equal;
+}
+
+static void put_error(struct json_writer *json, const struct host_result *result) {
+    if (result->ok) {
+        json_put_null(json);
+        return;
+    }
+    json_begin_object(json);
+    json_put_text(json_key(json, "type"), host_error_type_name(result->error.type));
+    if (result->error.type == SCE_CONTRACT)
+        json_put_u64(json_key(json, "code"), result->error.code);
+    else
+        json_put_text(json_key(json, "code"), host_error_code_name(result->error.code));
+    json_end_object(json);
+}
+
+static void put_cost_types(struct json_writer *json, const struct host_result *result) {
+    json_begin_object(json);
+    for (int type = 0; type < COST_TYPE_COUNT; type++) {
+        const struct trace_tally *tally = &result->costs[type];
+        if (!tally->iterations && !tally->cpu && !tally->mem)
+            continue;
+        json_begin_object(json_key(json, cost_types[type].name));
+        json_put_u64(json_key(json, "iterations"), tally->iterations);
+        if (cost_types[type].takes_input)
+            json_put_u64(json_key(json, "inputs"), tally->inputs);
+        json_put_u64(json_key(json, "cpu"), tally->cpu);
+        json_put_u64(json_key(json, "mem"), tally->mem);
+        json_end_object(json);
+    }
+    json_end_object(json);
+}
+
+static void put_writes(struct json_writer *json, const struct host_result *result) {
+    json_begin_array(json);
+    for (size_t i = 0; result->ok && i < result->entries.len; i++) {
+        const struct host_entry *entry = &result->entries.items[i];
+        if (!entry->writable)
+            continue;
+        json_begin_object(json);
+        json_put_base64(json_key(json, "key_xdr"), entry->key_xdr);
+        if (entry->after.entry)
+            json_put_base64(json_key(json, "entry_xdr"), entry->after_xdr);
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
+static void put_ttls(struct json_writer *json, const struct host_result *result) {
+    json_begin_array(json);
+    for (size_t i = 0; result->ok && i < result->entries.len; i++) {
+        const struct host_entry *entry = &result->entries.items[i];
+        if (!entry->after.entry || (!entry->restored && entry->after.live_until <= entry->before.live_until))
+            continue;
+        json_begin_object(json);
+        json_put_base64(json_key(json, "key_xdr"), entry->key_xdr);
+        json_put_u64(json_key(json, "live_until"), MAX(entry->after.live_until, entry->before.live_until));
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
+void answer_write(const struct host_result *result, const struct trace *trace, struct buf *out) {
+    struct json_writer *json = &(struct json_writer){.out = out};
+    json_begin_object(json);
+    json_put_bool(json_key(json, "ok"), result->ok);
+    if (result->ok)
+        json_put_base64(json_key(json, "result_xdr"), result->value_xdr);
+    if (trace && !trace_adds_up(result, trace))
+        json_put_text(json_key(json, "error"), "the trace does not add up");
+    else
+        put_error(json_key(json, "error"), result);
+    json_put_text(json_key(json, "cause"), result->cause);
+    json_put_u64(json_key(json, "cpu"), result->cpu);
+    json_put_u64(json_key(json, "mem"), result->peak_memory);
+    put_cost_types(json_key(json, "cost_types"), result);
+    json_begin_array(json_key(json, "events_xdr"));
+    for (size_t i = 0; result->ok && i < result->events.len; i++)
+        json_put_base64(json, result->events.items[i].xdr);
+    json_end_array(json);
+    put_writes(json_key(json, "writes"), result);
+    put_ttls(json_key(json, "ttls"), result);
+    json_end_object(json);
+    buf_put_byte(out, '\n');
+}
