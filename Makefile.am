@@ -160,6 +160,19 @@ libprofiler_a_SOURCES += \
 	src/host/footprint.c \
 	src/host/footprint.h \
 	src/host/frame.c \
+	src/host/fn/crypto.c \
+	src/host/fn/crypto.h \
+	src/host/fn/curves.c \
+	src/host/fn/fr.c \
+	src/host/fn/fr.h \
+	src/host/fn/functions.def \
+	src/host/fn/functions.h \
+	src/host/fn/group.c \
+	src/host/fn/group.h \
+	src/host/fn/int.c \
+	src/host/fn/int256.c \
+	src/host/fn/poseidon.c \
+	src/host/fn/prng.c \
 	src/host/frame.h \
 	src/host/host.c \
 	src/host/host.h \
@@ -173,6 +186,7 @@ libprofiler_a_SOURCES += \
 	src/host/number.h \
 	src/host/object.c \
 	src/host/object.h \
+	src/host/prng.c \
 	src/host/prng.h \
 	src/host/serialize.c \
 	src/host/serialize.h \

@@ -19,7 +19,7 @@ static void residue_sub(const struct field *f, mp_limb_t *difference, const mp_l
         mpn_add_n(difference, difference, f->p, f->limbs);
 }
 
-/* a b / R */
+/* a b / R. One operand may be anything below R. */
 static void residue_mul(const struct field *f, mp_limb_t *product, const mp_limb_t *a, const mp_limb_t *b) {
     mp_limb_t wide[2 * FIELD_MAX_LIMBS];
     mpn_mul_n(wide, a, b, f->limbs);
@@ -90,10 +90,9 @@ struct element field_integer(const struct field *f, int re, int im) {
 }
 
 struct element field_hex(const struct field *f, const char *hex) {
-    struct element a = {0};
-    limbs_of_hex(a.re, hex);
-    residue_mul(f, a.re, a.re, f->r_squared);
-    return a;
+    mp_limb_t limbs[FIELD_MAX_LIMBS];
+    limbs_of_hex(limbs, hex);
+    return field_of_limbs(f, limbs);
 }
 
 size_t field_size(const struct field *f) {
@@ -124,11 +123,15 @@ void field_encode(const struct field *f, struct element a, uint8_t *bytes) {
 }
 
 struct element field_reduce(const struct field *f, struct span bytes) {
-    struct element a = {0};
     mp_limb_t wide[FIELD_MAX_SIZE / 8] = {0}, quotient[FIELD_MAX_SIZE / 8];
     limbs_of_bytes(wide, bytes);
-    mpn_tdiv_qr(quotient, a.re, 0, wide, MAX(f->limbs, (bytes.len + 7) / 8), f->p, f->limbs);
-    residue_mul(f, a.re, a.re, f->r_squared);
+    mpn_tdiv_qr(quotient, wide, 0, wide, MAX(f->limbs, (bytes.len + 7) / 8), f->p, f->limbs);
+    return field_of_limbs(f, wide);
+}
+
+struct element field_of_limbs(const struct field *f, const mp_limb_t *limbs) {
+    struct element a = {0};
+    residue_mul(f, a.re, limbs, f->r_squared);
     return a;
 }
 

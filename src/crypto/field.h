@@ -40,7 +40,8 @@ void field_encode(const struct field *f, struct element a, uint8_t *bytes);
 /* A big-endian integer of up to FIELD_MAX_SIZE bytes, modulo p. */
 struct element field_reduce(const struct field *f, struct span bytes);
 
-/* The real part as a plain integer of `f->limbs` limbs. */
+/* A plain integer of `f->limbs` limbs, modulo p; and the real part as one. */
+struct element field_of_limbs(const struct field *f, const mp_limb_t *limbs);
 void field_to_limbs(const struct field *f, struct element a, mp_limb_t *limbs);
 
 bool field_equal(struct element a, struct element b);

@@ -46,6 +46,12 @@ enum { HOST_FN_MAX_ARITY = 8 };
 #include "host/fn/functions.def"
 #undef HOST_FN
 
+/* Defines a host function whose body is one expression of `h` and `arg`. */
+#define HOST_FN_IS(name, ...)                                                                                          \
+    val host_##name(struct host *h, const val *arg) {                                                                  \
+        return __VA_ARGS__;                                                                                            \
+    }
+
 enum host_fn_id {
 #define HOST_FN(module, export, name, ...) FN_##name,
 #include "host/fn/functions.def"
