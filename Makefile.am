@@ -247,13 +247,54 @@ libprofiler_a_SOURCES += \
 
 # src/prepare
 libprofiler_a_SOURCES += \
+	src/prepare/aliases.c \
+	src/prepare/aliases.h \
+	src/prepare/amend.c \
+	src/prepare/amend.h \
+	src/prepare/arithmetic.c \
+	src/prepare/arithmetic.h \
+	src/prepare/authorise.c \
+	src/prepare/authorise.h \
+	src/prepare/deploy.c \
+	src/prepare/deploy.h \
+	src/prepare/diagnose.c \
+	src/prepare/diagnose.h \
+	src/prepare/discover.c \
+	src/prepare/discover.h \
+	src/prepare/envelope.c \
+	src/prepare/envelope.h \
+	src/prepare/interface.c \
+	src/prepare/interface.h \
 	src/prepare/ledger.c \
 	src/prepare/ledger.h \
+	src/prepare/names.c \
+	src/prepare/names.h \
+	src/prepare/play.c \
+	src/prepare/play.h \
+	src/prepare/player.h \
+	src/prepare/program.c \
+	src/prepare/program.h \
+	src/prepare/run.c \
+	src/prepare/run.h \
+	src/prepare/scenario.c \
+	src/prepare/scenario.h \
 	src/prepare/settings.c \
 	src/prepare/settings.h \
+	src/prepare/signer.c \
+	src/prepare/signer.h \
 	src/prepare/snapshot.h \
 	src/prepare/snapshot_read.c \
 	src/prepare/snapshot_write.c \
+	src/prepare/steps.c \
+	src/prepare/steps.def \
+	src/prepare/target.c \
+	src/prepare/target.h \
+	src/prepare/variables.c \
+	src/prepare/variables.h \
+	src/prepare/words.c \
+	src/prepare/words.h \
+	src/prepare/world.c \
+	src/prepare/world.h \
 	$(END)
 
 # src/dwarf
@@ -336,7 +377,24 @@ libprofiler_a_SOURCES += \
 
 # src/cli
 soroban_cost_profiler_SOURCES = \
+	src/cli/commands.def \
+	src/cli/console.c \
+	src/cli/console.h \
+	src/cli/describe.c \
+	src/cli/help.c \
+	src/cli/help.h \
+	src/cli/job.c \
+	src/cli/job.h \
 	src/cli/main.c \
+	src/cli/options.c \
+	src/cli/options.def \
+	src/cli/options.h \
+	src/cli/outputs.c \
+	src/cli/outputs.h \
+	src/cli/profile.c \
+	src/cli/run.c \
+	src/cli/workbench.c \
+	src/cli/workbench.h \
 	$(END)
 
 # Tests

@@ -1,7 +1,50 @@
-/* main.c: the program's entry. */
+/* main.c: the program's entry: it answers --help and --version, or hands over to a subcommand. */
+#include "cli/console.h"
+#include "cli/help.h"
+#include "cli/outputs.h"
+#include "host/host.h"
+
+#include <signal.h>
 #include <stdio.h>
 
-int main(void) {
-    puts(PACKAGE_STRING);
-    return 0;
+static int (*const commands[COMMAND_COUNT])(const struct options *) = {
+#define COMMAND(id, name, ...) command_##name,
+#include "cli/commands.def"
+#undef COMMAND
+};
+
+static int dispatch(const struct options *options, bool has_words) {
+    struct buf text = {0};
+    if (option_value(options, OPTION_VERSION))
+        buf_printf(&text, PACKAGE_STRING " (protocol %d)\n", HOST_PROTOCOL);
+    else if (option_value(options, OPTION_HELP_ALL))
+        help_put_all(&text);
+    else if (option_value(options, OPTION_HELP) && options->command != COMMAND_PROFILE)
+        help_put_command(&text, options->command);
+    else if (option_value(options, OPTION_HELP) || !has_words)
+        help_put_short(&text);
+    else
+        return commands[options->command](options);
+
+    struct error error;
+    int status = has_words ? EXIT_DONE : EXIT_BAD_INPUT;
+    if (!has_words)
+        fputs(buf_text(&text), stderr);
+    else if (!output_write("-", buf_span(&text), true, &error))
+        status = console_fail(&error);
+    buf_free(&text);
+    return status;
+}
+
+int main(int argc, char **argv) {
+    /* A closed pipe or a size limit is then an error that a write returns. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    struct arena arena = {0};
+    struct options options;
+    struct error error;
+    int status = options_parse(&options, &arena, argv + (argc > 0), &error) ? dispatch(&options, argc > 1)
+                                                                            : console_fail(&error);
+    arena_free(&arena);
+    return status;
 }

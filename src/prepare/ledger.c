@@ -157,21 +157,26 @@ struct ledger_keys ledger_all_keys(const struct ledger *ledger, struct arena *ar
 }
 
 /* For a native contract, older SDKs store empty code, and newer ones a label. */
-static bool is_native(struct ledger *ledger, const struct ledger_key *key, struct arena *scratch, bool *native,
-                      struct error *error) {
-    struct ledger_item instance, code;
-    if (!ledger_peek(ledger, key, scratch, &instance, error))
-        return false;
-    const struct sc_val *value = &instance.entry->data.contract_data.val;
-    if (value->type != SCV_CONTRACT_INSTANCE || value->instance.executable.type != CONTRACT_EXECUTABLE_WASM)
-        return true;
-    struct ledger_key code_key = ledger_key_of_code(&value->instance.executable.wasm_hash);
-    if (!ledger_get(ledger, &code_key, &code, error))
+bool ledger_is_native(struct ledger *ledger, const struct sc_contract_instance *instance) {
+    if (instance->executable.type != CONTRACT_EXECUTABLE_WASM)
         return false;
     struct hash of_nothing;
     hash_sha256(span_of_text(""), of_nothing.bytes);
-    struct span bytes = code.entry ? code.entry->data.contract_code.code : span_of_text("");
-    *native = hash_equal(&code_key.contract_code.hash, &of_nothing) || span_starts_with(bytes, "test_contract_");
+    struct ledger_key key = ledger_key_of_code(&instance->executable.wasm_hash);
+    struct ledger_item code;
+    struct error left_for_a_run;
+    return hash_equal(&key.contract_code.hash, &of_nothing) ||
+           (ledger_get(ledger, &key, &code, &left_for_a_run) && code.entry &&
+            span_starts_with(code.entry->data.contract_code.code, "test_contract_"));
+}
+
+static bool is_native(struct ledger *ledger, const struct ledger_key *key, struct arena *scratch, bool *native,
+                      struct error *error) {
+    struct ledger_item instance;
+    if (!ledger_peek(ledger, key, scratch, &instance, error))
+        return false;
+    const struct sc_val *value = &instance.entry->data.contract_data.val;
+    *native = value->type == SCV_CONTRACT_INSTANCE && ledger_is_native(ledger, &value->instance);
     return true;
 }
 

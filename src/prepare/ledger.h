@@ -49,6 +49,9 @@ void ledger_delete(struct ledger *ledger, const struct ledger_key *key);
 /* The keys that have entries, in the order in which they were first put. */
 struct ledger_keys ledger_all_keys(const struct ledger *ledger, struct arena *arena);
 
+/* Whether a test registered the contract natively, so that its snapshot has no code for it. */
+bool ledger_is_native(struct ledger *ledger, const struct sc_contract_instance *instance);
+
 struct contract_ids {
     struct hash *items;
     size_t len;

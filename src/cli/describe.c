@@ -1,0 +1,102 @@
+/* describe.c: builds a run's profile, with its result, events and error in the words of the contracts' specs. */
+#include "cli/workbench.h"
+
+#include "prepare/interface.h"
+#include "spec/describe.h"
+#include "spec/results.h"
+
+#include <inttypes.h>
+
+enum { EVENT_WIDTH = 300 };
+
+/* A report does without the names of a contract whose spec cannot be read. */
+static const struct spec *spec_or_null(struct world *world, const struct hash *contract_id) {
+    struct error ignored;
+    return contract_id ? contract_spec(world, contract_id, &ignored) : NULL;
+}
+
+static const char *finish_json(struct json_writer *writer, struct run *run) {
+    return (const char *)buf_finish(writer->out, &run->arena).data;
+}
+
+static struct profile_value describe_result(struct world *world, struct run *run) {
+    const struct invoke_contract_args *call = run_call(run);
+    const struct spec *spec = spec_or_null(world, call ? &call->contract_address.contract_id : NULL);
+    const struct sc_spec_function_v0 *function = spec ? spec_function(spec, call->function_name) : NULL;
+    const struct sc_spec_type_def *type = function ? spec_result_type(function) : NULL;
+    const struct sc_val *value = &run->result->value;
+    struct json_writer writer = {.out = &(struct buf){0}};
+    result_put_json(&writer, spec, type, value);
+    const char *json = finish_json(&writer, run);
+    if (value->type == SCV_VOID || value->type == SCV_STRING)
+        return (struct profile_value){value->type == SCV_VOID ? "nothing" : json, json};
+    return (struct profile_value){result_as_argument(&run->arena, spec, type, value), json};
+}
+
+static const struct profile_value *describe_events(struct world *world, struct run *run) {
+    struct profile_value *values = ARENA_ARRAY(&run->arena, struct profile_value, run->result->events.len);
+    for (size_t i = 0; i < run->result->events.len; i++) {
+        const struct contract_event *event = &run->result->events.items[i].event;
+        struct json_writer writer = {.out = &(struct buf){0}};
+        xdr_to_json(&xdr_contract_event, event, &writer);
+        values[i].json = finish_json(&writer, run);
+        values[i].text = describe_event(&run->arena, spec_or_null(world, event->contract_id), event, EVENT_WIDTH);
+    }
+    return values;
+}
+
+/* An error's number means what the contract that raised it says, which may not be the one that was called. */
+static const char *name_error(struct world *world, struct run *run) {
+    const struct trace_node *node = run->trace->failure.node;
+    const struct trace_call *call = node ? trace_call_of(node) : NULL;
+    if (!call || run->result->error.type != SCE_CONTRACT)
+        return NULL;
+    struct hash id;
+    memcpy(&id, call->contract, sizeof id);
+    const struct spec *spec = spec_or_null(world, &id);
+    return spec ? spec_error_name(&run->arena, spec, spec_function(spec, call->function), run->result->error.code)
+                : NULL;
+}
+
+struct profile *workbench_profile(struct workbench *bench, struct run *run, const char *title, struct arena *arena) {
+    struct world *world = bench->world;
+    const struct soroban_resources *declared = &run_transaction(run)->ext.soroban_data.resources;
+    word_list assumptions = run->assumptions;
+    for (size_t i = 0; i < world->assumptions.len; i++)
+        LIST_PUSH(&run->arena, &assumptions, world->assumptions.items[i]);
+    struct profile_input input = {
+        .trace = run->trace,
+        .result = run->result,
+        .settings = &world->ledger->settings,
+        .ledger_sequence = world->ledger->info.sequence_number,
+        .cpu_limit = run->ceiling,
+        .envelope = {declared->instructions, declared->disk_read_bytes, declared->write_bytes, run_size(run)},
+        .symbols = bench->totals_only ? NULL : bench->symbols,
+        .all_frames = bench->all_frames,
+        .read_sources = bench->needs_sources,
+        .title = title,
+        .settings_name = bench->settings_name,
+        .assumptions = assumptions.items,
+        .assumption_count = assumptions.len,
+        .hints = run->notes.items,
+        .hint_count = run->notes.len,
+    };
+    if (run->result->ok) {
+        input.result_value = describe_result(world, run);
+        input.events = describe_events(world, run);
+        input.event_count = run->result->events.len;
+    } else {
+        input.error_name = name_error(world, run);
+    }
+    return profile_build(&input, arena);
+}
+
+const char *profile_failure_line(const struct profile *profile, struct arena *arena) {
+    for (size_t i = 0; i < profile->failure.len; i++) {
+        struct place place = profile->failure.items[i].place;
+        if (place.line && profile->files.items[place.file].own)
+            return arena_printf(arena, "%s, at %s:%" PRIu32, profile->cause, profile->files.items[place.file].path,
+                                place.line);
+    }
+    return profile->cause;
+}

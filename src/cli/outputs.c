@@ -1,0 +1,153 @@
+/* outputs.c: chooses outputs, and writes them. */
+#include "cli/outputs.h"
+
+#include "base/file.h"
+#include "base/suggest.h"
+#include "cli/console.h"
+#include "cli/help.h"
+#include "cli/workbench.h"
+
+#include <inttypes.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool refuse_choice(enum option_id id, const char *word, struct error *error) {
+    struct buf choices = {0};
+    help_put_choices(&choices, option_table[id].kind, ", ");
+    struct suggestion best = {.typed = span_of_text(word)};
+    for (const char *at = buf_text(&choices); *at; at += strspn(at, ", ")) {
+        suggest_offer(&best, span_make(at, strcspn(at, ",")));
+        at += strcspn(at, ",");
+    }
+    error_set(error, "--%s: `%.80s` is not one of %s%s", option_table[id].name, word, buf_text(&choices),
+              suggest_text(&best));
+    buf_free(&choices);
+    return false;
+}
+
+bool outputs_metric(const struct options *options, enum metric *metric, struct error *error) {
+    const char *name = option_value(options, OPTION_METRIC);
+    *metric = name ? metric_named(span_of_text(name)) : METRIC_CPU;
+    return *metric != METRIC_COUNT || refuse_choice(OPTION_METRIC, name, error);
+}
+
+static bool is_same_file(const char *a, const char *b) {
+    struct stat first, second;
+    return !output_is_stdout(a) && !output_is_stdout(b) && stat(a, &first) == 0 && stat(b, &second) == 0 &&
+           S_ISREG(first.st_mode) && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+static bool is_input(const struct options *options, enum option_id output, const char *path) {
+    bool found = false;
+    for (size_t i = 0; i < options->operands.len; i++)
+        found |= is_same_file(path, options->operands.items[i]);
+    for (enum option_id id = 0; id < OPTION_COUNT; id++) {
+        bool is_read = option_table[id].kind == VALUE_FILE && id != OPTION_OUTPUT && id != OPTION_STATE_OUT;
+        bool is_updated = id == OPTION_STATE && output == OPTION_STATE_OUT;
+        for (size_t i = 0; is_read && !is_updated && i < options->values[id].len; i++)
+            found |= is_same_file(path, options->values[id].items[i]);
+    }
+    return found;
+}
+
+bool outputs_check_paths(const struct options *options, struct error *error) {
+    const char *state_out = option_value(options, OPTION_STATE_OUT);
+    if (state_out && is_input(options, OPTION_STATE_OUT, state_out))
+        return error_set(error, "--state-out %s would overwrite an input", state_out);
+    const char *const *paths = options->values[OPTION_OUTPUT].items;
+    for (size_t i = 0; i < options->values[OPTION_OUTPUT].len; i++) {
+        bool repeated = state_out && strcmp(paths[i], state_out) == 0;
+        for (size_t j = 0; j < i; j++)
+            repeated |= strcmp(paths[i], paths[j]) == 0;
+        if (repeated)
+            return error_set(error, "two outputs go to %s", output_is_stdout(paths[i]) ? "stdout" : paths[i]);
+        if (is_input(options, OPTION_OUTPUT, paths[i]))
+            return error_set(error, "--output %s would overwrite an input", paths[i]);
+    }
+    return true;
+}
+
+static void add_output(struct outputs *outputs, struct arena *arena, const char *path, const struct format *format,
+                       enum metric metric) {
+    struct output output = {path, format, {.metric = metric}};
+    if (output_is_stdout(path)) {
+        output.options.colour = console_has_colour(STDOUT_FILENO);
+        output.options.columns = console_columns();
+    }
+    outputs->needs_timeline |= format->needs_timeline;
+    outputs->needs_sources |= format->needs_sources;
+    LIST_PUSH(arena, &outputs->list, output);
+}
+
+/* --format rules a lone output. Among several, it is for those whose extension does not name another format. */
+static const struct format *format_of(const char *name, const char *path, bool alone) {
+    const struct format *by_extension = format_for_path(path), *named = name ? format_named(name, path) : NULL;
+    bool agree = named && strcmp(named->extension, by_extension->extension) == 0;
+    return named && (alone || agree || by_extension == format_table) ? named : by_extension;
+}
+
+bool outputs_choose(struct outputs *outputs, const struct options *options, struct arena *arena, struct error *error) {
+    *outputs = (struct outputs){.quiet = option_value(options, OPTION_QUIET)};
+    const char *name = option_value(options, OPTION_FORMAT), *state_out = option_value(options, OPTION_STATE_OUT);
+    const struct format *named = name ? format_named(name, NULL) : NULL;
+    enum metric metric;
+    if (name && !named)
+        return refuse_choice(OPTION_FORMAT, name, error);
+    if (!outputs_metric(options, &metric, error) || !outputs_check_paths(options, error))
+        return false;
+
+    size_t count = options->values[OPTION_OUTPUT].len;
+    const struct format *for_stdout =
+        outputs->quiet || (state_out && output_is_stdout(state_out)) ? NULL : format_table;
+    for (size_t i = 0; i < count; i++) {
+        const char *path = options->values[OPTION_OUTPUT].items[i];
+        if (output_is_stdout(path))
+            for_stdout = format_of(name, path, true);
+        else
+            add_output(outputs, arena, path, format_of(name, path, count == 1), metric);
+    }
+    if (!count && named && named->for_terminal)
+        for_stdout = named;
+    else if (!count && named)
+        add_output(outputs, arena, arena_printf(arena, "profile%s", named->extension), named, metric);
+    if (for_stdout)
+        add_output(outputs, arena, "-", for_stdout, metric);
+    return true;
+}
+
+bool output_write(const char *path, struct span content, bool quiet, struct error *error) {
+    progress_clear();
+    if (!file_write(path, content, error))
+        return false;
+    if (!quiet && !output_is_stdout(path))
+        console_note("wrote %s", path);
+    return true;
+}
+
+bool outputs_write(const struct outputs *outputs, const struct profile *profile, struct error *error) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < outputs->list.len; i++) {
+        const struct output *output = &outputs->list.items[i];
+        struct buf content = {0};
+        output->format->write(&content, profile, &output->options);
+        ok = output_write(output->path, buf_span(&content), outputs->quiet, error);
+        buf_free(&content);
+    }
+    return ok;
+}
+
+void outputs_warn(const struct outputs *outputs, const struct profile *profile) {
+    const struct output *last = outputs->list.len ? &outputs->list.items[outputs->list.len - 1] : NULL;
+    if (last && output_is_stdout(last->path) && last->format == format_table)
+        return;
+    struct arena arena = {0};
+    if (!profile->answer.ok)
+        console_error("%s failed: %s", profile->title, profile_failure_line(profile, &arena));
+    for (enum resource id = 0; id < RESOURCE_COUNT; id++)
+        if (profile->resources[id].needed)
+            console_error("%s passed the network's limit of %" PRIu64 " %s", profile->title,
+                          profile->resources[id].limit, resource_table[id].label);
+    for (size_t i = 0; i < profile->hints.len; i++)
+        console_note("  %s", profile->hints.items[i]);
+    arena_free(&arena);
+}

@@ -1,0 +1,172 @@
+/* run.c: connects the host to a world's ledger. */
+#include "prepare/run.h"
+
+#include "prepare/discover.h"
+
+#include <inttypes.h>
+
+struct transaction *run_transaction(struct run *run) {
+    struct transaction_envelope *envelope = &run->envelope;
+    return envelope->type == ENVELOPE_TYPE_TX ? &envelope->v1.tx : &envelope->fee_bump.tx.inner_tx.tx;
+}
+
+struct invoke_host_function_op *run_operation(struct run *run) {
+    return &run_transaction(run)->operations.items[0].body.invoke_host_function_op;
+}
+
+const struct hash *run_source(struct run *run) {
+    const struct transaction *transaction = run_transaction(run);
+    const struct muxed_account *own = transaction->operations.items[0].source_account;
+    return muxed_account_id(own ? own : &transaction->source_account);
+}
+
+const struct invoke_contract_args *run_call(struct run *run) {
+    const struct host_function *function = &run_operation(run)->host_function;
+    return function->type == HOST_FUNCTION_TYPE_INVOKE_CONTRACT ? &function->invoke_contract : NULL;
+}
+
+uint32_t run_size(struct run *run) {
+    struct transaction_envelope inner = run->envelope;
+    if (inner.type == ENVELOPE_TYPE_TX_FEE_BUMP)
+        inner = (struct transaction_envelope){ENVELOPE_TYPE_TX, .v1 = run->envelope.fee_bump.tx.inner_tx};
+    return xdr_size(&xdr_transaction_envelope, &inner);
+}
+
+struct ledger_keys run_footprint(struct run *run) {
+    const struct ledger_footprint *footprint = &run_transaction(run)->ext.soroban_data.resources.footprint;
+    struct ledger_keys first = footprint->read_only, second = footprint->read_write;
+    struct ledger_keys keys = {ARENA_ARRAY(&run->arena, struct ledger_key, first.len + second.len),
+                               first.len + second.len};
+    for (size_t i = 0; i < keys.len; i++)
+        keys.items[i] = i < first.len ? first.items[i] : second.items[i - first.len];
+    return keys;
+}
+
+/* The host cannot be told of a damaged entry, so that is kept here until it returns. */
+struct finder {
+    struct world *world;
+    struct error *error;
+    bool damaged;
+};
+
+static const struct ledger_entry *find_entry(void *context, const struct ledger_key *key, uint32_t *live_until) {
+    struct finder *finder = context;
+    struct ledger_item item;
+    finder->damaged = finder->damaged || !world_peek(finder->world, key, &item, finder->error);
+    *live_until = finder->damaged ? 0 : item.live_until;
+    return finder->damaged ? NULL : item.entry;
+}
+
+static struct host_result *execute(struct world *world, struct run *run, enum recording recording, uint64_t ceiling,
+                                   struct trace *trace, struct error *error) {
+    struct finder finder = {world, error, false};
+    struct host_result *result = host_run(&(struct host_input){
+        .operation = run_operation(run),
+        .source = *run_source(run),
+        .data = &run_transaction(run)->ext.soroban_data,
+        .cpu_limit = ceiling,
+        .seed = world->seed,
+        .ledger = world->ledger->info,
+        .find = find_entry,
+        .find_context = &finder,
+        .settings = &world->ledger->settings,
+        .modules = world->services->modules,
+        .trace = trace,
+        .record_footprint = recording != RECORD_NOTHING,
+        .record_auth = recording == RECORD_EVERYTHING,
+        .accept_stand_ins = true,
+    });
+    if (!finder.damaged)
+        return result;
+    host_result_free(result);
+    return NULL;
+}
+
+static bool is_nonce(const struct ledger_key *key) {
+    return key->type == CONTRACT_DATA && key->contract_data.key.type == SCV_LEDGER_KEY_NONCE;
+}
+
+/* Nonces are left out: those that we choose are new. */
+static bool fetch_missed(struct world *world, struct host_result *result, bool *fetched, struct error *error) {
+    LIST(struct ledger_key) keys = {0};
+    for (size_t i = 0; i < result->entries.len && world->services->fetch; i++)
+        if (!is_nonce(result->entries.items[i].key))
+            LIST_PUSH(&result->arena, &keys, *result->entries.items[i].key);
+    return world_fetch(world, (struct ledger_keys){keys.items, keys.len}, fetched, error);
+}
+
+struct host_result *run_try(struct world *world, struct run *run, enum recording recording, uint64_t ceiling,
+                            struct error *error) {
+    /* Each round learns at least one key that the call really touches, so one more than a footprint holds will do. */
+    for (uint64_t round = 0; round <= world->ledger->settings.limits.footprint_entries + 1; round++) {
+        struct host_result *result = execute(world, run, recording, ceiling, NULL, error);
+        bool fetched = false;
+        bool ok = result && fetch_missed(world, result, &fetched, error);
+        if (ok && !fetched)
+            return result;
+        host_result_free(result);
+        if (!ok)
+            return NULL;
+    }
+    error_set(error, "the call keeps asking for entries that were not fetched");
+    return NULL;
+}
+
+/* What core counts against the two declared sizes. */
+static void declare_bytes(struct soroban_resources *resources, const struct host_result *result) {
+    resources->disk_read_bytes = resources->write_bytes = 0;
+    for (const struct host_entry *at = result->entries.items; at < result->entries.items + result->entries.len; at++) {
+        bool classic = at->key->type != CONTRACT_DATA && at->key->type != CONTRACT_CODE;
+        if (at->before.entry && (classic || at->restored))
+            resources->disk_read_bytes += xdr_size(&xdr_ledger_entry, at->before.entry);
+        if (at->after.entry && at->writable)
+            resources->write_bytes += xdr_size(&xdr_ledger_entry, at->after.entry);
+    }
+}
+
+bool run_meter(struct world *world, struct run *run, enum trace_mode mode, struct error *error) {
+    bool fetched;
+    if (!run->prepared && !world_fetch(world, run_footprint(run), &fetched, error))
+        return false;
+    host_result_free(run->result);
+    trace_free(run->trace);
+    run->trace = mode == TRACE_OFF ? NULL : trace_new(mode);
+    run->result = execute(world, run, RECORD_NOTHING, run->ceiling, run->trace, error);
+    if (run->result && run->prepared)
+        declare_bytes(&run_transaction(run)->ext.soroban_data.resources, run->result);
+    return run->result;
+}
+
+bool run_set_up(struct world *world, struct run *run, const struct host_function *function, const struct hash *source,
+                struct error *error) {
+    run->ceiling = MAX(run->ceiling, world->ledger->settings.limits.instructions);
+    const char *label = arena_printf(&run->arena, "set-up %" PRIu64, world->set_up_count++);
+    return discover_call(world, run, function, source, label, error) && run_meter(world, run, TRACE_OFF, error);
+}
+
+bool run_refuse(struct world *world, struct run *run, const char *what, struct error *error) {
+    return run_meter(world, run, TRACE_COUNTS, error) &&
+           error_set(error, "%s failed: %s", what, world->services->explain(world->services->context, run));
+}
+
+void run_commit(struct world *world, const struct run *run) {
+    const struct host_result *result = run->result;
+    for (size_t i = 0; i < result->entries.len && result->ok; i++) {
+        const struct host_entry *at = &result->entries.items[i];
+        bool written = at->restored || at->after.entry != at->before.entry;
+        if (at->after.entry && (written || at->after.live_until != at->before.live_until)) {
+            struct ledger_entry entry = *at->after.entry;
+            if (written)
+                entry.last_modified_ledger_seq = world->ledger->info.sequence_number;
+            ledger_put(world->ledger, &entry, at->after.live_until);
+        } else if (written) {
+            ledger_delete(world->ledger, at->key);
+        }
+    }
+}
+
+void run_free(struct run *run) {
+    host_result_free(run->result);
+    trace_free(run->trace);
+    arena_free(&run->arena);
+}
