@@ -35,4 +35,4 @@ format_writer text_write, source_write, folded_write, folded_write_in_time_order
 
 /* The JSON profile as a value inside another document. */
 struct json_writer;
-void json_profile_put(struct json_writer *writer, const struct profile *profile);
+void json_profile_put(struct json_writer *json, const struct profile *profile);
