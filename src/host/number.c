@@ -51,5 +51,7 @@ struct number number_of_val(struct host *h, enum tag tag, val v) {
     object_expect(h, v, tag);
     for (unsigned i = 0; i < 2U * number_type(tag).words; i++)
         charge_visit(h);
+    if (number_type(tag).words == 1) /* obj_to_u64 clones it, unlike the functions that take a wider one apart */
+        charge_copy(h, sizeof(uint64_t));
     return object_at(h, v)->number;
 }
