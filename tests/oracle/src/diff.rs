@@ -4,6 +4,8 @@ use crate::{Result, answer::Answer, case::Case, replay::Replay, trace, validator
 
 /// How many of the real host's steps are shown before a place.
 const CONTEXT: usize = 14;
+/// How many differing figures are shown.
+const SHOWN: usize = 10;
 
 fn real_answer(case: &Case) -> Result<Answer> {
     Ok(Answer::of(&Validator::new(case)?.run(None)))
@@ -56,7 +58,9 @@ pub fn show(case: &Case, replay: &mut Replay) -> Result<bool> {
     if real == ours.answer && real_calls == ours.host_calls {
         return Ok(true);
     }
-    for line in real.differences(&ours.answer) {
+    let differences = real.differences(&ours.answer);
+    // The totals and the error come last.
+    for line in &differences[differences.len().saturating_sub(SHOWN)..] {
         println!("{line}");
     }
     if let Some(cause) = &ours.cause {

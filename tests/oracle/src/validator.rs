@@ -1,6 +1,9 @@
 //! Calls the real host as stellar-core does: enforcing mode, no diagnostics, all live code in the module cache.
 
-use crate::{Result, case::Case};
+use crate::{
+    Result,
+    case::{Case, MEMORY_LIMIT},
+};
 use soroban_env_host::{
     Host, HostError, LedgerInfo, ModuleCache, TraceHook,
     budget::Budget,
@@ -10,6 +13,7 @@ use soroban_env_host::{
 use std::collections::BTreeMap;
 use stellar_xdr::*;
 
+pub const PROTOCOL: u32 = soroban_env_host::meta::INTERFACE_VERSION.protocol;
 const SEED: [u8; 32] = [0; 32];
 
 pub fn encode(value: &impl WriteXdr) -> Vec<u8> {
@@ -18,8 +22,10 @@ pub fn encode(value: &impl WriteXdr) -> Vec<u8> {
 
 /// A host whose every charge is nothing, for work that a validator does outside transactions.
 pub fn free_host() -> Host {
-    let budget = Budget::try_from_configs(u64::MAX, u64::MAX, Default::default(), Default::default());
-    Host::with_storage_and_budget(Storage::default(), budget.expect("no parameter is negative"))
+    let budget = Budget::try_from_configs(u64::MAX, MEMORY_LIMIT.into(), Default::default(), Default::default());
+    let host = Host::with_storage_and_budget(Storage::default(), budget.expect("no parameter is negative"));
+    host.set_ledger_info(LedgerInfo { protocol_version: PROTOCOL, ..Default::default() }).expect("its own protocol");
+    host
 }
 
 /// One footprint key's entry, as the host takes it.

@@ -10,7 +10,7 @@ use crate::{
 };
 use rand::seq::SliceRandom;
 use sha2::{Digest, Sha256};
-use soroban_env_host::{ModuleCache, vm::ParsedModule};
+use soroban_env_host::{Vm, vm::ParsedModule};
 use stellar_xdr::*;
 
 pub use ContractDataDurability::{Persistent, Temporary};
@@ -40,18 +40,17 @@ pub fn code_key(hash: &Hash) -> LedgerKey {
 /// A ledger with no entries yet.
 pub fn empty_state(dice: &mut super::Dice) -> State {
     let max_entry_ttl = dice.pick(&[3_110_400, 3_110_400, 600_000, 5000]);
-    let near_the_end = dice.chance(2);
+    let min_persistent_entry_ttl = dice.pick(&[4096, 120_960, 10]).min(max_entry_ttl);
+    // Near the end of 32 bits an extension overflows. A validator could not restore an entry any later than this.
+    let last = u32::MAX - min_persistent_entry_ttl;
+    let sequence_number = if dice.chance(2) { last - dice.between(0, max_entry_ttl) } else { dice.between(2, 1 << 26) };
     State {
         protocol_version: PROTOCOL,
-        sequence_number: if near_the_end {
-            u32::MAX - dice.between(0, 2 * max_entry_ttl)
-        } else {
-            dice.between(2, 1 << 26)
-        },
+        sequence_number,
         timestamp: dice.number(),
         network_id: Hash(dice.array()),
         base_reserve: dice.pick(&[5_000_000, 100, 0]),
-        min_persistent_entry_ttl: dice.pick(&[4096, 120_960, 10]).min(max_entry_ttl),
+        min_persistent_entry_ttl,
         min_temp_entry_ttl: dice.pick(&[16, 720, 1]),
         max_entry_ttl,
         ledger_entries: Vec::new(),
@@ -79,9 +78,9 @@ impl Maker<'_> {
         self.provide(LedgerEntryData::ContractData(ContractDataEntry { ext, contract, key, durability, val }));
     }
 
-    /// The counts of a module that the network would keep in its module cache.
+    /// The counts of a module that an upload would accept.
     pub fn cost_inputs(&self, wasm: &[u8]) -> Option<ContractCodeCostInputs> {
-        ModuleCache::new(&self.host).ok()?.parse_and_cache_module_simple(&self.host, PROTOCOL, wasm).ok()?;
+        Vm::new(&self.host, ContractId::default(), wasm).ok()?;
         ParsedModule::extract_refined_contract_cost_inputs(&self.host, wasm).ok()
     }
 

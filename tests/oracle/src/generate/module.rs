@@ -1,13 +1,13 @@
 //! Writes WASM modules. It checks nothing, so that it can write invalid ones too.
 
 use super::functions::HostFn;
+pub use crate::validator::PROTOCOL;
 
 pub const I32: u8 = 0x7f;
 pub const I64: u8 = 0x7e;
 pub const NO_RESULT: u8 = 0x40;
 pub const FUNCREF: u8 = 0x70;
 pub const PAGE: u32 = 65536;
-pub const PROTOCOL: u32 = 30;
 
 pub mod op {
     pub const UNREACHABLE: u8 = 0x00;
