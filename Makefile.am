@@ -1,4 +1,4 @@
-AM_CPPFLAGS = -I$(srcdir)/src -I$(builddir)/src -D_XOPEN_SOURCE=700 -D_DARWIN_C_SOURCE $(DEPS_CFLAGS) $(DWARF_CFLAGS)
+AM_CPPFLAGS = -I$(srcdir)/src -I$(builddir)/src -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -D_DARWIN_C_SOURCE $(DEPS_CFLAGS) $(DWARF_CFLAGS)
 # Without the alignment, the interpreter's dispatch can straddle a cache line and lose a quarter of its speed.
 AM_CFLAGS = -std=c11 -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -falign-loops=32 $(BUILD_CFLAGS)
 LDADD = libprofiler.a $(DWARF_LIBS) $(DEPS_LIBS)
@@ -31,6 +31,8 @@ libprofiler_a_SOURCES = \
 	src/base/json_read.c \
 	src/base/json_write.c \
 	src/base/macros.h \
+	src/base/pages.c \
+	src/base/pages.h \
 	src/base/span.h \
 	src/base/suggest.c \
 	src/base/suggest.h \
@@ -128,8 +130,27 @@ libprofiler_a_SOURCES += \
 
 # src/host
 libprofiler_a_SOURCES += \
+	src/host/account.c \
+	src/host/account.h \
+	src/host/asset/allowance.c \
+	src/host/asset/asset.c \
 	src/host/asset/asset.h \
+	src/host/asset/balance.c \
+	src/host/asset/classic.c \
+	src/host/asset/instance.c \
+	src/host/asset/token.h \
 	src/host/auth/auth.h \
+	src/host/auth/contexts.c \
+	src/host/auth/delegates.c \
+	src/host/auth/entries.c \
+	src/host/auth/grants.h \
+	src/host/auth/invoker.c \
+	src/host/auth/multisig.c \
+	src/host/auth/record.c \
+	src/host/auth/require.c \
+	src/host/auth/signature.c \
+	src/host/auth/stack.c \
+	src/host/auth/tree.c \
 	src/host/budget.c \
 	src/host/budget.h \
 	src/host/call.c \
@@ -146,33 +167,32 @@ libprofiler_a_SOURCES += \
 	src/host/events.h \
 	src/host/failure.c \
 	src/host/fn/address.c \
+	src/host/fn/auth.c \
 	src/host/fn/buf.c \
 	src/host/fn/context.c \
 	src/host/fn/contracts.c \
-	src/host/fn/functions.c \
-	src/host/fn/functions.def \
-	src/host/fn/functions.h \
-	src/host/fn/map.c \
-	src/host/fn/memory.c \
-	src/host/fn/memory.h \
-	src/host/fn/storage.c \
-	src/host/fn/vec.c \
-	src/host/footprint.c \
-	src/host/footprint.h \
-	src/host/frame.c \
 	src/host/fn/crypto.c \
 	src/host/fn/crypto.h \
 	src/host/fn/curves.c \
 	src/host/fn/fr.c \
 	src/host/fn/fr.h \
+	src/host/fn/functions.c \
 	src/host/fn/functions.def \
 	src/host/fn/functions.h \
 	src/host/fn/group.c \
 	src/host/fn/group.h \
 	src/host/fn/int.c \
 	src/host/fn/int256.c \
+	src/host/fn/map.c \
+	src/host/fn/memory.c \
+	src/host/fn/memory.h \
 	src/host/fn/poseidon.c \
 	src/host/fn/prng.c \
+	src/host/fn/storage.c \
+	src/host/fn/vec.c \
+	src/host/footprint.c \
+	src/host/footprint.h \
+	src/host/frame.c \
 	src/host/frame.h \
 	src/host/host.c \
 	src/host/host.h \
@@ -197,6 +217,8 @@ libprofiler_a_SOURCES += \
 	src/host/storage.h \
 	src/host/symbol.c \
 	src/host/symbol.h \
+	src/host/typed.c \
+	src/host/typed.h \
 	src/host/val.c \
 	src/host/val.h \
 	src/host/wasm/contract_module.h \
@@ -208,32 +230,6 @@ libprofiler_a_SOURCES += \
 	src/host/wasm/policy.c \
 	src/host/wasm/policy.h \
 	src/host/wasm/wasm.h \
-	$(END)
-
-# src/host: authorisation and the asset contract
-libprofiler_a_SOURCES += \
-	src/host/account.c \
-	src/host/account.h \
-	src/host/asset/allowance.c \
-	src/host/asset/asset.c \
-	src/host/asset/balance.c \
-	src/host/asset/classic.c \
-	src/host/asset/instance.c \
-	src/host/asset/token.h \
-	src/host/auth/contexts.c \
-	src/host/auth/delegates.c \
-	src/host/auth/entries.c \
-	src/host/auth/grants.h \
-	src/host/auth/invoker.c \
-	src/host/auth/multisig.c \
-	src/host/auth/record.c \
-	src/host/auth/require.c \
-	src/host/auth/signature.c \
-	src/host/auth/stack.c \
-	src/host/auth/tree.c \
-	src/host/fn/auth.c \
-	src/host/typed.c \
-	src/host/typed.h \
 	$(END)
 
 # src/spec

@@ -18,11 +18,14 @@ enum { SHARE_BLOCKS = 0 };
 enum { SHARE_BLOCKS = 1 };
 #endif
 
+void heap_exhausted(void) {
+    fputs("error: out of memory\n", stderr);
+    _Exit(2);
+}
+
 static void *or_end(void *memory) {
-    if (!memory) {
-        fputs("error: out of memory\n", stderr);
-        _Exit(2);
-    }
+    if (!memory)
+        heap_exhausted();
     return memory;
 }
 
@@ -56,7 +59,7 @@ void *arena_alloc_slow(struct arena *arena, size_t size) {
 void *arena_calloc(struct arena *arena, size_t count, size_t size) {
     size_t total;
     if (__builtin_mul_overflow(count, size, &total))
-        return or_end(NULL);
+        heap_exhausted();
     return memset(arena_alloc(arena, total), 0, total);
 }
 

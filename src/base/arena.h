@@ -64,3 +64,4 @@ void *arena_grow(struct arena *arena, const void *items, size_t *capacity, size_
 /* For memory that outlives no arena, or is resized in place. Like the arena's, these never return null. */
 void *heap_calloc(size_t count, size_t size);
 void *heap_realloc(void *memory, size_t size);
+_Noreturn void heap_exhausted(void);

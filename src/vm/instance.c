@@ -31,7 +31,7 @@ static bool copy_items(void *target, uint64_t target_count, uint64_t to, struct 
 }
 
 static bool copy_to_memory(struct vm_instance *vm, uint64_t to, struct span source, uint64_t from, uint64_t count) {
-    return copy_items(vm->memory, vm->memory_size, to, source, from, count, 1);
+    return copy_items(vm->memory.data, vm->memory.size, to, source, from, count, 1);
 }
 
 static bool copy_to_table(struct vm_instance *vm, uint64_t to, struct span source, uint64_t from, uint64_t count) {
@@ -67,8 +67,7 @@ enum vm_trap vm_instantiate(struct vm_instance *vm, struct vm_program *program, 
     const struct vm_module *module = program->module;
     uint32_t caller_limit = program->policy->caller_limit;
     *vm = (struct vm_instance){.embedder = *embedder, .program = program, .trace = trace};
-    vm->memory_size = (uint64_t)module->memory.initial * VM_PAGE_SIZE;
-    vm->memory = heap_calloc(vm->memory_size + 1, 1);
+    pages_grow(&vm->memory, (size_t)module->memory.initial * VM_PAGE_SIZE);
     vm->table = heap_calloc(module->table.initial + 1, sizeof *vm->table);
     for (uint32_t i = 0; i < module->table.initial; i++)
         vm->table[i] = VM_NO_FUNCTION;
@@ -90,7 +89,7 @@ void ir_unwind(struct vm_instance *vm) {
 
 void vm_instance_free(struct vm_instance *vm) {
     ir_unwind(vm);
-    free(vm->memory);
+    pages_free(&vm->memory);
     free(vm->table);
     free(vm->globals);
     free(vm->elements);
@@ -111,7 +110,7 @@ static bool take_fuel(struct vm_instance *vm, union trace_slot *taken, uint64_t 
 static enum vm_trap grow_memory(struct vm_instance *vm, const struct ir_instruction *pc, uint64_t *pages,
                                 struct trace_wasm *node) {
     const struct vm_limits *limits = &vm->program->module->memory;
-    uint64_t more = *pages * VM_PAGE_SIZE, size = vm->memory_size;
+    uint64_t more = *pages * VM_PAGE_SIZE, size = vm->memory.size;
     *pages = more ? UINT32_MAX : size / VM_PAGE_SIZE;
     if (!more || more / VM_PAGE_SIZE > VM_PAGE_LIMIT)
         return VM_OK;
@@ -129,9 +128,7 @@ static enum vm_trap grow_memory(struct vm_instance *vm, const struct ir_instruct
     if (!allowed)
         return VM_TRAP_GROWTH;
     if (fits) {
-        vm->memory = heap_realloc(vm->memory, size + more);
-        memset(vm->memory + size, 0, more);
-        vm->memory_size += more;
+        pages_grow(&vm->memory, size + more);
         *pages = size / VM_PAGE_SIZE;
     }
     return VM_OK;
@@ -153,19 +150,19 @@ static enum vm_trap move_items(struct vm_instance *vm, const struct ir_instructi
     if (!take_fuel(vm, taken, (uint64_t)(int32_t)count / policy->bytes_per_fuel))
         return VM_TRAP_FUEL;
     if (pc->b != VM_MEMORY_FILL) {
-        struct span source = pc->b == VM_MEMORY_COPY ? span_make(vm->memory, vm->memory_size) : vm->data[pc->c];
+        struct span source = pc->b == VM_MEMORY_COPY ? span_make(vm->memory.data, vm->memory.size) : vm->data[pc->c];
         return copy_to_memory(vm, to, source, from, count) ? VM_OK : VM_TRAP_MEMORY_BOUNDS;
     }
-    if (to + count > vm->memory_size)
+    if (to + count > vm->memory.size)
         return VM_TRAP_MEMORY_BOUNDS;
-    memset(vm->memory + to, (uint8_t)from, count);
+    memset(vm->memory.data + to, (uint8_t)from, count);
     return VM_OK;
 }
 
 enum vm_trap ir_run_bulk(struct vm_instance *vm, const struct ir_instruction *pc, uint64_t *args,
                          struct trace_wasm *node) {
     switch (pc->b) {
-    case VM_MEMORY_SIZE: args[0] = vm->memory_size / VM_PAGE_SIZE; return VM_OK;
+    case VM_MEMORY_SIZE: args[0] = vm->memory.size / VM_PAGE_SIZE; return VM_OK;
     case VM_MEMORY_GROW: return grow_memory(vm, pc, args, node);
     case VM_DATA_DROP: vm->data[pc->c].len = 0; return VM_OK;
     case VM_ELEM_DROP: vm->elements[pc->c].len = 0; return VM_OK;

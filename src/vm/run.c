@@ -181,8 +181,8 @@ static enum vm_trap fail_at(struct trace *trace, const struct trace_node *node, 
 /* Runs a function that has been paid for, and whose frame is at the bottom of the stack. */
 static enum vm_trap run(struct vm_instance *vm, const struct ir_instruction *pc, struct trace_wasm *node,
                         uint64_t *result) {
-    uint64_t *fp = vm->values, acc = 0, memory_size = vm->memory_size;
-    uint8_t *memory = vm->memory;
+    uint64_t *fp = vm->values, acc = 0, memory_size = vm->memory.size;
+    uint8_t *memory = vm->memory.data;
     int64_t fuel = vm->fuel;
     struct vm_frame *top = vm->frames;
     struct ir_function *callee;
@@ -270,8 +270,8 @@ static enum vm_trap run(struct vm_instance *vm, const struct ir_instruction *pc,
         OUTSIDE(trap = ir_run_bulk(vm, pc, fp + pc->a, node))
         if (UNLIKELY(trap != VM_OK))
             goto trapped;
-        memory = vm->memory;
-        memory_size = vm->memory_size;
+        memory = vm->memory.data;
+        memory_size = vm->memory.size;
         pc++;
     }
     vm->top = top;

@@ -2,6 +2,7 @@
  * loop; what they cost and allow is a policy that the embedder gives. docs/interpreter.md explains the design. */
 #pragma once
 
+#include "base/pages.h"
 #include "trace/code.h"
 #include "vm/instruction.h"
 #include "vm/module.h"
@@ -51,8 +52,7 @@ struct vm_embedder {
 struct vm_instance {
     struct vm_embedder embedder;
     int64_t fuel; /* what is left. The embedder sets it before a call, and may in call_import. */
-    uint8_t *memory;
-    uint64_t memory_size;
+    struct pages memory;
     uint64_t *globals;
 
     /* Private. */

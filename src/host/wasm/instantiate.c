@@ -180,6 +180,6 @@ uint8_t *wasm_memory(struct host *h, size_t *size) {
     const struct wasm_instance *instance = h->frame->wasm;
     if (!instance->module->exports_memory)
         host_raise(h, SCE_WASM_VM, SCEC_MISSING_VALUE, "the contract exports no linear memory by the name `memory`");
-    *size = instance->vm.memory_size;
-    return instance->vm.memory;
+    *size = instance->vm.memory.size;
+    return instance->vm.memory.data;
 }
