@@ -8,5 +8,6 @@
 /* -1, 0 or 1, as a is less than, equal to or greater than b. */
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, format_index + 1)))

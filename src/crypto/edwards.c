@@ -117,7 +117,8 @@ static struct addend addend_of(const struct edwards_point *p) {
         {fe_add(p->y, p->x), fe_sub(p->y, p->x)}, fe_add(p->z, p->z), mul(p->t, fe_add(curve_d, curve_d))};
 }
 
-FE_INLINE void finish_step(struct edwards_point *p, struct fe e, struct fe f, struct fe g, struct fe h, bool with_t) {
+ALWAYS_INLINE void finish_step(struct edwards_point *p, struct fe e, struct fe f, struct fe g, struct fe h,
+                               bool with_t) {
     p->x = fe_mul(e, f);
     p->z = fe_mul(g, f);
     p->y = fe_mul(g, h);

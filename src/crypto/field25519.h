@@ -3,56 +3,57 @@
  * be below 2^54, and a difference adds 4 p, so that it can subtract the sum of three products at most. */
 #pragma once
 
+#include "base/macros.h"
+
 #include <gmp.h>
 #include <stdbool.h>
 #include <stdint.h>
 
-#define FE_INLINE static inline __attribute__((always_inline))
 #define FE_MASK ((UINT64_C(1) << 51) - 1)
 
 struct fe {
     uint64_t limb[5];
 };
 
-FE_INLINE struct fe fe_add(struct fe x, struct fe y) {
+ALWAYS_INLINE struct fe fe_add(struct fe x, struct fe y) {
     const uint64_t *a = x.limb, *b = y.limb;
     return (struct fe){{a[0] + b[0], a[1] + b[1], a[2] + b[2], a[3] + b[3], a[4] + b[4]}};
 }
 
-FE_INLINE struct fe fe_sub(struct fe x, struct fe y) {
+ALWAYS_INLINE struct fe fe_sub(struct fe x, struct fe y) {
     const uint64_t *b = y.limb, low = 4 * (FE_MASK - 18), rest = 4 * FE_MASK;
     return fe_add(x, (struct fe){{low - b[0], rest - b[1], rest - b[2], rest - b[3], rest - b[4]}});
 }
 
 /* Moves each limb's excess to the next, all at once. */
-FE_INLINE struct fe fe_carry(struct fe x) {
+ALWAYS_INLINE struct fe fe_carry(struct fe x) {
     const uint64_t *a = x.limb;
     return (struct fe){{(a[0] & FE_MASK) + (a[4] >> 51) * 19, (a[1] & FE_MASK) + (a[0] >> 51),
                         (a[2] & FE_MASK) + (a[1] >> 51), (a[3] & FE_MASK) + (a[2] >> 51),
                         (a[4] & FE_MASK) + (a[3] >> 51)}};
 }
 
-FE_INLINE struct fe fe_negate(struct fe x) {
+ALWAYS_INLINE struct fe fe_negate(struct fe x) {
     return fe_carry(fe_sub((struct fe){0}, x));
 }
 
-FE_INLINE unsigned __int128 fe_wide(uint64_t a, uint64_t b) {
+ALWAYS_INLINE unsigned __int128 fe_wide(uint64_t a, uint64_t b) {
     return (unsigned __int128)a * b;
 }
 
 /* Leaves a column's low 51 bits in a limb, and returns the rest. */
-FE_INLINE uint64_t fe_column(uint64_t *limb, unsigned __int128 sum) {
+ALWAYS_INLINE uint64_t fe_column(uint64_t *limb, unsigned __int128 sum) {
     *limb = (uint64_t)sum & FE_MASK;
     return (uint64_t)(sum >> 51);
 }
 
 /* Adds the last column's excess to the first. */
-FE_INLINE struct fe fe_wrap(struct fe x, uint64_t carry) {
+ALWAYS_INLINE struct fe fe_wrap(struct fe x, uint64_t carry) {
     x.limb[1] += fe_column(&x.limb[0], x.limb[0] + carry * 19);
     return x;
 }
 
-FE_INLINE struct fe fe_mul(struct fe x, struct fe y) {
+ALWAYS_INLINE struct fe fe_mul(struct fe x, struct fe y) {
     const uint64_t *a = x.limb, *b = y.limb, b1 = b[1] * 19, b2 = b[2] * 19, b3 = b[3] * 19, b4 = b[4] * 19;
     struct fe r;
 #define ROW(v0, v1, v2, v3, v4)                                                                                        \
@@ -66,7 +67,7 @@ FE_INLINE struct fe fe_mul(struct fe x, struct fe y) {
     return fe_wrap(r, carry);
 }
 
-FE_INLINE struct fe fe_square(struct fe x) {
+ALWAYS_INLINE struct fe fe_square(struct fe x) {
     const uint64_t *a = x.limb, d0 = a[0] * 2, d1 = a[1] * 2, d2 = a[2] * 2, a3 = a[3] * 19, a4 = a[4] * 19;
     struct fe r;
     uint64_t carry = fe_column(&r.limb[0], fe_wide(a[0], a[0]) + fe_wide(d1, a4) + fe_wide(d2, a3));

@@ -71,6 +71,15 @@ void budget_charge_many(struct host *h, enum cost_type type, uint64_t iterations
 }
 
 void budget_charge_fuel(struct host *h, uint64_t fuel) {
+    struct budget *budget = &h->budget;
+    const struct cost_model *model = &budget->models[COST_WASM_INSN_EXEC];
+    uint64_t cpu = multiply(model->cpu.constant, fuel), memory = multiply(model->memory.constant, fuel);
+    if (budget_spend(budget, cpu, memory)) {
+        budget->fuel.iterations += fuel;
+        budget->fuel.cpu += cpu;
+        budget->fuel.mem += memory;
+        return;
+    }
     charge_on(h, &h->budget.fuel, COST_WASM_INSN_EXEC, fuel, 0);
 }
 

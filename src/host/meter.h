@@ -31,7 +31,7 @@ struct meter {
     unsigned depth;    /* of the values around the one at hand */
 };
 
-static inline void meter_charge(struct meter *meter, enum bill_part part, uint64_t input) {
+ALWAYS_INLINE void meter_charge(struct meter *meter, enum bill_part part, uint64_t input) {
     if (!meter->bill) {
         budget_charge(meter->host, bill_cost_types[part], input);
         return;

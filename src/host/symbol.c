@@ -57,11 +57,13 @@ struct symbol_text symbol_peek(const struct host *h, val symbol) {
         text.len = (uint8_t)bytes.len;
         return text;
     }
+    uint8_t len = 0;
     for (int shift = (SYMBOL_SMALL_LIMIT - 1) * CODE_BITS; shift >= 0; shift -= CODE_BITS) {
         unsigned code = val_body(symbol) >> shift & CODE_MASK;
-        if (code)
-            text.bytes[text.len++] = (uint8_t)characters[code];
+        text.bytes[len] = (uint8_t)characters[code];
+        len += code != 0;
     }
+    text.len = len;
     return text;
 }
 
