@@ -9,6 +9,7 @@ mod asset;
 mod auth;
 mod calls;
 mod crypto;
+mod curves;
 mod damage;
 mod dice;
 mod functions;
