@@ -58,6 +58,17 @@ static const char *name_error(struct world *world, struct run *run) {
                 : NULL;
 }
 
+static void find_where_cpu_passed(struct workbench *bench, const struct run *run, struct profile *profile) {
+    uint64_t limit = profile->resources[RESOURCE_INSTRUCTIONS].limit;
+    if (bench->totals_only || run->ceiling <= limit || !profile->resources[RESOURCE_INSTRUCTIONS].needed)
+        return;
+    /* It reads only entries that the whole run has read, so it has nothing to fetch and cannot fail. */
+    struct run stopped = {.envelope = run->envelope, .prepared = true, .ceiling = limit};
+    if (run_meter(bench->world, &stopped, TRACE_COUNTS, &(struct error){{0}}))
+        profile_place_cpu_limit(profile, workbench_profile(bench, &stopped, NULL, &stopped.arena));
+    run_free(&stopped);
+}
+
 struct profile *workbench_profile(struct workbench *bench, struct run *run, const char *title, struct arena *arena) {
     struct world *world = bench->world;
     const struct soroban_resources *declared = &run_transaction(run)->ext.soroban_data.resources;
@@ -88,7 +99,9 @@ struct profile *workbench_profile(struct workbench *bench, struct run *run, cons
     } else {
         input.error_name = name_error(world, run);
     }
-    return profile_build(&input, arena);
+    struct profile *profile = profile_build(&input, arena);
+    find_where_cpu_passed(bench, run, profile);
+    return profile;
 }
 
 const char *profile_failure_line(const struct profile *profile, struct arena *arena) {

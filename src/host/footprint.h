@@ -31,6 +31,7 @@ struct storage {
     struct key_map map;        /* the footprint map has the same keys, so it costs the same to search */
     struct key_map restored;
     LIST(struct undo) undos; /* one for each of the result's changes */
+    uint32_t turns;          /* first uses and first writes so far */
     struct intern recorded;  /* a discovery run's keys, encoded. It has no maps, and pays for none. */
 };
 

@@ -68,9 +68,17 @@ struct host_entry {
     struct span key_xdr;        /* if the call succeeded */
     struct span after_xdr;      /* if the call succeeded, the key is writable and its entry exists */
 
-    const struct trace_node *first_use;  /* null if it was never used */
-    const struct trace_node *last_write; /* null if it was never written, even by a call that was rolled back */
-    uint64_t reads, writes;              /* by a contract's get and put, or a built-in contract's */
+    const struct trace_node *first_use;   /* null if it was never used */
+    const struct trace_node *first_write; /* null if it was never written, even by a call that was rolled back */
+    const struct trace_node *last_write;
+    uint32_t use_turn, write_turn; /* in the order in which entries were first used, and first written */
+    uint64_t reads, writes;        /* by a contract's get and put, or a built-in contract's */
+};
+
+/* The gets and puts of one key of instance storage, within one contract call. */
+struct host_instance_key {
+    uint64_t reads, writes;
+    const struct trace_node *node; /* the last put, or else the last get */
 };
 
 struct host_event {
@@ -104,6 +112,7 @@ struct host_result {
     LIST(struct host_change) changes; /* in time order */
     LIST(struct host_event) events;   /* if ok */
     LIST(struct host_authorization) authorizations;
+    struct host_instance_key busiest_instance_key;
 
     struct arena arena;
 };

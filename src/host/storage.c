@@ -46,8 +46,10 @@ static struct slot *admit(struct host *h, struct storage_key *key, bool to_write
     if (!key->slot)
         refuse(h, key, SCEC_EXCEEDED_LIMIT, "the call used a key that is not in the footprint");
     struct host_entry *record = &key->slot->record;
-    if (!record->first_use)
+    if (!record->first_use) {
         record->first_use = h->trace->current;
+        record->use_turn = ++h->storage->turns;
+    }
     if (to_write && !record->writable && !h->input->record_footprint)
         refuse(h, key, SCEC_EXCEEDED_LIMIT, "the call wrote to a key that the footprint has as read-only");
     record->writable |= to_write;
@@ -115,6 +117,10 @@ void storage_put(struct host *h, struct storage_key *key, const struct ledger_en
     if (entry)
         charge_alloc(h, SIZE_LAZY_ENTRY);
     change(h, key, (struct host_version){entry, live_until});
+    if (!record->first_write) {
+        record->first_write = h->trace->current;
+        record->write_turn = ++h->storage->turns;
+    }
     record->last_write = h->trace->current;
     record->writes++;
     record->reads -= key->read; /* that read was part of the write */
@@ -127,7 +133,10 @@ void storage_delete(struct host *h, struct storage_key *key) {
 
 void storage_credit_last_write(struct host *h, const struct trace_node *node) {
     size_t last = h->storage->undos.len - 1;
-    h->storage->undos.items[last].slot->record.last_write = node;
+    struct host_entry *record = &h->storage->undos.items[last].slot->record;
+    if (record->writes == 1)
+        record->first_write = node;
+    record->last_write = node;
     h->result->changes.items[last].node = node;
 }
 

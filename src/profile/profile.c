@@ -103,6 +103,15 @@ struct profile *profile_build(const struct profile_input *input, struct arena *a
     return tables_end(&builder.tables);
 }
 
+void profile_place_cpu_limit(struct profile *profile, const struct profile *stopped) {
+    struct place there = stopped->resources[RESOURCE_INSTRUCTIONS].place;
+    struct place *here = &profile->resources[RESOURCE_INSTRUCTIONS].place;
+    *here = NO_PLACE;
+    for (uint32_t file = 0; there.file != PROFILE_NONE && file < profile->files.len; file++)
+        if (strcmp(profile->files.items[file].path, stopped->files.items[there.file].path) == 0)
+            *here = (struct place){file, there.line};
+}
+
 bool profile_passed(const struct profile *profile) {
     for (int i = 0; i < RESOURCE_COUNT; i++)
         if (profile->resources[i].needed)

@@ -247,5 +247,9 @@ struct profile_input {
 /* Never fails. The profile lives in the arena, and points to nothing of the input. */
 struct profile *profile_build(const struct profile_input *input, struct arena *arena);
 
+/* For a call that a higher ceiling let run past the network's limit on CPU: takes the line that passed the limit from
+ * the profile of the same call, stopped there. */
+void profile_place_cpu_limit(struct profile *profile, const struct profile *stopped);
+
 /* Whether the call succeeded within every network limit. */
 bool profile_passed(const struct profile *profile);

@@ -48,6 +48,8 @@ static uint32_t stack_of(struct account *account, const struct trace_node *node)
 /* Limits. */
 
 static void set_limits(struct profile_resource *resources, const struct network_limits *limits) {
+    for (int id = 0; id < RESOURCE_COUNT; id++)
+        resources[id].place = NO_PLACE;
     resources[RESOURCE_INSTRUCTIONS].limit = limits->instructions;
     resources[RESOURCE_MEM_BYTES].limit = limits->memory_bytes;
     resources[RESOURCE_LEDGER_ENTRIES].limit = limits->footprint_entries;
@@ -90,19 +92,16 @@ static void count_budget(struct account *account) {
     struct builder *builder = account->builder;
     const struct host_result *result = account->result;
     const struct profile_stack *stacks = builder->profile->stacks.items;
-    uint32_t dearest = PROFILE_ROOT;
-    for (uint32_t i = 0; i < builder->profile->stacks.len; i++) {
+    for (uint32_t i = 0; i < builder->profile->stacks.len; i++)
         claim(account, &account->claims[RESOURCE_INSTRUCTIONS], i, stacks[i].self.of[METRIC_CPU]);
-        dearest = stacks[i].self.of[METRIC_CPU] > stacks[dearest].self.of[METRIC_CPU] ? i : dearest;
-    }
-    /* A run stops short of a limit when its next payment would pass it. Counters keep no order, so for a run that a
-     * higher ceiling let go on, the costliest stack stands for the one that passed. */
+    /* A run stops short of a limit when its next payment would pass it. Counters keep no order, so a run that a higher
+     * ceiling let go on does not know where it passed: see profile_place_cpu_limit. */
     uint64_t cpu_limit = builder->input->cpu_limit;
     if (result->out_of_cpu)
         need(account, RESOURCE_INSTRUCTIONS, cpu_limit + 1, builder->failure_stack);
     if (result->out_of_memory)
         need(account, RESOURCE_MEM_BYTES, account->resources[RESOURCE_MEM_BYTES].limit + 1, builder->failure_stack);
-    reach(account, RESOURCE_INSTRUCTIONS, result->cpu, result->out_of_cpu ? builder->failure_stack : dearest);
+    reach(account, RESOURCE_INSTRUCTIONS, result->cpu, builder->failure_stack);
     reach(account, RESOURCE_MEM_BYTES, result->peak_memory, builder->failure_stack);
     builder->profile->simulated_instructions =
         MAX(result->cpu + SIMULATION_LEEWAY, share_of(result->cpu, SIMULATION_PERCENT, 100));
@@ -142,11 +141,18 @@ static void count_write(struct account *account, const struct host_entry *entry)
     uint64_t size = measure(account, entry->after.entry, stack);
     add_metric(account, stack, METRIC_WRITES, 1);
     add_metric(account, stack, METRIC_WRITE_BYTES, size);
-    use(account, RESOURCE_WRITE_ENTRIES, 1, stack);
+    claim(account, &account->claims[RESOURCE_WRITE_ENTRIES], stack, 1);
     use(account, RESOURCE_WRITE_BYTES, size, stack);
 }
 
-/* Entries are counted in the order of their use, so that a limit is passed on the right line. */
+/* An entry counts towards the limit from its first write, though its last pays for it. */
+static void count_writable(struct account *account, const struct host_entry *entry) {
+    reach(account, RESOURCE_WRITE_ENTRIES, account->resources[RESOURCE_WRITE_ENTRIES].used + 1,
+          stack_of(account, entry->first_write ? entry->first_write : entry->first_use));
+}
+
+/* Entries are counted in time order, so that a limit is passed on the right line. Those that are only declared count
+ * from the start. */
 static void count_entries(struct account *account) {
     const struct host_result *result = account->result;
     struct arena *scratch = account->builder->scratch;
@@ -154,19 +160,24 @@ static void count_entries(struct account *account) {
     for (size_t i = 0; i < result->changes.len; i++)
         last_change[result->changes.items[i].entry] = i + 1;
 
-    ranking reads = {0}, writes = {0};
+    ranking reads = {0}, first_writes = {0}, last_writes = {0};
     for (size_t i = 0; i < result->entries.len; i++) {
         const struct host_entry *entry = &result->entries.items[i];
-        ranking_add_always(&reads, scratch, i, entry->first_use ? UINT64_MAX - entry->first_use->id : 0);
-        if (entry->writable)
-            ranking_add_always(&writes, scratch, i, UINT64_MAX - last_change[i]);
+        ranking_add(&reads, scratch, i, UINT64_MAX - entry->use_turn);
+        if (entry->writable) {
+            ranking_add(&first_writes, scratch, i, UINT64_MAX - entry->write_turn);
+            ranking_add(&last_writes, scratch, i, UINT64_MAX - last_change[i]);
+        }
     }
     ranking_sort(&reads);
-    ranking_sort(&writes);
+    ranking_sort(&first_writes);
+    ranking_sort(&last_writes);
     for (size_t i = 0; i < reads.len; i++)
         count_read(account, &result->entries.items[reads.items[i].row]);
-    for (size_t i = 0; i < writes.len; i++)
-        count_write(account, &result->entries.items[writes.items[i].row]);
+    for (size_t i = 0; i < first_writes.len; i++) {
+        count_writable(account, &result->entries.items[first_writes.items[i].row]);
+        count_write(account, &result->entries.items[last_writes.items[i].row]);
+    }
 }
 
 static void count_events(struct account *account) {

@@ -20,9 +20,11 @@ val host_has_contract_data(struct host *h, const val *arg) {
 
 val host_get_contract_data(struct host *h, const val *arg) {
     if (arg[1] == STORAGE_INSTANCE) {
-        const val *value = map_get(h, frame_storage(h, false), arg[0]);
+        const struct val_map *map = frame_storage(h, false);
+        const val *value = map_get(h, map, arg[0]);
         if (!value)
             host_raise(h, SCE_STORAGE, SCEC_MISSING_VALUE, "the instance's storage has no such key");
+        frame_count_access(h, (size_t)((const char *)value - (const char *)map->pairs) / sizeof *map->pairs, false);
         return *value;
     }
     struct storage_key key = data_key(h, arg[0], arg[1]);
@@ -44,6 +46,10 @@ val host_put_contract_data(struct host *h, const val *arg) {
     if (arg[2] == STORAGE_INSTANCE) {
         struct val_map *map = frame_storage(h, true);
         *map = map_put(h, map, arg[0], arg[1]);
+        size_t position = 0;
+        while (map->pairs[position].key != arg[0])
+            position++;
+        frame_count_access(h, position, true);
         return VAL_VOID;
     }
 
