@@ -1,5 +1,6 @@
 /* findings.c: patterns of waste, each with its line, its cost and what to try. The thresholds are also in
  * docs/reading-profiles.md. */
+#include "base/text.h"
 #include "profile/builder.h"
 #include "profile/figures.h"
 #include "profile/ranking.h"
@@ -10,11 +11,27 @@
 enum { PLATEAU_SHARE = 25, HOST_PLATEAU_SHARE = 50, REWRITE_SHARE = 5, USUAL_SHARE = 10 };
 
 enum {
-    HOST_PLATEAU_CPU = 1000000, /* one signature check is less, and is no waste */
+    WASM_CPU = 100000, /* less than it takes to instantiate a small contract is not worth a change to its code */
+    HOST_PLATEAU_CPU = 1000000,
     TOWER_DEPTH = 20,
+    WIDE_TOWER_DEPTH = 8, /* will do with this many calls: */
+    WIDE_TOWER_CALLS = 1000,
     TOOTHCOMB_CALLS = 50,
     REWRITE_TIMES = 5,
     INSTANCE_BYTES = 2048,
+};
+
+/* What to try about many calls of a host function, by a part of its name. The last row fits any. */
+static const struct {
+    const char *part, *advice;
+} toothcomb_advice[] = {
+    {"call", "Each call of a contract instantiates it anew: ask for everything in one call."},
+    {"contract_data", "Each converts its key and searches the footprint: keep what is used together in one entry."},
+    {"contract_event", "Publish one event for the whole batch."},
+    {"require_auth", "Ask once, before the loop."},
+    {"",
+     "Each has a fixed price, and a change to a Vec, Map or Bytes copies all of it: work in local memory, and go to "
+     "the host once."},
 };
 
 /* A line of the user's, or a function of theirs that has no lines, with the work of others that it is innermost for. */
@@ -22,6 +39,7 @@ struct spot {
     uint32_t function;
     struct place place;
     uint64_t wasm_cpu, skipped, host_calls, host_cpu;
+    uint64_t most_calls;  /* of one host function */
     uint64_t dearest_cpu; /* of one of its host calls */
     uint32_t dearest_stack;
 };
@@ -54,7 +72,8 @@ __attribute__((format(printf, 5, 6))) static void report(struct survey *survey, 
                                                          uint64_t cpu, const char *format, ...) {
     va_list args;
     va_start(args, format);
-    const char *message = arena_vprintf(survey->builder->arena, format, args);
+    const char *message =
+        text_safe(survey->builder->arena, span_of_text(arena_vprintf(survey->builder->scratch, format, args)));
     va_end(args);
     LIST_PUSH(survey->builder->scratch, &survey->findings,
               (struct profile_finding){kind, place, MIN(cpu, survey->profile->answer.cpu), message});
@@ -69,10 +88,14 @@ static void add_to_spot(struct survey *survey, struct spot *spot, uint32_t index
         spot->wasm_cpu += stack->self.of[METRIC_CPU];
         spot->skipped += stack->self.of[METRIC_SKIPPED];
     } else if (kind == WORK_HOST) {
-        spot->host_calls += stack->self.of[METRIC_HOSTCALLS];
-        spot->host_cpu += total_cpu;
-        if (total_cpu > spot->dearest_cpu) {
-            spot->dearest_cpu = total_cpu;
+        /* The work of a contract that is called a few times is not a price of calling it. */
+        uint64_t calls = stack->self.of[METRIC_HOSTCALLS];
+        uint64_t cpu = calls >= TOOTHCOMB_CALLS ? total_cpu : stack->self.of[METRIC_CPU];
+        spot->host_calls += calls;
+        spot->most_calls = MAX(spot->most_calls, calls);
+        spot->host_cpu += cpu;
+        if (cpu > spot->dearest_cpu) {
+            spot->dearest_cpu = cpu;
             spot->dearest_stack = index;
         }
     }
@@ -142,36 +165,50 @@ static void measure_recursion(struct survey *survey) {
 static void examine_function(struct survey *survey, uint32_t index) {
     const struct profile_function *function = &survey->profile->functions.items[index];
     const struct body *body = &survey->bodies[index];
-    if (body->depth >= TOWER_DEPTH && holds(survey, function->total.of[METRIC_CPU], USUAL_SHARE))
+    bool towers = body->depth >= (function->calls >= WIDE_TOWER_CALLS ? WIDE_TOWER_DEPTH : TOWER_DEPTH);
+    if (towers && holds(survey, function->total.of[METRIC_CPU], USUAL_SHARE))
         report(survey, "tower", survey->profile->frames.items[body->outermost].place, function->total.of[METRIC_CPU],
-               "%s recurses %s deep, in %s calls. Each call pays for itself and for all of its body: use a loop, or "
+               "%s recurses %s%s deep, in %s calls. Each call pays for itself and for all of its body: use a loop, or "
                "keep the results that it works out again.",
-               function->name, figure_count(body->depth).text, figure_count(function->calls).text);
-    else if (holds(survey, body->wasm_cpu - body->skipped, PLATEAU_SHARE))
+               function->name, survey->builder->input->trace->folded ? "at least " : "", figure_count(body->depth).text,
+               figure_count(function->calls).text);
+    else if (body->wasm_cpu >= WASM_CPU && holds(survey, body->wasm_cpu - body->skipped, PLATEAU_SHARE))
         report(survey, "plateau", body->most_cpu->place, body->wasm_cpu,
                "%s spends this on its own instructions. Look for a formula or a cheaper algorithm, for work that can "
                "leave a loop, or for a host function that does the job.",
                function->name);
-    if (holds(survey, body->skipped, USUAL_SHARE))
+    if (body->skipped >= WASM_CPU && holds(survey, body->skipped, USUAL_SHARE))
         report(survey, "skipped", body->most_skipped->place, body->skipped,
                "%s pays this for code that does not run, because a function or a loop prepays all of its body. Move "
                "the rare path into a function of its own, marked #[inline(never)].",
                function->name);
 }
 
+/* Checking one signature is dear, and no waste. */
+static bool is_needed(const char *host_function, uint64_t calls) {
+    return calls == 1 && (strstr(host_function, "verify_sig") || strstr(host_function, "recover_key"));
+}
+
 static void examine_spot(struct survey *survey, const struct spot *spot) {
+    if (!spot->host_cpu)
+        return;
     const struct profile_stack *dearest = &survey->profile->stacks.items[spot->dearest_stack];
+    const char *name = name_of(survey, spot->function),
+               *callee = name_of(survey, dearest->function) + strlen("[host] ");
     uint64_t leaf_cpu = dearest->self.of[METRIC_CPU];
-    if (spot->host_calls >= TOOTHCOMB_CALLS && holds(survey, spot->host_cpu, USUAL_SHARE))
-        report(survey, "toothcomb", spot->place, spot->host_cpu,
-               "%s makes %s host calls here, and %s costs most. Each has a fixed price, and a change to a Vec, Map or "
-               "Bytes copies all of it: work in local memory, and go to the host once.",
-               name_of(survey, spot->function), figure_count(spot->host_calls).text,
-               name_of(survey, dearest->function) + strlen("[host] "));
-    else if (spot->host_calls && leaf_cpu >= HOST_PLATEAU_CPU && holds(survey, leaf_cpu, HOST_PLATEAU_SHARE))
+    /* Without lines a spot is a whole function, where only calls of one kind suggest a loop. */
+    uint64_t calls = spot->place.line ? spot->host_calls : spot->most_calls;
+    if (calls >= TOOTHCOMB_CALLS && holds(survey, spot->host_cpu, USUAL_SHARE)) {
+        size_t row = 0;
+        while (!strstr(callee, toothcomb_advice[row].part))
+            row++;
+        report(survey, "toothcomb", spot->place, spot->host_cpu, "%s makes %s host calls here, and %s costs most. %s",
+               name, figure_count(spot->host_calls).text, callee, toothcomb_advice[row].advice);
+    } else if (leaf_cpu >= HOST_PLATEAU_CPU && holds(survey, leaf_cpu, HOST_PLATEAU_SHARE) &&
+               !is_needed(callee, dearest->self.of[METRIC_HOSTCALLS])) {
         report(survey, "plateau", spot->place, leaf_cpu,
-               "%s spends this in %s. Give it less input, call it less often, or store its result.",
-               name_of(survey, spot->function), name_of(survey, dearest->function) + strlen("[host] "));
+               "%s spends this in %s. Give it less input, call it less often, or store its result.", name, callee);
+    }
 }
 
 static const struct profile_host_function *host_function(const struct survey *survey, const char *name) {
@@ -196,16 +233,18 @@ static struct place place_of(const struct survey *survey, const struct trace_nod
     return builder_own_place(survey->builder, survey->builder->stack_of[node->id]);
 }
 
-static void examine_accesses(struct survey *survey, const struct host_entry *entry) {
-    const struct trace_node *node = entry->writes >= REWRITE_TIMES ? entry->last_write : entry->first_use;
-    if (MAX(entry->reads, entry->writes) < REWRITE_TIMES || !node || node->kind != TRACE_HOST_FUNCTION)
+/* A null key is one of instance storage. */
+static void examine_accesses(struct survey *survey, const struct ledger_key *key, uint64_t reads, uint64_t writes,
+                             const struct trace_node *node) {
+    if (MAX(reads, writes) < REWRITE_TIMES || !node || node->kind != TRACE_HOST_FUNCTION)
         return;
-    uint64_t cpu = cpu_of_accesses(survey, entry->reads, entry->writes);
+    uint64_t cpu = cpu_of_accesses(survey, reads, writes);
     if (holds(survey, cpu, REWRITE_SHARE))
         report(survey, "rewrite", place_of(survey, node), cpu,
-               "One key has %s reads and %s writes: %s. Read it once into a variable, and write it once at the end.",
-               figure_count(entry->reads).text, figure_count(entry->writes).text,
-               describe_key(survey->builder->scratch, entry->key));
+               "One key (%s) has %s read%s and %s write%s. Read it once into a variable%s.",
+               key ? describe_key(survey->builder->scratch, key) : "in instance storage", figure_count(reads).text,
+               reads == 1 ? "" : "s", figure_count(writes).text, writes == 1 ? "" : "s",
+               writes > 1 ? ", and write it once at the end" : "");
 }
 
 static void examine_instance(struct survey *survey, const struct host_entry *entry) {
@@ -241,10 +280,14 @@ void builder_make_findings(struct builder *builder) {
         const struct host_entry *entry = &result->entries.items[i];
         if (entry->key->type != CONTRACT_DATA)
             continue;
-        examine_accesses(&survey, entry);
         if (entry->key->contract_data.key.type == SCV_LEDGER_KEY_CONTRACT_INSTANCE)
             examine_instance(&survey, entry);
+        else
+            examine_accesses(&survey, entry->key, entry->reads, entry->writes,
+                             entry->writes >= REWRITE_TIMES ? entry->last_write : entry->first_use);
     }
+    const struct host_instance_key *busiest = &result->busiest_instance_key;
+    examine_accesses(&survey, NULL, busiest->reads, busiest->writes, busiest->node);
 
     ranking ranks = {0};
     for (size_t i = 0; i < survey.findings.len; i++)
