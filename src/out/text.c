@@ -9,7 +9,7 @@
 
 /* How many rows each list may have. */
 enum {
-    SHOWN_LEVELS = 6,
+    SHOWN_LEVELS = 4,
     SHOWN_FEE_PARTS = 3,
     SHOWN_LINES = 6,
     SHOWN_FUNCTIONS = 5,
@@ -30,27 +30,41 @@ static void put_share(struct terminal *terminal, uint64_t part, uint64_t whole) 
 
 /* What happened. */
 
-static void put_function_at(struct terminal *terminal, uint32_t function, struct place place) {
-    size_t room = terminal_room(terminal), place_width = terminal_place_width(terminal, place) + 2;
-    terminal_put_cut(terminal, STYLE_PLAIN, span_of_text(terminal->profile->functions.items[function].name),
+static void put_level(struct terminal *terminal, struct profile_level level, size_t times) {
+    terminal_printf(terminal, STYLE_FAINT, "  at ");
+    size_t room = terminal_room(terminal), place_width = terminal_place_width(terminal, level.place) + 2;
+    terminal_put_cut(terminal, STYLE_PLAIN, span_of_text(terminal->profile->functions.items[level.function].name),
                      MAX(room - MIN(room, place_width), terminal->width / 3));
-    terminal_printf(terminal, STYLE_PLAIN, "  ");
-    terminal_put_place(terminal, place);
+    terminal_printf(terminal, STYLE_PLAIN, "%s", level.place.file == PROFILE_NONE ? "" : "  ");
+    terminal_put_place(terminal, level.place);
+    if (times > 1)
+        terminal_printf(terminal, STYLE_FAINT, "  (%s times)", figure_count(times).text);
     terminal_end_line(terminal);
 }
 
+/* A long stack keeps its two ends, and the innermost line of the user's. */
 static void put_failure(struct terminal *terminal) {
     const struct profile *profile = terminal->profile;
+    const struct profile_level *levels = profile->failure.items;
     terminal_printf(terminal, STYLE_BAD, " failed: ");
     terminal_printf(terminal, STYLE_PLAIN, "%s\n", profile->cause);
-    for (size_t i = 0; i < profile->failure.len; i++) {
-        size_t left = profile->failure.len - i;
-        if (i == SHOWN_LEVELS - 2 && left > 2) {
-            terminal_printf(terminal, STYLE_FAINT, "  ... %s more\n", figure_count(left - 1).text);
-            i += left - 1;
+    size_t count = profile->failure.len, shown = 0, left_out = 0;
+    bool past_own_line = false;
+    for (size_t i = 0, times; i < count; i += times) {
+        for (times = 1; i + times < count && memcmp(&levels[i], &levels[i + times], sizeof *levels) == 0;)
+            times++;
+        bool is_own_line = levels[i].place.line && profile->functions.items[levels[i].function].kind == WORK_OWN;
+        bool is_wanted = shown < SHOWN_LEVELS || (is_own_line && !past_own_line) || count - i - times <= !left_out;
+        past_own_line |= is_own_line;
+        if (!is_wanted) {
+            left_out += times;
+            continue;
         }
-        terminal_printf(terminal, STYLE_FAINT, "  at ");
-        put_function_at(terminal, profile->failure.items[i].function, profile->failure.items[i].place);
+        if (left_out)
+            terminal_printf(terminal, STYLE_FAINT, "  ... %s more\n", figure_count(left_out).text);
+        put_level(terminal, levels[i], times);
+        left_out = 0;
+        shown++;
     }
 }
 
