@@ -234,11 +234,18 @@ libprofiler_a_SOURCES += \
 
 # src/spec
 libprofiler_a_SOURCES += \
+	src/spec/arguments.c \
 	src/spec/arguments.h \
+	src/spec/asset.c \
+	src/spec/describe.c \
 	src/spec/describe.h \
+	src/spec/help.c \
 	src/spec/help.h \
+	src/spec/results.c \
 	src/spec/results.h \
+	src/spec/spec.c \
 	src/spec/spec.h \
+	src/spec/value.c \
 	$(END)
 
 # src/prepare

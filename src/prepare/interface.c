@@ -37,13 +37,18 @@ static void add_export(struct arena *arena, struct spec *spec, struct span name,
     };
     for (size_t i = 0; i < parameters; i++)
         function.inputs.items[i].name = span_of_text(arena_printf(arena, "arg%zu", i));
-    LIST_PUSH(arena, &spec->entries, (struct sc_spec_entry){SC_SPEC_ENTRY_FUNCTION_V0, .function_v0 = function});
+    spec_add(arena, spec, (struct sc_spec_entry){SC_SPEC_ENTRY_FUNCTION_V0, .function_v0 = function});
 }
 
 static bool read_spec(struct arena *arena, struct span code, struct spec *spec, struct error *error) {
     const struct vm_module *module = vm_decode(arena, code, error);
-    if (!module || !spec_read(arena, code, spec, error))
+    if (!module)
         return false;
+    for (size_t i = 0; i < module->sections.len; i++) {
+        const struct vm_section *section = &module->sections.items[i];
+        if (span_is(section->name, SPEC_SECTION) && !spec_read(arena, section->payload, spec, error))
+            return false;
+    }
     struct intern described = {0};
     for (size_t i = 0; i < spec->entries.len; i++)
         if (spec->entries.items[i].kind == SC_SPEC_ENTRY_FUNCTION_V0)

@@ -13,8 +13,12 @@ struct spec {
     LIST(size_t) type_entries;
 };
 
-/* Reads the contractspecv0 sections of a module, and points into `wasm`. With no such section the spec is empty. */
-bool spec_read(struct arena *arena, struct span wasm, struct spec *spec, struct error *error);
+#define SPEC_SECTION "contractspecv0"
+
+void spec_add(struct arena *arena, struct spec *spec, struct sc_spec_entry entry);
+
+/* Adds the entries of a module's SPEC_SECTION, of which it may have several. They point into `section`. */
+bool spec_read(struct arena *arena, struct span section, struct spec *spec, struct error *error);
 
 /* The interface of the Stellar Asset Contract. */
 void spec_of_asset(struct arena *arena, struct spec *spec);
@@ -27,6 +31,29 @@ const struct sc_spec_function_v0 *spec_require_function(const struct spec *spec,
 
 /* The struct, union, enum or error enum with that name, or null. */
 const struct sc_spec_entry *spec_type(const struct spec *spec, struct span name);
+
+/* Whether a struct's fields are numbered, which makes its value a vector and not a map. */
+bool spec_is_tuple_struct(const struct sc_spec_udt_struct_v0 *definition);
+
+/* The types of a struct's fields, in order. */
+struct sc_spec_type_defs spec_field_types(struct arena *arena, struct sc_spec_fields fields);
+
+/* The case with that name, or null. */
+const struct sc_spec_udt_union_case_v0 *spec_union_case(const struct sc_spec_udt_union_v0 *definition,
+                                                        struct span name);
+
+/* The case with that number, or null. */
+const struct sc_spec_udt_enum_case_v0 *spec_enum_case(const struct sc_spec_udt_enum_v0 *definition, uint32_t value);
+
+/* The type inside any Option and Result, whose values are that type's with nothing around them. */
+const struct sc_spec_type_def *spec_unwrap(const struct sc_spec_type_def *type);
+
+/* The kind of value that a type has. False for a Val, a type of the contract's own, and those that spec_unwrap opens.
+ */
+bool spec_value_type(const struct sc_spec_type_def *type, enum sc_val_type *value_type);
+
+/* The text of an argument that is left out, or null if the type needs one. */
+const char *spec_default(const struct sc_spec_type_def *type);
 
 /* What a function returns. That of one with no output is void. */
 const struct sc_spec_type_def *spec_result_type(const struct sc_spec_function_v0 *function);
