@@ -24,7 +24,7 @@ val map_new_struct(struct host *h, size_t len, val (*name)(struct host *, const 
                    const void *names, const val *values, bool sparse);
 
 /* Fills `values` from a map object. `name` gives the text of each key in turn. */
-void map_unpack_struct(struct host *h, val map, size_t len,
+void map_unpack_struct(struct host *h, val object, size_t len,
                        struct span (*name)(struct host *, const void *names, size_t index), const void *names,
                        val *values, bool sparse);
 
