@@ -4,7 +4,7 @@
 #include "base/intern.h"
 #include "dwarf/match.h"
 
-enum { MAX_EXPANSIONS = 6 };
+enum { MAX_EXPANSIONS = 6, MAX_SHRINKING = 3, DEPLOYED_WEIGHT = 3 };
 
 /* In multiples of the two modules' sizes. Real twins take less than a fifth of it. */
 enum { WORK_LIMIT = 24 };
@@ -36,15 +36,28 @@ static struct view *view_of(struct aligner *al, uint32_t function, uint32_t twin
     return al->result.views.items[number];
 }
 
-/* What is left unexplained: deployed landmarks with no partner, and pairs of calls to unlike functions. */
-static size_t misfit(const struct pairing *p) {
-    size_t total = 0;
+/* What a pairing leaves unexplained. */
+struct misfit {
+    size_t deployed; /* its landmarks with no partner, weighed as a sketch weighs them */
+    size_t total;    /* also the twin's, which wasm-opt may have removed, and calls of functions that are not alike */
+};
+
+static struct misfit misfit_of(const struct pairing *p) {
+    struct misfit misfit = {0};
     for (size_t id = 0; id < p->deployed.nodes.len; id++) {
         const struct node *node = &p->deployed.nodes.items[id];
         if (node->is_landmark && node->partner == NO_NODE)
-            total += node->opcode == VM_CALL ? 4 : 1;
+            misfit.deployed += node->opcode == VM_CALL ? CALL_WEIGHT : 1;
+        else if (node_is_inner_call(node))
+            misfit.total += CALL_WEIGHT * DEPLOYED_WEIGHT *
+                            (SKETCH_SAME - calls_likeness(p, node, &p->twin.nodes.items[node->partner])) / SKETCH_SAME;
     }
-    return total;
+    for (size_t id = 0; id < p->twin.nodes.len; id++) {
+        const struct node *node = &p->twin.nodes.items[id];
+        misfit.total += node->is_landmark && node->partner == NO_NODE && !node->is_expanded;
+    }
+    misfit.total += DEPLOYED_WEIGHT * misfit.deployed;
+    return misfit;
 }
 
 static struct pairing pair_once(struct aligner *al, struct arena *scratch, const struct view *view) {
@@ -55,28 +68,36 @@ static struct pairing pair_once(struct aligner *al, struct arena *scratch, const
     return p;
 }
 
+typedef LIST(uint32_t) function_list;
+
+/* Marks for expanding the callees of the twin's unpaired calls, if what is unexplained could hold them. */
+static bool expand_more(struct aligner *al, const struct pairing *p, size_t unexplained, function_list *marked) {
+    size_t before = marked->len;
+    for (size_t id = 0; id < p->twin.nodes.len; id++) {
+        const struct node *call = &p->twin.nodes.items[id];
+        if (node_is_inner_call(call) && call->partner == NO_NODE && !al->expand[call->immediate] &&
+            al->twin.routines[call->immediate].sketch.total <= MAX_SHRINKING * unexplained) {
+            al->expand[call->immediate] = true;
+            LIST_PUSH(p->arena, marked, call->immediate);
+        }
+    }
+    return marked->len > before;
+}
+
 /* wasm-opt inlines more than its rules foretell, since merging and folding take callers away. Such a function shows as
  * a call in the twin that has no partner, beside deployed code that has none. */
 static struct pairing pair_best(struct aligner *al, struct arena *scratch, const struct view *view) {
-    LIST(uint32_t) flipped = {0};
+    function_list marked = {0};
     struct pairing best = pair_once(al, scratch, view), last = best;
-    for (int round = 0; round < MAX_EXPANSIONS && misfit(&best) > 0; round++) {
-        size_t before = flipped.len;
-        for (size_t id = 0; id < last.twin.nodes.len; id++) {
-            const struct node *call = &last.twin.nodes.items[id];
-            if (node_is_inner_call(call) && call->partner == NO_NODE && !al->expand[call->immediate]) {
-                al->expand[call->immediate] = true;
-                LIST_PUSH(scratch, &flipped, call->immediate);
-            }
-        }
-        if (flipped.len == before)
-            break;
+    struct misfit least = misfit_of(&best);
+    for (int round = 0; round < MAX_EXPANSIONS && least.deployed && expand_more(al, &last, least.deployed, &marked); round++) {
         last = pair_once(al, scratch, view);
-        if (misfit(&last) < misfit(&best))
-            best = last;
+        struct misfit misfit = misfit_of(&last);
+        if (misfit.total < least.total)
+            best = last, least = misfit;
     }
-    for (size_t i = 0; i < flipped.len; i++)
-        al->expand[flipped.items[i]] = false;
+    for (size_t i = 0; i < marked.len; i++)
+        al->expand[marked.items[i]] = false;
     return best;
 }
 

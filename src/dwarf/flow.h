@@ -43,6 +43,12 @@ static inline struct node *flow_value(const struct flow *flow, const struct node
     return value == NO_NODE ? NULL : &flow->nodes.items[value];
 }
 
+/* The constant that is an operand, or null. One that came through a local does not count: that may be wrong. */
+static inline const struct node *flow_constant(const struct flow *flow, const struct node *node, size_t index) {
+    const struct node *operand = &flow->nodes.items[flow_operand(flow, node, index)];
+    return opcode_is_constant(operand->opcode) ? operand : NULL;
+}
+
 /* A call of one of the module's own functions. */
 static inline bool node_is_inner_call(const struct node *node) {
     return node->opcode == VM_CALL && node->hash[0] == KEY_CALL;

@@ -2,7 +2,7 @@
  * then passes its verdict down to its operands, which outweighs what their order said. */
 #include "dwarf/match.h"
 
-enum { MAX_ROUNDS = 4, MAX_OPERANDS = 64, REACH = 12 };
+enum { MAX_ROUNDS = 6, MAX_OPERANDS = 64, REACH = 12 };
 
 static int operand_score(const struct pairing *p, const struct node *a, const struct node *b) {
     if (!a || !b)
@@ -68,8 +68,9 @@ static void pass_down(struct pairing *p) {
 }
 
 void match_landmarks(struct pairing *pairing) {
-    for (int round = 0; round < MAX_ROUNDS && (sequence_pair(pairing, round > 0) || round == 0); round++)
-        pass_down(pairing);
+    for (enum leniency leniency = PAIR_KEPT_CALLS; leniency < PAIR_ANY_CALLS; leniency++)
+        for (int round = 0; round < MAX_ROUNDS && sequence_pair(pairing, leniency) > 0; round++)
+            pass_down(pairing);
 }
 
 static bool is_leaf(const struct node *node) {
@@ -131,6 +132,7 @@ static void match_between(struct pairing *p, int step) {
 }
 
 void match_details(struct pairing *pairing) {
+    sequence_pair(pairing, PAIR_ANY_CALLS);
     pairing_join(pairing, pairing->deployed.nodes.len - 1, pairing->twin.nodes.len - 1);
     match_consumers(pairing);
     match_leaves(pairing);

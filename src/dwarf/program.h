@@ -6,6 +6,7 @@
 #include "vm/module.h"
 
 enum { SKETCH_SIZE = 128, SKETCH_SAME = 256 };
+enum { CALL_WEIGHT = 4 }; /* a call of the host counts as this many instructions */
 
 /* Counts of instructions, hashed by what they do. */
 struct sketch {
@@ -16,7 +17,6 @@ struct sketch {
 struct routine {
     uint32_t key;         /* of a call to it: an import's is its name's, and all others share KEY_CALL */
     uint32_t size;        /* in instructions */
-    uint32_t references;  /* calls, exports and slots of the table */
     uint32_t forwards_to; /* the function that it calls, if all else that it does is to push arguments */
     bool likely_inlined;  /* in a twin: wasm-opt's rules say that it is gone from the deployed code */
     bool calls_host;      /* itself, or through others */

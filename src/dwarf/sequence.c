@@ -4,7 +4,7 @@
 
 /* In cells of the table of scores. */
 enum { SMALL_AREA = 32 * 32, MAX_AREA = 256 * 256 };
-enum { MAX_CUT_DEPTH = 12 };
+enum { MAX_CUT_DEPTH = 12, SCORED_ARGUMENTS = 6, LEAST_LIKENESS = SKETCH_SAME / 2 };
 
 enum {
     KEY_SCORE = 2,
@@ -29,6 +29,7 @@ struct differ {
     const struct node *deployed, *twin;
     struct cell *cells;
     size_t cell_count, pairs;
+    enum leniency leniency;
 };
 
 unsigned functions_likeness(const struct program *deployed, uint32_t function, const struct program *twin,
@@ -45,13 +46,40 @@ unsigned functions_likeness(const struct program *deployed, uint32_t function, c
     return MAX(plain, as_stub);
 }
 
-/* Of two nodes with the same key. */
-static int score(const struct pairing *p, const struct node *a, const struct node *b) {
+bool calls_conflict(const struct pairing *pairing, const struct node *call, const struct node *twin) {
+    for (size_t i = 0; call->operand_count == twin->operand_count && i < call->operand_count; i++) {
+        const struct node *a = flow_constant(&pairing->deployed, call, i), *b = flow_constant(&pairing->twin, twin, i);
+        if (a && b && a->hash[0] != b->hash[0])
+            return true;
+    }
+    return false;
+}
+
+/* How many of a call's arguments the twin's call has too. */
+static int shared_arguments(const struct pairing *p, const struct node *a, const struct node *b) {
+    int shared = 0;
+    for (size_t i = 0; i < MIN(a->operand_count, SCORED_ARGUMENTS); i++) {
+        const struct node *value = flow_value(&p->deployed, a, i);
+        bool found = false;
+        for (size_t j = 0; value && !found && j < MIN(b->operand_count, SCORED_ARGUMENTS); j++) {
+            const struct node *other = flow_value(&p->twin, b, j);
+            found = other && other->hash[0] == value->hash[0] && other->hash[1] == value->hash[1];
+        }
+        shared += found;
+    }
+    return shared;
+}
+
+/* Of two nodes with the same key; 0 if they may not be a pair. */
+static int score(const struct differ *d, const struct node *a, const struct node *b) {
+    const struct pairing *p = d->pairing;
+    if (a->opcode == VM_CALL && d->leniency < PAIR_CONFLICTING_CALLS && calls_conflict(p, a, b))
+        return 0;
     if (node_is_inner_call(a)) {
-        bool is_stub;
-        unsigned likeness =
-            functions_likeness(p->deployed.program, a->immediate, p->twin.program, b->immediate, &is_stub);
-        return 1 + INNER_CALL_SCORE * likeness * likeness / (SKETCH_SAME * SKETCH_SAME) +
+        unsigned likeness = calls_likeness(p, a, b);
+        if (likeness < LEAST_LIKENESS && d->leniency < PAIR_ANY_CALLS)
+            return 0;
+        return 1 + INNER_CALL_SCORE * likeness * likeness / (SKETCH_SAME * SKETCH_SAME) + shared_arguments(p, a, b) +
                KNOWN_CALL_SCORE * (p->known[b->immediate] == a->immediate);
     }
     int total = a->opcode == VM_CALL ? HOST_CALL_SCORE : KEY_SCORE;
@@ -75,23 +103,24 @@ static void align_best(struct differ *d, struct piece a, struct piece b) {
         row[0] = (struct cell){0};
         for (size_t j = 1; j <= b.len; j++) {
             const struct node *other = &d->twin[b.ids[j - 1]];
-            int32_t paired = 0;
-            if (node->hash[0] == other->hash[0])
-                paired = before_pair(&above[j - 1]) + score(d->pairing, node, other);
+            int32_t gain = node->hash[0] == other->hash[0] ? score(d, node, other) : 0;
+            int32_t paired = gain ? before_pair(&above[j - 1]) + gain : 0;
             row[j] = (struct cell){MAX(paired, MAX(above[j].best, row[j - 1].best)), paired};
         }
     }
     bool in_streak = false;
     for (size_t i = a.len, j = b.len; i > 0 && j > 0;) {
         const struct cell *cell = d->cells + i * width + j;
-        if (cell->paired && cell->paired + STREAK_SCORE * in_streak >= cell->best) {
+        /* Of equal tails that it folds into one, wasm-opt keeps the first. */
+        bool earlier = cell[-1].best == cell->best;
+        if (cell->paired && (in_streak ? cell->paired + STREAK_SCORE > cell->best : cell->paired == cell->best && !earlier)) {
             pairing_join(d->pairing, a.ids[--i], b.ids[--j]);
             d->pairs++;
             in_streak = true;
             continue;
         }
         in_streak = false;
-        if (cell[-1].best == cell->best)
+        if (earlier)
             j--;
         else
             i--;
@@ -190,10 +219,11 @@ static struct piece free_landmarks(struct arena *arena, const struct flow *flow,
     return (struct piece){ids, len};
 }
 
-size_t sequence_pair(struct pairing *pairing, bool with_expanded) {
+size_t sequence_pair(struct pairing *pairing, enum leniency leniency) {
     struct differ d = {
         .pairing = pairing, .deployed = pairing->deployed.nodes.items, .twin = pairing->twin.nodes.items};
+    d.leniency = leniency;
     align(&d, free_landmarks(pairing->arena, &pairing->deployed, false),
-          free_landmarks(pairing->arena, &pairing->twin, with_expanded), 0);
+          free_landmarks(pairing->arena, &pairing->twin, leniency != PAIR_KEPT_CALLS), 0);
     return d.pairs;
 }
