@@ -380,6 +380,7 @@ libprofiler_a_SOURCES += \
 
 # src/cli
 soroban_cost_profiler_SOURCES = \
+	src/cli/build.c \
 	src/cli/commands.def \
 	src/cli/console.c \
 	src/cli/console.h \
@@ -423,9 +424,10 @@ check-local: unit-tests $(bin_PROGRAMS)
 	cd $(srcdir) && $(abs_builddir)/unit-tests
 	cd $(srcdir) && PROFILER=$(abs_builddir)/soroban-cost-profiler python3 -B -m unittest discover -s tests/cli
 
-# The scripts in tests/lines judge what this prints.
-check_PROGRAMS += locate
+# The scripts in tests/lines judge what these print.
+check_PROGRAMS += locate costs
 locate_SOURCES = tests/lines/locate.c
+costs_SOURCES = tests/lines/costs.c
 
 # Prints the flags that clang-tidy needs.
 print-cppflags:

@@ -90,7 +90,8 @@ static struct pairing pair_best(struct aligner *al, struct arena *scratch, const
     function_list marked = {0};
     struct pairing best = pair_once(al, scratch, view), last = best;
     struct misfit least = misfit_of(&best);
-    for (int round = 0; round < MAX_EXPANSIONS && least.deployed && expand_more(al, &last, least.deployed, &marked); round++) {
+    for (int round = 0; round < MAX_EXPANSIONS && least.deployed && expand_more(al, &last, least.deployed, &marked);
+         round++) {
         last = pair_once(al, scratch, view);
         struct misfit misfit = misfit_of(&last);
         if (misfit.total < least.total)

@@ -113,7 +113,8 @@ static void align_best(struct differ *d, struct piece a, struct piece b) {
         const struct cell *cell = d->cells + i * width + j;
         /* Of equal tails that it folds into one, wasm-opt keeps the first. */
         bool earlier = cell[-1].best == cell->best;
-        if (cell->paired && (in_streak ? cell->paired + STREAK_SCORE > cell->best : cell->paired == cell->best && !earlier)) {
+        if (cell->paired &&
+            (in_streak ? cell->paired + STREAK_SCORE > cell->best : cell->paired == cell->best && !earlier)) {
             pairing_join(d->pairing, a.ids[--i], b.ids[--j]);
             d->pairs++;
             in_streak = true;

@@ -28,7 +28,8 @@ unsigned functions_likeness(const struct program *deployed, uint32_t function, c
 
 static inline unsigned calls_likeness(const struct pairing *pairing, const struct node *call, const struct node *twin) {
     bool is_stub;
-    return functions_likeness(pairing->deployed.program, call->immediate, pairing->twin.program, twin->immediate, &is_stub);
+    return functions_likeness(pairing->deployed.program, call->immediate, pairing->twin.program, twin->immediate,
+                              &is_stub);
 }
 
 /* Whether two calls pass different constants in the same place. */
