@@ -26,7 +26,9 @@ def symbolize(path):
         check=True,
     ).stdout.splitlines()
     return {
-        offset: [(f["FunctionName"], posixpath.normpath(f["FileName"]), f["Line"]) for f in json.loads(answer)["Symbol"]][::-1]
+        offset: [
+            (f["FunctionName"], posixpath.normpath(f["FileName"]), f["Line"]) for f in json.loads(answer)["Symbol"]
+        ][::-1]
         for offset, answer in zip(offsets, answers, strict=True)
     }
 
@@ -35,7 +37,9 @@ def our_frames(locate, path):
     """For the offset of each instruction, our (name, file, line, origin) of each frame."""
     rows = subprocess.run([locate, "frames", path], capture_output=True, text=True, check=True).stdout.splitlines()
     return {
-        int(offset): [(name, file, int(line), int(origin)) for name, file, line, origin in (f.rsplit("|", 3) for f in frames)]
+        int(offset): [
+            (name, file, int(line), int(origin)) for name, file, line, origin in (f.rsplit("|", 3) for f in frames)
+        ]
         for offset, *frames in (row.split("\t") for row in rows)
     }
 
