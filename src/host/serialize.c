@@ -38,4 +38,6 @@ void deserialize(struct host *h, const struct xdr_type *type, struct span bytes,
 
 void charge_decoding(struct host *h, const struct xdr_type *type, const void *value) {
     budget_charge(h, COST_VAL_DESER, xdr_size(type, value));
+    if (!xdr_write_metered(type, value, NULL, NULL, NULL))
+        host_raise(h, SCE_CONTEXT, SCEC_EXCEEDED_LIMIT, "a part of the transaction nests too deep to decode");
 }

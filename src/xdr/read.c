@@ -138,14 +138,16 @@ static bool read_value(struct reader *reader, const struct xdr_type *type, uint8
     }
 }
 
-static struct reader read_first(const struct xdr_type *type, struct arena *arena, struct span bytes, void *value) {
+static struct reader read_first(const struct xdr_type *type, struct arena *arena, struct span bytes, void *value,
+                                int depth) {
     struct reader reader = {.arena = arena, .bytes = bytes, .items_left = bytes.len / 4};
-    read_value(&reader, type, memset(value, 0, type->size), XDR_DEPTH_LIMIT);
+    read_value(&reader, type, memset(value, 0, type->size), depth);
     return reader;
 }
 
-static struct reader read_whole(const struct xdr_type *type, struct arena *arena, struct span bytes, void *value) {
-    struct reader reader = read_first(type, arena, bytes, value);
+static struct reader read_whole(const struct xdr_type *type, struct arena *arena, struct span bytes, void *value,
+                                int depth) {
+    struct reader reader = read_first(type, arena, bytes, value, depth);
     if (!reader.fault && reader.at < bytes.len)
         reader.fault = FAULT_LEFT_OVER;
     return reader;
@@ -156,7 +158,7 @@ static bool explain(const struct reader *reader, struct error *error) {
     switch (reader->fault) {
     case FAULT_NONE: return true;
     case FAULT_CUT_SHORT: return error_set(error, "the XDR is cut short: it ends after %zu bytes", reader->bytes.len);
-    case FAULT_TOO_DEEP: error_set(error, "it is nested more than %d deep", XDR_DEPTH_LIMIT); break;
+    case FAULT_TOO_DEEP: error_set(error, "it is nested more than %d deep", XDR_FILE_DEPTH_LIMIT); break;
     case FAULT_TAG: error_set(error, "%u is not a kind of %s", word, reader->faulty_type->name); break;
     case FAULT_FLAG: error_set(error, "an optional value is marked %u, not 0 or 1", word); break;
     case FAULT_LENGTH: error_set(error, "a length is %u, and may be at most %u", word, reader->faulty_type->max); break;
@@ -167,18 +169,18 @@ static bool explain(const struct reader *reader, struct error *error) {
 }
 
 enum xdr_status xdr_decode(const struct xdr_type *type, struct arena *arena, struct span bytes, void *value) {
-    enum fault fault = read_whole(type, arena, bytes, value).fault;
+    enum fault fault = read_whole(type, arena, bytes, value, XDR_DEPTH_LIMIT).fault;
     return !fault ? XDR_OK : fault == FAULT_TOO_DEEP || fault == FAULT_CUT_SHORT ? XDR_EXCEEDS_LIMIT : XDR_INVALID;
 }
 
 bool xdr_read(const struct xdr_type *type, struct arena *arena, struct span bytes, void *value, struct error *error) {
-    struct reader reader = read_whole(type, arena, bytes, value);
+    struct reader reader = read_whole(type, arena, bytes, value, XDR_FILE_DEPTH_LIMIT);
     return explain(&reader, error);
 }
 
 bool xdr_read_next(const struct xdr_type *type, struct arena *arena, struct span *bytes, void *value,
                    struct error *error) {
-    struct reader reader = read_first(type, arena, *bytes, value);
+    struct reader reader = read_first(type, arena, *bytes, value, XDR_FILE_DEPTH_LIMIT);
     *bytes = span_slice(*bytes, reader.at, bytes->len);
     return explain(&reader, error);
 }

@@ -34,6 +34,9 @@ extern const struct xdr_type xdr_sc_spec_type, xdr_sc_spec_entry, xdr_sc_env_met
 /* The real host's limits. Depth is counted as stellar-xdr counts it: a level for every type, typedefs included. */
 enum { XDR_DEPTH_LIMIT = 500, XDR_LENGTH_LIMIT = 32 << 20 };
 
+/* The real host is given an envelope in parts, and counts from the top of each. So a file may nest deeper. */
+enum { XDR_FILE_DEPTH_LIMIT = 2 * XDR_DEPTH_LIMIT };
+
 enum xdr_status {
     XDR_OK,
     XDR_INVALID,       /* a bad tag, flag or padding, a length past its type's maximum, or bytes left over */
@@ -45,7 +48,7 @@ enum xdr_status {
 
 enum xdr_status xdr_decode(const struct xdr_type *type, struct arena *arena, struct span bytes, void *value);
 
-/* The same, with the cause and its byte offset in words. */
+/* The same for a file, with the cause and its byte offset in words. */
 bool xdr_read(const struct xdr_type *type, struct arena *arena, struct span bytes, void *value, struct error *error);
 
 /* Reads the first value of a stream, and moves `*bytes` past it. */
