@@ -416,6 +416,10 @@ spec_runner_SOURCES = tests/spec/runner.c
 replay_SOURCES = \
 	tests/replay/answer.c \
 	tests/replay/answer.h \
+	tests/replay/audit.c \
+	tests/replay/audit.h \
+	tests/replay/case.c \
+	tests/replay/case.h \
 	tests/replay/replay.c \
 	$(END)
 

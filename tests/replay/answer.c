@@ -1,38 +1,6 @@
 /* answer.c: see answer.h. Writes and TTLs are left in the footprint's order, for the oracle to sort. */
 #include "answer.h"
 
-#include "trace/code.h"
-
-/* The budget saturates its sums, and the trace does not. */
-static bool same_sum(uint64_t charged, uint64_t traced) {
-    return charged == UINT64_MAX || charged == traced;
-}
-
-static bool trace_adds_up(const struct host_result *result, const struct trace *trace) {
-    struct trace_tally sums[COST_TYPE_COUNT] = {0};
-    struct trace_reader reader = {0};
-    uint64_t fuel = 0;
-    for (size_t i = 0; i < trace->nodes.len; i++) {
-        const struct trace_node *node = trace->nodes.items[i];
-        size_t instructions = node->kind == TRACE_WASM ? trace_read(&reader, node) : 0;
-        for (size_t at = 0; at < instructions; at++)
-            fuel += reader.instructions[at].paid;
-        for (int type = 0; node->kind != TRACE_WASM && type < COST_TYPE_COUNT; type++) {
-            const struct trace_tally *tally = trace_tally_of(node, type);
-            sums[type].cpu += tally ? tally->cpu : 0;
-            sums[type].mem += tally ? tally->mem : 0;
-        }
-    }
-    trace_reader_free(&reader);
-    bool equal = fuel == result->costs[COST_WASM_INSN_EXEC].iterations;
-    for (int type = 0; type < COST_TYPE_COUNT; type++) {
-        const struct trace_tally *charged = &result->costs[type];
-        if (type != COST_WASM_INSN_EXEC)
-            equal = equal && same_sum(charged->cpu, sums[type].cpu) && same_sum(charged->mem, sums[type].mem);
-    }
-    return equal;
-}
-
 static void put_error(struct json_writer *json, const struct host_result *result) {
     if (result->ok) {
         json_put_null(json);
@@ -93,14 +61,14 @@ static void put_ttls(struct json_writer *json, const struct host_result *result)
     json_end_array(json);
 }
 
-void answer_write(const struct host_result *result, const struct trace *trace, struct buf *out) {
+void answer_write(const struct host_result *result, const char *fault, struct buf *out) {
     struct json_writer *json = &(struct json_writer){.out = out};
     json_begin_object(json);
     json_put_bool(json_key(json, "ok"), result->ok);
     if (result->ok)
         json_put_base64(json_key(json, "result_xdr"), result->value_xdr);
-    if (trace && !trace_adds_up(result, trace))
-        json_put_text(json_key(json, "error"), "the trace does not add up");
+    if (fault)
+        json_put_text(json_key(json, "error"), fault);
     else
         put_error(json_key(json, "error"), result);
     json_put_text(json_key(json, "cause"), result->cause);

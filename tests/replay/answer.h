@@ -1,7 +1,7 @@
-/* answer.h: writes what our host made of a transaction, in the form of a case's expected.json. */
+/* answer.h: a run's result in the form of a case's expected.json. */
 #pragma once
 
 #include "host/host.h"
 
-/* One line. If the run had a trace whose charges are not those of the budget, the answer's error says so. */
-void answer_write(const struct host_result *result, const struct trace *trace, struct buf *out);
+/* One line. A fault of audit.h, unless it is null, takes the error's place, so that the answer equals no other. */
+void answer_write(const struct host_result *result, const char *fault, struct buf *out);

@@ -3,99 +3,77 @@
  *     replay CASE      prints each host call as `oracle trace` does, and then the answer
  *     replay --serve   does that for each request on stdin
  *
- * A request is a line "TRACED ENVELOPE_BYTES STATE_BYTES", a binary envelope and a snapshot's text. Host calls are
- * printed if TRACED is 1. */
+ * A request is a line "TRACED CPU_LIMIT MEMORY_LIMIT ENVELOPE_BYTES STATE_BYTES", a binary envelope and a snapshot's
+ * text. With no bytes, it is for the last case again. Host calls are printed if TRACED is 1. */
 #include "answer.h"
-#include "base/encoding.h"
-#include "base/file.h"
-#include "prepare/snapshot.h"
+#include "audit.h"
+#include "case.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-struct finder {
-    struct ledger *ledger;
-    struct error *error;
-    bool failed;
-};
-
-static const struct ledger_entry *find_entry(void *context, const struct ledger_key *key, uint32_t *live_until) {
-    struct finder *finder = context;
-    struct ledger_item item = {0};
-    if (!ledger_get(finder->ledger, key, &item, finder->error))
-        finder->failed = true;
-    *live_until = item.live_until;
-    return item.entry;
-}
-
 static void note_host_call(void *out, const char *host_function, uint64_t cpu, uint64_t memory) {
     buf_printf(out, "%s %" PRIu64 " %" PRIu64 "\n", host_function, cpu, memory);
 }
 
-static bool replay(struct arena *arena, struct span envelope_xdr, struct span state, bool traced, struct error *error) {
-    struct transaction_envelope envelope;
-    struct finder finder = {ledger_new(arena), error, false};
-    if (!xdr_read(&xdr_transaction_envelope, arena, envelope_xdr, &envelope, error) ||
-        !snapshot_parse(finder.ledger, "state", state, &(struct snapshot_warnings){0}, error))
-        return false;
-    const struct transaction *tx =
-        envelope.type == ENVELOPE_TYPE_TX ? &envelope.v1.tx : &envelope.fee_bump.tx.inner_tx.tx;
-    const struct operation *operation = tx->operations.items;
-    if (tx->operations.len != 1 || operation->body.type != INVOKE_HOST_FUNCTION || tx->ext.v != 1)
-        return error_set(error, "the transaction is not one call of a host function, with its resources");
+static const char *audit(const struct host_input *input, const struct host_result *result) {
+    struct symbols *symbols = symbols_new();
+    const char *fault = audit_rollback(result);
+    if (!fault && input->trace)
+        fault = audit_profile(input, result, symbols);
+    symbols_free(symbols);
+    return fault ? fault : audit_discovery(input, result);
+}
 
+static bool replay(struct host_input input, bool traced, struct error *error) {
     /* The interpreter has a path for each way of tracing. The case picks one, so that a fault can be repeated. */
-    enum trace_mode mode = (enum trace_mode)(finder.ledger->info.sequence_number % (TRACE_TIMELINE + 1));
+    enum trace_mode mode = (enum trace_mode)(input.ledger.sequence_number % (TRACE_TIMELINE + 1));
     struct buf out = {0};
-    struct host_input input = {
-        .operation = &operation->body.invoke_host_function_op,
-        .source = *muxed_account_id(operation->source_account ? operation->source_account : &tx->source_account),
-        .data = &tx->ext.soroban_data,
-        .cpu_limit = tx->ext.soroban_data.resources.instructions,
-        .ledger = finder.ledger->info,
-        .find = find_entry,
-        .find_context = &finder,
-        .settings = &finder.ledger->settings,
-        .modules = module_cache_new(),
-        .trace = mode == TRACE_OFF ? NULL : trace_new(mode),
-        .on_return = traced ? note_host_call : NULL,
-        .on_return_context = &out,
-    };
+    input.modules = module_cache_new();
+    input.trace = mode == TRACE_OFF ? NULL : trace_new(mode);
+    input.on_return = traced ? note_host_call : NULL;
+    input.on_return_context = &out;
     struct host_result *result = host_run(&input);
-    answer_write(result, input.trace, &out);
-    bool printed = !finder.failed && fwrite(out.data, 1, out.len, stdout) == out.len && fflush(stdout) == 0;
+    answer_write(result, audit(&input, result), &out);
+    bool printed = fwrite(out.data, 1, out.len, stdout) == out.len && fflush(stdout) == 0;
     host_result_free(result);
     trace_free(input.trace);
     module_cache_free(input.modules);
     buf_free(&out);
-    return printed || (!finder.failed && error_set(error, "cannot write the answer"));
+    return printed || error_set(error, "cannot write the answer");
 }
 
 static bool replay_folder(struct arena *arena, const char *folder, struct error *error) {
-    struct span text, envelope, state;
-    if (!file_read(arena, arena_printf(arena, "%s/tx.b64", folder), SNAPSHOT_SIZE_LIMIT, &text, error) ||
-        !file_read(arena, arena_printf(arena, "%s/state.json.gz", folder), SNAPSHOT_SIZE_LIMIT, &state, error))
-        return false;
-    if (!base64_read(arena, text, &envelope))
-        return error_set(error, "tx.b64 is not base64");
-    return replay(arena, envelope, state, true, error);
+    struct test_case test;
+    return case_load(&test, arena, folder, error) && replay(test.input, true, error);
+}
+
+static bool read_case(struct test_case *test, struct arena *arena, size_t envelope_len, size_t state_len,
+                      struct error *error) {
+    arena_free(arena);
+    uint8_t *bytes = arena_alloc(arena, envelope_len + state_len);
+    if (fread(bytes, 1, envelope_len + state_len, stdin) != envelope_len + state_len)
+        return error_set(error, "a request ends early");
+    return case_parse(test, arena, span_make(bytes, envelope_len), span_make(bytes + envelope_len, state_len), error);
 }
 
 static bool serve(struct arena *arena, struct error *error) {
-    char header[64];
+    enum { TRACED, CPU_LIMIT, MEMORY_LIMIT, ENVELOPE_BYTES, STATE_BYTES, FIELDS };
+    struct test_case test = {0};
+    char header[128];
     while (fgets(header, sizeof header, stdin)) {
+        uint64_t field[FIELDS];
         char *at = header;
-        bool traced = strtoul(at, &at, 10);
-        size_t envelope_len = strtoul(at, &at, 10);
-        size_t len = envelope_len + strtoul(at, &at, 10);
-        uint8_t *bytes = arena_alloc(arena, len);
-        if (fread(bytes, 1, len, stdin) != len)
-            return error_set(error, "a request ends early");
-        struct span request = span_make(bytes, len);
-        if (!replay(arena, span_slice(request, 0, envelope_len), span_slice(request, envelope_len, len), traced, error))
+        for (size_t i = 0; i < FIELDS; i++)
+            field[i] = strtoull(at, &at, 10);
+        if ((field[ENVELOPE_BYTES] || !test.ledger) &&
+            !read_case(&test, arena, field[ENVELOPE_BYTES], field[STATE_BYTES], error))
             return false;
-        arena_free(arena);
+        test.input.cpu_limit = field[CPU_LIMIT];
+        test.ledger->settings.limits.memory_bytes = field[MEMORY_LIMIT];
+        if (!replay(test.input, field[TRACED], error))
+            return false;
     }
     return true;
 }

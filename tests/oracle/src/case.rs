@@ -9,6 +9,13 @@ use stellar_xdr::*;
 /// The network's, for a state that does not name its own.
 pub const MEMORY_LIMIT: u32 = 41_943_040;
 
+/// The limits of a run's budget.
+#[derive(Clone, Copy)]
+pub struct Ceiling {
+    pub cpu: u32,
+    pub memory: u32,
+}
+
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Entry {
     pub entry: LedgerEntry,
@@ -91,15 +98,15 @@ impl Case {
         }
     }
 
-    pub fn memory_limit(&self) -> u32 {
-        let limit = self.state.setting(|setting| match setting {
+    pub fn ceiling(&self) -> Result<Ceiling> {
+        let memory = self.state.setting(|setting| match setting {
             ConfigSettingEntry::ContractComputeV0(compute) => Some(compute.tx_memory_limit),
             _ => None,
         });
-        limit.unwrap_or(MEMORY_LIMIT)
+        Ok(Ceiling { cpu: self.soroban_data()?.resources.instructions, memory: memory.unwrap_or(MEMORY_LIMIT) })
     }
 
-    pub fn with_cpu_limit(mut self, limit: u32) -> Self {
+    pub fn under(mut self, ceiling: Ceiling) -> Self {
         let transaction = match &mut self.envelope {
             TransactionEnvelope::Tx(envelope) => &mut envelope.tx,
             TransactionEnvelope::TxFeeBump(envelope) => {
@@ -109,17 +116,13 @@ impl Case {
             TransactionEnvelope::TxV0(_) => return self,
         };
         if let TransactionExt::V1(data) = &mut transaction.ext {
-            data.resources.instructions = limit;
+            data.resources.instructions = ceiling.cpu;
         }
-        self
-    }
-
-    pub fn with_memory_limit(mut self, limit: u32) -> Self {
         self.state.set(ConfigSettingEntry::ContractComputeV0(ConfigSettingContractComputeV0 {
             ledger_max_instructions: u32::MAX.into(),
             tx_max_instructions: u32::MAX.into(),
             fee_rate_per_instructions_increment: 7,
-            tx_memory_limit: limit,
+            tx_memory_limit: ceiling.memory,
         }));
         self
     }

@@ -1,15 +1,18 @@
 //! Finds the first place where our host leaves the real one: the host call, and then the single charge.
 
-use crate::{Result, answer::Answer, case::Case, replay::Replay, trace, validator::Validator};
+use crate::{
+    Result,
+    answer::Answer,
+    case::{Case, Ceiling},
+    replay::Replay,
+    trace,
+    validator::Validator,
+};
 
 /// How many of the real host's steps are shown before a place.
 const CONTEXT: usize = 14;
 /// How many differing figures are shown.
 const SHOWN: usize = 10;
-
-fn real_answer(case: &Case) -> Result<Answer> {
-    Ok(Answer::of(&Validator::new(case)?.run(None)))
-}
 
 /// What `after` was charged beyond `before`.
 fn charges_between(before: &Answer, after: &Answer) -> String {
@@ -24,19 +27,25 @@ fn charges_between(before: &Answer, after: &Answer) -> String {
 
 /// A run that is cut by its CPU limit shows the charges up to there. So the least limit under which the two answers
 /// differ names the first charge that differs, with no hook in either budget.
-fn show_first_charge(case: &Case, replay: &mut Replay, ceiling: u32) -> Result<()> {
-    let cut = |limit| case.clone().with_cpu_limit(limit);
-    let (mut low, mut high) = (0, ceiling);
+fn show_first_charge(mut validator: Validator, replay: &mut Replay) -> Result<()> {
+    let whole = validator.ceiling;
+    let cut = |cpu| Ceiling { cpu, ..whole };
+    let mut real_answer = |cpu| {
+        validator.ceiling = cut(cpu);
+        Answer::of(&validator.run(None))
+    };
+    let (mut low, mut high) = (0, whole.cpu);
     while low < high {
         let middle = low + (high - low) / 2;
-        if real_answer(&cut(middle))? == replay.ask(&cut(middle), false)?.answer {
+        if real_answer(middle) == replay.ask_again(cut(middle))? {
             low = middle + 1;
         } else {
             high = middle;
         }
     }
-    let agreed = if low == 0 { Answer::default() } else { real_answer(&cut(low - 1))? };
-    let (run, steps) = trace::follow(&Validator::new(&cut(low))?, true);
+    let agreed = if low == 0 { Answer::default() } else { real_answer(low - 1) };
+    validator.ceiling = cut(low);
+    let (run, steps) = trace::follow(&validator, true);
     let reached = steps.iter().take_while(|step| step.cpu <= low.into()).count();
     println!(
         "\nThe real host's last steps (CPU, memory) under a limit of {low}, the least at which the answers differ:"
@@ -46,14 +55,15 @@ fn show_first_charge(case: &Case, replay: &mut Replay, ceiling: u32) -> Result<(
     }
     println!("\nBeyond what both charge under a limit of one less:");
     println!("  real: {}", charges_between(&agreed, &Answer::of(&run)));
-    println!("  ours: {}", charges_between(&agreed, &replay.ask(&cut(low), false)?.answer));
+    println!("  ours: {}", charges_between(&agreed, &replay.ask_again(cut(low))?));
     Ok(())
 }
 
 /// Prints how the two hosts differ on a case, and returns whether they agree.
 pub fn show(case: &Case, replay: &mut Replay) -> Result<bool> {
-    let (run, steps) = trace::follow(&Validator::new(case)?, false);
-    let (real, ours) = (Answer::of(&run), replay.ask(case, true)?);
+    let validator = Validator::new(case)?;
+    let (run, steps) = trace::follow(&validator, false);
+    let (real, ours) = (Answer::of(&run), replay.ask(case)?);
     let real_calls: Vec<_> = steps.iter().filter_map(trace::Step::host_call).collect();
     if real == ours.answer && real_calls == ours.host_calls {
         return Ok(true);
@@ -74,7 +84,7 @@ pub fn show(case: &Case, replay: &mut Replay) -> Result<bool> {
         }
     }
     if real != ours.answer {
-        show_first_charge(case, replay, case.soroban_data()?.resources.instructions)?;
+        show_first_charge(validator, replay)?;
     }
     Ok(false)
 }

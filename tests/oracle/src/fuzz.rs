@@ -3,7 +3,7 @@
 use crate::{
     Result,
     answer::Answer,
-    case::Case,
+    case::{Case, Ceiling},
     generate::{self, Dice, HOST_FUNCTIONS},
     replay::Replay,
     trace::{self, Step},
@@ -59,7 +59,7 @@ impl Cut {
     }
 
     /// The limit falls in a random gap between two steps, so that a few large charges do not draw all the cuts.
-    fn apply(&self, case: Case, whole: &Answer, steps: &[Step]) -> Case {
+    fn lower(&self, ceiling: Ceiling, whole: &Answer, steps: &[Step]) -> Ceiling {
         let used = |cpu, mem| if self.memory { mem } else { cpu };
         let mut marks: Vec<_> = steps.iter().map(|step| used(step.cpu, step.mem)).collect();
         marks.extend([0, used(whole.cpu, whole.mem).max(1)]);
@@ -73,7 +73,7 @@ impl Cut {
             _ => low + self.within / 8 % (high - low),
         };
         let limit = limit.min(400_000_000) as u32;
-        if self.memory { case.with_memory_limit(limit) } else { case.with_cpu_limit(limit) }
+        if self.memory { Ceiling { memory: limit, ..ceiling } } else { Ceiling { cpu: limit, ..ceiling } }
     }
 }
 
@@ -84,80 +84,88 @@ pub fn case_of(seed: u64) -> Case {
     generate::case(&mut dice)
 }
 
-/// Runs the dice's transaction on both hosts, whole and then cut, and returns the case on which they differ.
-fn difference(dice: &mut Dice, replay: &mut Replay, tally: &mut Tally) -> Result<Option<Case>> {
-    let cut = Cut::roll(dice);
-    let case = generate::case(dice);
-    let (run, steps) = trace::follow(&Validator::new(&case)?, false);
-    let (real, ours) = (Answer::of(&run), replay.ask(&case, true)?);
-    tally.add(&real, &steps);
-    if real != ours.answer || !steps.iter().filter_map(Step::host_call).eq(ours.host_calls) {
-        return Ok(Some(case));
-    }
-    let case = cut.apply(case, &real, &steps);
-    let (run, steps) = trace::follow(&Validator::new(&case)?, false);
-    let real = Answer::of(&run);
-    tally.add(&real, &steps);
-    Ok((real != replay.ask(&case, false)?.answer).then_some(case))
+/// Both hosts, and where their transactions come from.
+pub struct Contest {
+    pub replay: Replay,
+    /// Cases to run under random prices. With none, transactions are generated.
+    pub samples: Vec<Case>,
 }
 
-/// Cuts items out of the tape, largest first, and then zeroes stretches of it, while a difference remains.
-fn shrink(mut dice: Dice, mut case: Case, replay: &mut Replay) -> Result<Case> {
-    let mut attempts = 0..SHRINK_ATTEMPTS;
-    let mut adopt = |dice: &mut Dice, stretch: Range<usize>, zeros: usize| -> Result<bool> {
-        let mut tape = dice.tape.clone();
-        tape.splice(stretch, vec![0; zeros]);
-        if tape == dice.tape || attempts.next().is_none() {
-            return Ok(false);
+impl Contest {
+    /// Runs the dice's transaction on both hosts, whole and then cut, and returns the case on which they differ.
+    fn difference(&mut self, dice: &mut Dice, tally: &mut Tally) -> Result<Option<Case>> {
+        let cut = Cut::roll(dice);
+        let case = if self.samples.is_empty() { generate::case(dice) } else { generate::repriced(dice, &self.samples) };
+        let mut validator = Validator::new(&case)?;
+        let (run, steps) = trace::follow(&validator, false);
+        let (real, ours) = (Answer::of(&run), self.replay.ask(&case)?);
+        tally.add(&real, &steps);
+        if real != ours.answer || !steps.iter().filter_map(Step::host_call).eq(ours.host_calls) {
+            return Ok(Some(case));
         }
-        let mut edited = Dice::playing(tape);
-        match difference(&mut edited, replay, &mut Tally::default())? {
-            Some(smaller) if edited.tape.len() <= dice.tape.len() => (*dice, case) = (edited, smaller),
-            _ => return Ok(false),
-        }
-        Ok(true)
-    };
-    let mut kept = 0;
-    loop {
-        dice.items.sort_by_key(|item| std::cmp::Reverse(item.len()));
-        let Some(item) = dice.items.get(kept).cloned() else { break };
-        kept += usize::from(!adopt(&mut dice, item, 0)?);
+        validator.ceiling = cut.lower(validator.ceiling, &real, &steps);
+        let differs = Answer::of(&validator.run(None)) != self.replay.ask_again(validator.ceiling)?;
+        Ok(differs.then(|| case.under(validator.ceiling)))
     }
-    for width in [64, 8, 1] {
-        let mut start = 0;
-        while start < dice.tape.len() {
-            let stretch = start..dice.tape.len().min(start + width);
-            adopt(&mut dice, stretch.clone(), stretch.len())?;
-            start += width;
-        }
-    }
-    Ok(case)
-}
 
-/// Saves each difference as a case under `folder`, and returns whether there was none.
-pub fn run(replay: &mut Replay, seeds: Range<u64>, folder: &Path) -> Result<bool> {
-    let (mut tally, mut tried, mut differences) = (Tally::default(), 0, 0);
-    for seed in seeds {
-        let mut dice = Dice::seeded(seed);
-        tried += 1;
-        let found = difference(&mut dice, replay, &mut tally).map_err(|error| format!("seed {seed}: {error}"))?;
-        let Some(case) = found else { continue };
-        let (case, place) = (shrink(dice, case, replay)?, folder.join(format!("seed-{seed}")));
-        let real = Answer::of(&Validator::new(&case)?.run(None));
-        case.save(&place)?;
-        std::fs::write(place.join("expected.json"), real.to_text())?;
-        let lines = real.differences(&replay.ask(&case, false)?.answer);
-        println!("{}: {:.160}", place.display(), lines.last().map_or("the host calls differ", String::as_str));
-        differences += 1;
-        if differences == MAX_DIFFERENCES {
-            break;
+    /// Cuts items out of the tape, largest first, and then zeroes stretches of it, while a difference remains.
+    fn shrink(&mut self, mut dice: Dice, mut case: Case) -> Result<Case> {
+        let mut attempts = 0..SHRINK_ATTEMPTS;
+        let mut adopt = |dice: &mut Dice, stretch: Range<usize>, zeros: usize| -> Result<bool> {
+            let mut tape = dice.tape.clone();
+            tape.splice(stretch, vec![0; zeros]);
+            if tape == dice.tape || attempts.next().is_none() {
+                return Ok(false);
+            }
+            let mut edited = Dice::playing(tape);
+            match self.difference(&mut edited, &mut Tally::default())? {
+                Some(smaller) if edited.tape.len() <= dice.tape.len() => (*dice, case) = (edited, smaller),
+                _ => return Ok(false),
+            }
+            Ok(true)
+        };
+        let mut kept = 0;
+        loop {
+            dice.items.sort_by_key(|item| std::cmp::Reverse(item.len()));
+            let Some(item) = dice.items.get(kept).cloned() else { break };
+            kept += usize::from(!adopt(&mut dice, item, 0)?);
         }
+        for width in [64, 8, 1] {
+            let mut start = 0;
+            while start < dice.tape.len() {
+                let stretch = start..dice.tape.len().min(start + width);
+                adopt(&mut dice, stretch.clone(), stretch.len())?;
+                start += width;
+            }
+        }
+        Ok(case)
     }
-    if differences == 0 {
-        tally.print();
+
+    /// Saves each difference as a case under `folder`, and returns whether there was none.
+    pub fn run(&mut self, seeds: Range<u64>, folder: &Path) -> Result<bool> {
+        let (mut tally, mut tried, mut differences) = (Tally::default(), 0, 0);
+        for seed in seeds {
+            let mut dice = Dice::seeded(seed);
+            tried += 1;
+            let found = self.difference(&mut dice, &mut tally).map_err(|error| format!("seed {seed}: {error}"))?;
+            let Some(case) = found else { continue };
+            let (case, place) = (self.shrink(dice, case)?, folder.join(format!("seed-{seed}")));
+            let real = Answer::of(&Validator::new(&case)?.run(None));
+            case.save(&place)?;
+            std::fs::write(place.join("expected.json"), real.to_text())?;
+            let lines = real.differences(&self.replay.ask(&case)?.answer);
+            println!("{}: {:.160}", place.display(), lines.last().map_or("the host calls differ", String::as_str));
+            differences += 1;
+            if differences == MAX_DIFFERENCES {
+                break;
+            }
+        }
+        if differences == 0 && self.samples.is_empty() {
+            tally.print();
+        }
+        println!("{tried} transactions, each whole and cut short: {differences} differ");
+        Ok(differences == 0)
     }
-    println!("{tried} transactions, each whole and cut short: {differences} differ");
-    Ok(differences == 0)
 }
 
 /// Runs transactions on the real host alone, to show what the generator reaches.

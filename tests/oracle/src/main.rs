@@ -35,7 +35,9 @@ const USAGE: &str = "usage: oracle COMMAND, where a CASE is a folder with tx.b64
   fee CASE [RATE=N]...   print the resources, the fee and the rent
   bench CASE [RUNS]      print the least time of a run in nanoseconds, with the module cache warm
   diff REPLAY CASE...    show where the program REPLAY first differs from the real host
-  fuzz REPLAY FIRST COUNT FOLDER   compare generated transactions; shrink and save those that differ
+  fuzz REPLAY FIRST COUNT FOLDER [CASE...]
+                         compare generated transactions, or the cases under random prices and limits;
+                         shrink those that differ, and save them in FOLDER
   survey FIRST COUNT     count what the generated transactions reach in the real host
   generate SEED FOLDER   save the transaction of one seed";
 
@@ -116,8 +118,10 @@ fn command(arguments: &[&str]) -> Result<bool> {
             let mut replay = Replay::start(Path::new(program))?;
             return for_each(cases, |case| diff::show(&load(case)?, &mut replay));
         }
-        ["fuzz", program, first, count, folder] => {
-            return fuzz::run(&mut Replay::start(Path::new(program))?, seeds(first, count)?, Path::new(folder));
+        ["fuzz", program, first, count, folder, ref cases @ ..] => {
+            let samples = cases.iter().map(|case| load(case)).collect::<Result<_>>()?;
+            let mut contest = fuzz::Contest { replay: Replay::start(Path::new(program))?, samples };
+            return contest.run(seeds(first, count)?, Path::new(folder));
         }
         ["survey", first, count] => fuzz::survey(seeds(first, count)?)?,
         ["generate", seed, folder] => fuzz::case_of(seed.parse()?).save(Path::new(folder))?,

@@ -1,6 +1,11 @@
 //! Our own host, behind the pipe of `replay --serve` (tests/replay/replay.c).
 
-use crate::{Result, answer::Answer, case::Case, validator::encode};
+use crate::{
+    Result,
+    answer::Answer,
+    case::{Case, Ceiling},
+    validator::encode,
+};
 use std::{
     io::{BufRead, BufReader, Read, Write},
     path::{Path, PathBuf},
@@ -40,19 +45,34 @@ impl Replay {
         Ok(Self { program: program.into(), child, output })
     }
 
+    /// Our answer and our host calls.
+    pub fn ask(&mut self, case: &Case) -> Result<Reply> {
+        self.request(true, case.ceiling()?, &encode(&case.envelope), &serde_json::to_vec(&case.state)?)
+    }
+
+    /// Our answer to the last case, under other limits.
+    pub fn ask_again(&mut self, ceiling: Ceiling) -> Result<Answer> {
+        Ok(self.request(false, ceiling, &[], &[])?.answer)
+    }
+
     /// A crash is an answer too, which equals no other. The program is started again for the next case.
-    pub fn ask(&mut self, case: &Case, traced: bool) -> Result<Reply> {
-        self.exchange(case, traced).or_else(|_| {
+    fn request(
+        &mut self,
+        traced: bool,
+        Ceiling { cpu, memory }: Ceiling,
+        envelope: &[u8],
+        state: &[u8],
+    ) -> Result<Reply> {
+        let header = format!("{} {cpu} {memory} {} {}\n", u8::from(traced), envelope.len(), state.len());
+        self.exchange(&[header.as_bytes(), envelope, state].concat()).or_else(|_| {
             let error = format!("replay ended: {}", self.child.wait()?).into();
             *self = Self::start(&self.program)?;
             Ok(Reply { host_calls: Vec::new(), answer: Answer { error, ..Answer::default() }, cause: None })
         })
     }
 
-    fn exchange(&mut self, case: &Case, traced: bool) -> Result<Reply> {
-        let (envelope, state) = (encode(&case.envelope), serde_json::to_vec(&case.state)?);
-        let header = format!("{} {} {}\n", u8::from(traced), envelope.len(), state.len());
-        self.child.stdin.as_ref().expect("it is piped").write_all(&[header.as_bytes(), &envelope, &state].concat())?;
+    fn exchange(&mut self, request: &[u8]) -> Result<Reply> {
+        self.child.stdin.as_ref().expect("it is piped").write_all(request)?;
         let mut host_calls = Vec::new();
         for line in self.output.by_ref().lines() {
             let line = line?;

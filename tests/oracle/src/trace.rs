@@ -71,7 +71,7 @@ impl Follower {
 /// Steps have their text only if `worded`, which is slow.
 pub fn follow(validator: &Validator, worded: bool) -> (Run, Vec<Step>) {
     let follower = Rc::new(RefCell::new(Follower { worded, ..Follower::default() }));
-    let (shared, memory_limit) = (follower.clone(), validator.memory_limit);
+    let (shared, memory_limit) = (follower.clone(), validator.ceiling.memory.into());
     let run = validator.run(Some(Rc::new(move |host, event| {
         shared.borrow_mut().see(host, &event, memory_limit);
         Ok(())

@@ -2,7 +2,7 @@
 
 use crate::{
     Result,
-    case::{Case, MEMORY_LIMIT},
+    case::{Case, Ceiling, MEMORY_LIMIT},
 };
 use soroban_env_host::{
     Host, HostError, LedgerInfo, ModuleCache, TraceHook,
@@ -33,8 +33,7 @@ pub type Slot = (Option<Vec<u8>>, Option<TtlLedgerEntryMeta>);
 
 /// Everything that a validator has at hand before it calls the host.
 pub struct Validator {
-    cpu_limit: u64,
-    pub memory_limit: u64,
+    pub ceiling: Ceiling,
     cpu_params: ContractCostParams,
     memory_params: ContractCostParams,
     function: Vec<u8>,
@@ -71,8 +70,7 @@ impl Validator {
             _ => None,
         });
         let mut validator = Self {
-            cpu_limit: data.resources.instructions.into(),
-            memory_limit: case.memory_limit().into(),
+            ceiling: case.ceiling()?,
             cpu_params: cpu_params.ok_or("the state has no cost parameters for CPU")?,
             memory_params: memory_params.ok_or("the state has no cost parameters for memory")?,
             function: encode(&operation.host_function),
@@ -135,7 +133,8 @@ impl Validator {
     }
 
     fn budget(&self) -> Budget {
-        Budget::try_from_configs(self.cpu_limit, self.memory_limit, self.cpu_params.clone(), self.memory_params.clone())
+        let Ceiling { cpu, memory } = self.ceiling;
+        Budget::try_from_configs(cpu.into(), memory.into(), self.cpu_params.clone(), self.memory_params.clone())
             .expect("no cost parameter is negative")
     }
 

@@ -157,6 +157,13 @@ impl Maker<'_> {
     }
 }
 
+/// One of the cases, under other cost parameters.
+pub fn repriced(dice: &mut Dice, cases: &[Case]) -> Case {
+    let mut case = cases[dice.index(cases.len())].clone();
+    prices::settings(dice).into_iter().for_each(|setting| case.state.set(setting));
+    case
+}
+
 pub fn case(dice: &mut Dice) -> Case {
     let settings = prices::settings(dice);
     let mut maker = Maker {

@@ -31,6 +31,12 @@ pub fn settings(dice: &mut Dice) -> [ConfigSettingEntry; 2] {
             *term = *term * stream.gen_range(60..200) / 100 + stream.gen_range(0..3) * stream.gen_range(0..3);
         }
     }
+    if dice.chance(15) {
+        // With all charges but fuel priced alike, a cut is about as likely to fall on a cheap charge as on a dear one.
+        for price in prices.iter_mut().flat_map(|prices| &mut prices[1..]) {
+            price.const_term = price.const_term.clamp(300, 1000);
+        }
+    }
     if dice.chance(4) {
         let price = &mut prices[dice.index(2)][dice.pick(&[0, 1, 2, 3, 4, 5, 6, 7, 8, 13, 33, 42])];
         let term = if dice.chance(50) { &mut price.const_term } else { &mut price.linear_term };

@@ -1,0 +1,81 @@
+/* audit.c: see audit.h. */
+#include "audit.h"
+
+#include "profile/profile.h"
+
+const char *audit_rollback(const struct host_result *result) {
+    bool changed = result->changes.len || result->events.len;
+    for (size_t i = 0; i < result->entries.len; i++) {
+        const struct host_entry *entry = &result->entries.items[i];
+        changed |= entry->after.entry != entry->before.entry || entry->after.live_until != entry->before.live_until;
+    }
+    return changed && !result->ok ? "the run failed, and was not rolled back" : NULL;
+}
+
+static bool same_charges(const struct cost *a, const struct cost *b) {
+    return a->of[METRIC_CPU] == b->of[METRIC_CPU] && a->of[METRIC_MEMORY] == b->of[METRIC_MEMORY];
+}
+
+static const char *fault_of(const struct profile *profile, const struct cost *charged) {
+    struct cost stacks = {0}, functions = {0}, timeline = {0};
+    for (size_t i = 0; i < profile->stacks.len; i++)
+        cost_add(&stacks, &profile->stacks.items[i].self);
+    for (size_t i = 0; i < profile->functions.len; i++)
+        cost_add(&functions, &profile->functions.items[i].self);
+    for (size_t i = 0; i < profile->timeline.len; i++)
+        cost_add(&timeline, &profile->timeline.items[i].cost);
+    if (!same_charges(&profile->total, charged))
+        return "the profile's total is not the budget's";
+    if (memcmp(&stacks, &profile->total, sizeof stacks) != 0 || memcmp(&functions, &stacks, sizeof stacks) != 0)
+        return "the profile's stacks or functions do not add up";
+    if (profile->timeline.len && !same_charges(&timeline, charged))
+        return "the profile's timeline does not add up";
+    return profile->answer.ok || profile->cause ? NULL : "the profile gives no cause for the failure";
+}
+
+const char *audit_profile(const struct host_input *input, const struct host_result *result, struct symbols *symbols) {
+    struct cost charged = {.of[METRIC_CPU] = result->cpu};
+    bool saturated = result->cpu == UINT64_MAX;
+    for (int type = 0; type < COST_TYPE_COUNT; type++) {
+        uint64_t *sum = &charged.of[METRIC_MEMORY];
+        saturated |= __builtin_add_overflow(*sum, result->costs[type].mem, sum) || *sum == UINT64_MAX;
+    }
+    struct profile_input described = {
+        .trace = input->trace,
+        .result = result,
+        .settings = input->settings,
+        .ledger_sequence = input->ledger.sequence_number,
+        .cpu_limit = input->cpu_limit,
+        .symbols = symbols,
+        .title = "a case",
+        .settings_name = "the case's",
+    };
+    struct arena arena = {0};
+    const char *fault = fault_of(profile_build(&described, &arena), &charged);
+    arena_free(&arena);
+    return saturated ? NULL : fault; /* no parts add up to a total that was cut off at 64 bits */
+}
+
+static bool is_declared(const struct host_result *result, const struct host_entry *found) {
+    for (size_t i = 0; i < result->entries.len; i++) {
+        const struct host_entry *declared = &result->entries.items[i];
+        if (span_equal(declared->key_xdr, found->key_xdr))
+            return declared->writable || !found->writable;
+    }
+    return false;
+}
+
+const char *audit_discovery(const struct host_input *input, const struct host_result *result) {
+    if (!result->ok)
+        return NULL;
+    struct host_input recording = *input;
+    recording.record_footprint = true;
+    recording.trace = NULL;
+    recording.on_return = NULL;
+    struct host_result *found = host_run(&recording);
+    bool same = found->ok && span_equal(found->value_xdr, result->value_xdr) && found->events.len == result->events.len;
+    for (size_t i = 0; same && i < found->entries.len; i++)
+        same = is_declared(result, &found->entries.items[i]);
+    host_result_free(found);
+    return same ? NULL : "a run that discovers its footprint goes another way";
+}

@@ -1,0 +1,15 @@
+/* audit.h: what must hold of any run, and the real host cannot judge. Each check gives a fault in words, or null. */
+#pragma once
+
+#include "dwarf/symbols.h"
+#include "host/host.h"
+
+/* A run that failed has changed nothing. */
+const char *audit_rollback(const struct host_result *result);
+
+/* The profile of a traced run adds up to what the budget charged, and says where the run stopped. */
+const char *audit_profile(const struct host_input *input, const struct host_result *result, struct symbols *symbols);
+
+/* If the run succeeded, then one that has to discover its footprint does the same, with no key beyond those declared.
+ */
+const char *audit_discovery(const struct host_input *input, const struct host_result *result);
