@@ -14,13 +14,13 @@ use answer::Answer;
 use case::Case;
 use replay::Replay;
 use std::{
+    ffi::c_long,
     fs,
     io::{self, Write},
     ops::Range,
     path::Path,
     process::ExitCode,
     thread,
-    time::Instant,
 };
 use validator::Validator;
 
@@ -33,7 +33,7 @@ const USAGE: &str = "usage: oracle COMMAND, where a CASE is a folder with tx.b64
   trace CASE             print each host call from WASM, with the CPU and memory at its return
   steps CASE             the same with frames, arguments, results and the host's calls of itself
   fee CASE [RATE=N]...   print the resources, the fee and the rent
-  bench CASE [RUNS]      print the least time of a run in nanoseconds, with the module cache warm
+  bench CASE [RUNS]      print the least CPU time of a run in microseconds, with the module cache warm
   diff REPLAY CASE...    show where the program REPLAY first differs from the real host
   fuzz REPLAY FIRST COUNT FOLDER [CASE...]
                          compare generated transactions, or the cases under random prices and limits;
@@ -52,12 +52,17 @@ fn answer(folder: &str) -> Result<Answer> {
     Ok(Answer::of(&Validator::new(&load(folder)?)?.run(None)))
 }
 
-fn bench(folder: &str, runs: u32) -> Result<u128> {
+unsafe extern "C" {
+    /// The process's CPU time, in microseconds.
+    safe fn clock() -> c_long;
+}
+
+fn bench(folder: &str, runs: u32) -> Result<c_long> {
     let validator = Validator::new(&load(folder)?)?;
     let time = |_| {
-        let start = Instant::now();
+        let start = clock();
         std::hint::black_box(validator.run(None));
-        start.elapsed().as_nanos()
+        clock() - start
     };
     Ok((0..runs).map(time).min().ok_or("no runs")?)
 }
