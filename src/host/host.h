@@ -87,7 +87,8 @@ struct host_event {
     const struct trace_node *node;
 };
 
-/* An authorisation that a discovery run was asked for. */
+/* An authorisation that a discovery run was asked for. If only the footprint is recorded, it is one that a custom
+ * account's check asked for, and that no entry granted. */
 struct host_authorization {
     struct sc_address address;
     struct soroban_authorized_invocation invocation;

@@ -212,29 +212,43 @@ static bool add_entry(struct authoriser *authoriser, const struct host_authoriza
     return true;
 }
 
-/* A custom account's check may itself ask for authorisation. No discovery run sees that, as it runs no checks. */
+/* A custom account's check may itself ask for authorisation, of a payload that holds while its own entry is kept. */
 static bool is_for_a_check(const struct soroban_authorization_entry *entry) {
     const struct soroban_authorized_function *function = &entry->root_invocation.function;
     return function->type == SOROBAN_AUTHORIZED_FUNCTION_TYPE_CONTRACT_FN &&
            span_is(function->contract_fn.function_name, CHECK_AUTH);
 }
 
-bool authorise(struct world *world, struct run *run, const struct host_result *found, const char *label,
-               struct error *error) {
-    struct invoke_host_function_op *operation = run_operation(run);
-    struct authoriser authoriser = {.world = world, .run = run, .old = *operation};
+static bool add_entries(struct authoriser *authoriser, const struct host_result *found, const char *label,
+                        struct error *error) {
     struct hash random = hash_of_name("nonce", span_of_text(label));
     for (size_t i = 0; i < 7; i++)
-        authoriser.next_nonce = authoriser.next_nonce << 8 | random.bytes[i];
+        authoriser->next_nonce = authoriser->next_nonce << 8 | random.bytes[i];
+    authoriser->next_nonce += (int64_t)authoriser->entries.len;
     for (size_t i = 0; i < found->authorizations.len; i++)
-        if (!add_entry(&authoriser, &found->authorizations.items[i], error))
+        if (!add_entry(authoriser, &found->authorizations.items[i], error))
             return false;
-    for (size_t i = 0; i < operation->auth.len && authoriser.kept_any; i++)
-        if (is_for_a_check(&operation->auth.items[i]))
-            keep(&authoriser, &operation->auth.items[i]);
-    operation->auth.items = authoriser.entries.items;
-    operation->auth.len = authoriser.entries.len;
+    for (size_t i = 0; i < authoriser->old.auth.len && authoriser->kept_any; i++)
+        if (is_for_a_check(&authoriser->old.auth.items[i]))
+            keep(authoriser, &authoriser->old.auth.items[i]);
+    struct invoke_host_function_op *operation = run_operation(authoriser->run);
+    operation->auth.items = authoriser->entries.items;
+    operation->auth.len = authoriser->entries.len;
     return true;
+}
+
+bool authorise(struct world *world, struct run *run, const struct host_result *found, const char *label,
+               struct error *error) {
+    return add_entries(&(struct authoriser){.world = world, .run = run, .old = *run_operation(run)}, found, label,
+                       error);
+}
+
+bool authorise_more(struct world *world, struct run *run, const struct host_result *found, const char *label,
+                    struct error *error) {
+    const struct invoke_host_function_op *operation = run_operation(run);
+    size_t count = operation->auth.len;
+    struct authoriser authoriser = {.world = world, .run = run, .entries = {operation->auth.items, count, count}};
+    return add_entries(&authoriser, found, label, error);
 }
 
 static bool has_stand_in(const struct sc_val *value) {

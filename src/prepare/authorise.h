@@ -16,5 +16,9 @@
 bool authorise(struct world *world, struct run *run, const struct host_result *found, const char *label,
                struct error *error);
 
+/* Adds to them. */
+bool authorise_more(struct world *world, struct run *run, const struct host_result *found, const char *label,
+                    struct error *error);
+
 /* Adds each stand-in in the operation's entries, however they were made, to the run's assumptions. */
 bool authorise_list_stand_ins(struct world *world, struct run *run, struct error *error);

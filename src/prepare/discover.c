@@ -57,6 +57,11 @@ static void reserve_signature(struct run *run) {
     envelope->signatures.items[envelope->signatures.len++].signature = SPAN_OF(blank);
 }
 
+/* Checks that keep asking for more are stopped by this. */
+static bool is_too_large(const struct world *world, struct run *run) {
+    return run_size(run) > world->ledger->settings.limits.transaction_bytes;
+}
+
 static bool discover(struct world *world, struct run *run, bool source_is_open, const char *label,
                      struct error *error) {
     run->prepared = true;
@@ -67,10 +72,12 @@ static bool discover(struct world *world, struct run *run, bool source_is_open, 
     if (source_is_open)
         choose_source(run, found);
     bool ok = authorise(world, run, found, label, error);
-    if (ok && has_signatures(run_operation(run))) {
+    const struct invoke_host_function_op *operation = run_operation(run);
+    for (size_t checked = 0; ok && has_signatures(operation) && checked < operation->auth.len;) {
+        checked = operation->auth.len;
         host_result_free(found);
         found = run_try(world, run, RECORD_FOOTPRINT, run->ceiling, error);
-        ok = found;
+        ok = found && (is_too_large(world, run) || authorise_more(world, run, found, label, error));
     }
     if (ok)
         declare_footprint(run, found);

@@ -1,6 +1,7 @@
 /* discover.h: turns a call into a whole transaction, as a wallet does with a simulation.
  * A first run records who must authorise what. They sign, and a second run, which checks their signatures, records the
- * footprint. If the call fails on the way, the transaction has what was found so far, and fails for the same cause. */
+ * footprint. That run is repeated for as long as custom accounts' checks ask others to sign too. If the call fails on
+ * the way, the transaction has what was found so far, and fails for the same cause. */
 #pragma once
 
 #include "prepare/run.h"

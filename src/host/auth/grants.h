@@ -129,6 +129,9 @@ val contexts_of_tree(struct host *h, const struct tree *root);
 /* Grants a request in a discovery run. */
 void record_request(struct host *h, val address, const struct action *action);
 
+/* Reports a request that a custom account's check made in vain, if a new entry would serve it. */
+void record_refusal(struct host *h, val address, const struct action *action);
+
 /* The names of the SDK's types, which a contract both receives and passes. Fields are in order. */
 
 enum { CASE_CALL, CASE_CREATE, CASE_CREATE_WITH_ARGS, CONTEXT_CASES };

@@ -68,6 +68,15 @@ void record_request(struct host *h, val address, const struct action *action) {
     tree_take(h, &auth->entries.items[auth->entries.len - 1], root);
 }
 
+void record_refusal(struct host *h, val address, const struct action *action) {
+    for (const struct grant *grant = h->auth->entries.items; grant < h->auth->entries.items + h->auth->entries.len;
+         grant++)
+        if ((grant->checking || grant_is_under_way(h, grant)) && !compare_vals(h, grant->address, address))
+            return;
+    struct host_authorization wanted = {*object_at(h, address)->address, {*add_node(h, NULL, action)->recorded, {0}}};
+    LIST_PUSH(h->arena, &h->result->authorizations, wanted);
+}
+
 static struct soroban_authorized_invocation recorded_tree(struct arena *arena, const struct tree *node) {
     struct soroban_authorized_invocation *items =
         ARENA_ARRAY(arena, struct soroban_authorized_invocation, node->child_count);

@@ -55,10 +55,13 @@ void auth_require(struct host *h, val address, struct vals args) {
         charge_copy(h, SIZE_VAL);
 
     if (!granted_by_contract(h, address, &action)) {
-        if (h->input->record_auth)
+        if (h->input->record_auth) {
             record_request(h, address, &action);
-        else if (!granted_by_entry(h, address, &action))
+        } else if (!granted_by_entry(h, address, &action)) {
+            if (h->input->record_footprint && h->auth->check)
+                record_refusal(h, address, &action);
             auth_refuse(h, address, &action);
+        }
     }
     trace_resume(h->trace, outer);
 }
