@@ -72,7 +72,7 @@ bool job_from_options(struct workbench *bench, const char *scenario, struct job 
             return false;
     }
     return read_pairs(bench, job, error) &&
-           (!envelope || file_read(&bench->arena, envelope, ENVELOPE_SIZE_LIMIT, &job->envelope, error));
+           (!envelope || file_read_text(&bench->arena, envelope, ENVELOPE_SIZE_LIMIT, &job->envelope, error));
 }
 
 /* A job that is running */

@@ -151,6 +151,16 @@ static bool check_operands(const struct options *options, struct error *error) {
     return true;
 }
 
+static bool check_stdin(const struct options *options, struct error *error) {
+    size_t readers = 0;
+    for (size_t i = 0; i < options->operands.len; i++)
+        readers += strcmp(options->operands.items[i], "-") == 0;
+    for (enum option_id id = 0; id < OPTION_COUNT; id++)
+        for (size_t i = 0; option_is_input(id) && i < options->values[id].len; i++)
+            readers += strcmp(options->values[id].items[i], "-") == 0;
+    return readers < 2 || error_set(error, "two inputs come from stdin; put one of them in a file");
+}
+
 bool options_parse(struct options *options, struct arena *arena, char *const *words, struct error *error) {
     *options = (struct options){0};
     struct parser parser = {options, arena, words, error};
@@ -172,5 +182,5 @@ bool options_parse(struct options *options, struct arena *arena, char *const *wo
         else
             LIST_PUSH(arena, &options->operands, *parser.next);
     }
-    return raw || check_operands(options, error);
+    return raw || (check_operands(options, error) && check_stdin(options, error));
 }

@@ -72,6 +72,10 @@ static inline bool option_is_for(enum option_id id, enum command_id command) {
     return option_table[id].commands >> command & 1;
 }
 
+static inline bool option_is_input(enum option_id id) {
+    return option_table[id].kind == VALUE_FILE && id != OPTION_OUTPUT && id != OPTION_STATE_OUT;
+}
+
 /* The option's value, or null if it was not given. */
 static inline const char *option_value(const struct options *options, enum option_id id) {
     return options->values[id].len ? options->values[id].items[0] : NULL;

@@ -42,9 +42,8 @@ static bool is_input(const struct options *options, enum option_id output, const
     for (size_t i = 0; i < options->operands.len; i++)
         found |= is_same_file(path, options->operands.items[i]);
     for (enum option_id id = 0; id < OPTION_COUNT; id++) {
-        bool is_read = option_table[id].kind == VALUE_FILE && id != OPTION_OUTPUT && id != OPTION_STATE_OUT;
         bool is_updated = id == OPTION_STATE && output == OPTION_STATE_OUT;
-        for (size_t i = 0; is_read && !is_updated && i < options->values[id].len; i++)
+        for (size_t i = 0; option_is_input(id) && !is_updated && i < options->values[id].len; i++)
             found |= is_same_file(path, options->values[id].items[i]);
     }
     return found;

@@ -85,11 +85,22 @@ static void note_native(struct world *world, struct run *run) {
     }
 }
 
+/* An entry that is merely absent is the contract's business, but a contract, its code or an account is the state's. */
+static void note_absent(struct run *run) {
+    const struct ledger_key *key = run->result->culprit_key;
+    if (!key || (key->type == CONTRACT_DATA && key->contract_data.key.type != SCV_LEDGER_KEY_CONTRACT_INSTANCE))
+        return;
+    const struct host_entry *entry = find_entry(run->result, key);
+    if (entry && !entry->before.entry)
+        NOTE(run, "The ledger lacks the %s; --state or --network supplies entries.", describe_key(&run->arena, key));
+}
+
 bool diagnose(struct world *world, struct run *run, struct error *error) {
     const struct host_result *result = run->result;
     if (result->ok)
         return true;
     note_native(world, run);
+    note_absent(run);
     if (result->out_of_cpu)
         return note_instructions(world, run, error);
     if (run->prepared)

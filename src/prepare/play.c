@@ -104,12 +104,21 @@ static bool within_limits(struct player *player) {
 
 static bool play_steps(struct player *player, size_t first, size_t end, uint64_t turns);
 
+/* The steps of one turn, with its `end` but without the bodies of the loops inside it. */
+static uint64_t steps_in_turn(const struct step *steps, size_t repeat) {
+    uint64_t count = 0;
+    for (size_t i = repeat + 1; i <= steps[repeat].end; i++, count++)
+        if (steps[i].kind == STEP_REPEAT)
+            i = steps[i].end;
+    return count;
+}
+
 /* `turns` is the product of the counts of the loops around it, so that too much is refused before it is begun. */
 static bool play_repeat(struct player *player, size_t index, uint64_t turns) {
-    const struct step *step = &player->play->scenario->steps.items[index];
+    const struct step *steps = player->play->scenario->steps.items, *step = &steps[index];
     uint64_t count;
     if (!player_number(player, step->operands.items[0], PLAY_MAX_STEPS, &count) ||
-        (turns * count > PLAY_MAX_STEPS && !refuse_length(player)))
+        (turns * count * steps_in_turn(steps, index) > PLAY_MAX_STEPS && !refuse_length(player)))
         return fail_at(player, step);
     for (uint64_t turn = 0; turn < count && !player->finished; turn++) {
         if (step->variable)
