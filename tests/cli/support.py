@@ -26,4 +26,19 @@ class ProfilerTest(unittest.TestCase):
         return run
 
     def profile(self, *args, status=0):
-        return json.loads(self.run_profiler("--format", "json", "--output", "-", *args, status=status).stdout)
+        end = args.index("--") if "--" in args else len(args)
+        run = self.run_profiler(*args[:end], "--format", "json", "--output", "-", *args[end:], status=status)
+        return json.loads(run.stdout)
+
+    def refusal(self, *args, **options):
+        """The one line that bad usage or input is refused with."""
+        run = self.run_profiler(*args, status=2, **options)
+        self.assertEqual(run.stdout, "")
+        self.assertRegex(run.stderr, r"\Aerror: .*\n\Z")
+        return run.stderr
+
+    def write(self, name, content):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return name
