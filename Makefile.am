@@ -367,16 +367,71 @@ libprofiler_a_SOURCES += \
 	src/out/folded.c \
 	src/out/format.c \
 	src/out/format.h \
+	src/out/graph.c \
+	src/out/graph.h \
+	src/out/html.c \
 	src/out/json_profile.c \
+	src/out/markup.c \
+	src/out/markup.h \
+	src/out/pages.h \
 	src/out/pprof.c \
 	src/out/source.c \
 	src/out/speedscope.c \
+	src/out/svg.c \
 	src/out/terminal.c \
 	src/out/terminal.h \
 	src/out/text.c \
 	src/out/walk.c \
 	src/out/walk.h \
+	src/out/web/assets.h \
 	$(END)
+
+# The scripts and styles of the pages, and the two shell scripts that turn them into C.
+web_files = \
+	src/out/web/base.css \
+	src/out/web/bundle \
+	src/out/web/chart.js \
+	src/out/web/comparison.js \
+	src/out/web/data.js \
+	src/out/web/dom.js \
+	src/out/web/embed \
+	src/out/web/figures.js \
+	src/out/web/flame.css \
+	src/out/web/flame.js \
+	src/out/web/layout.js \
+	src/out/web/page.css \
+	src/out/web/picture.css \
+	src/out/web/picture.js \
+	src/out/web/plot.css \
+	src/out/web/plot.js \
+	src/out/web/rankings.js \
+	src/out/web/report.js \
+	src/out/web/source.css \
+	src/out/web/source.js \
+	src/out/web/summary.css \
+	src/out/web/summary.js \
+	src/out/web/sweep.js \
+	src/out/web/table.css \
+	src/out/web/table.js \
+	src/out/web/tooltip.js \
+	src/out/web/tree.js \
+	$(END)
+EXTRA_DIST += $(web_files) playground/build playground/header.html playground/playground.css \
+	playground/playground.js playground/read.js
+nodist_libprofiler_a_SOURCES = assets.c
+CLEANFILES = assets.c
+
+assets.c: src/out/web/assets.h $(web_files)
+	$(AM_V_GEN)$(srcdir)/src/out/web/embed $(srcdir)/src/out/web >$@.new && mv $@.new $@
+
+# A static site of sample reports, in the folder `site`.
+playground: $(bin_PROGRAMS)
+	$(srcdir)/playground/build $(abs_builddir)/soroban-cost-profiler $(abs_builddir)/site
+
+clean-local:
+	rm -rf site
+
+.PHONY: playground
 
 # src/cli
 soroban_cost_profiler_SOURCES = \

@@ -9,6 +9,8 @@ const struct format format_table[] = {
     {"folded", ".folded", .write = folded_write},
     {"speedscope", ".folded", .needs_timeline = true, .write = folded_write_in_time_order},
     {"speedscope", ".speedscope.json", .needs_timeline = true, .write = speedscope_write},
+    {"svg", ".svg", .write = svg_write},
+    {"html", ".html", .needs_timeline = true, .needs_sources = true, .write = html_write},
     {"pprof", ".pb.gz", .write = pprof_write},
     {"json", ".json", .needs_timeline = true, .needs_sources = true, .write = json_profile_write},
     {0},

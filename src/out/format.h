@@ -30,8 +30,8 @@ const struct format *format_named(const char *name, const char *path);
 /* The format that the path's extension stands for, else text. */
 const struct format *format_for_path(const char *path);
 
-format_writer text_write, source_write, folded_write, folded_write_in_time_order, speedscope_write, pprof_write,
-    json_profile_write;
+format_writer text_write, source_write, folded_write, folded_write_in_time_order, speedscope_write, svg_write,
+    html_write, pprof_write, json_profile_write;
 
 /* The JSON profile as a value inside another document. */
 struct json_writer;

@@ -1,0 +1,130 @@
+/* graph.c: lines two profiles up, and writes a graph for a page's script: a part of the JSON profile, under its keys.
+ */
+#include "out/graph.h"
+
+#include "profile/tables.h"
+
+static struct place copy_place(struct tables *tables, const struct profile *from, struct place place) {
+    if (place.file != PROFILE_NONE)
+        place.file = tables_file(tables, from->files.items[place.file].path, from->files.items[place.file].own);
+    return place;
+}
+
+static void copy_stacks(struct tables *tables, const struct profile *from, bool with_costs) {
+    uint32_t *functions = ARENA_ARRAY(&tables->scratch, uint32_t, from->functions.len);
+    for (size_t i = 0; i < from->functions.len; i++) {
+        const struct profile_function *function = &from->functions.items[i];
+        functions[i] =
+            tables_function(tables, function->name, function->kind, copy_place(tables, from, function->place));
+    }
+    uint32_t *stacks = ARENA_ARRAY(&tables->scratch, uint32_t, from->stacks.len);
+    for (size_t i = 0; i < from->stacks.len; i++) {
+        const struct profile_stack *stack = &from->stacks.items[i];
+        if (i != PROFILE_ROOT)
+            stacks[i] = tables_stack(tables, stacks[stack->parent], functions[stack->function],
+                                     copy_place(tables, from, stack->place), false);
+        if (with_costs)
+            cost_add(&tables->profile->stacks.items[stacks[i]].self, &stack->self);
+    }
+}
+
+static const struct profile *union_of(const struct profile *before, const struct profile *after, bool costs_before,
+                                      struct arena *arena) {
+    struct tables tables;
+    tables_begin(&tables, arena);
+    copy_stacks(&tables, after, !costs_before);
+    copy_stacks(&tables, before, costs_before);
+    tables_summarise(&tables);
+    memcpy(tables.profile->resources, after->resources, sizeof after->resources);
+    return tables_end(&tables);
+}
+
+struct graph graph_of_comparison(const struct profile *before, const struct profile *after, struct arena *arena) {
+    const char *from = before->title ? before->title : "before", *to = after->title ? after->title : "after";
+    return (struct graph){strcmp(from, to) ? arena_printf(arena, "%s \u2192 %s", from, to) : to,
+                          union_of(before, after, false, arena), union_of(before, after, true, arena)};
+}
+
+uint64_t graph_limit(const struct graph *graph, enum metric metric) {
+    enum resource resource = metric_table[metric].resource;
+    return resource == RESOURCE_COUNT ? 0 : graph->profile->resources[resource].limit;
+}
+
+static bool is_wanted(enum metric metric, enum metric only) {
+    return only == METRIC_COUNT || metric == only;
+}
+
+void graph_put_metrics(struct json_writer *json, enum metric only) {
+    json_begin_array(json);
+    for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
+        const struct metric_info *info = &metric_table[metric];
+        if (!is_wanted(metric, only))
+            continue;
+        json_begin_object(json);
+        json_put_text(json_key(json, "name"), info->name);
+        json_put_text(json_key(json, "label"), info->label);
+        json_put_text(json_key(json, "unit"), info->unit);
+        json_put_text(json_key(json, "resource"),
+                      info->resource == RESOURCE_COUNT ? NULL : resource_table[info->resource].key);
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
+void graph_put_cost(struct json_writer *json, const struct cost *cost, enum metric only) {
+    json_begin_object(json);
+    for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
+        if (cost->of[metric] && is_wanted(metric, only))
+            json_put_u64(json_key(json, metric_table[metric].name), cost->of[metric]);
+    json_end_object(json);
+}
+
+static void put_limits(struct json_writer *json, const struct profile *profile) {
+    json_begin_object(json);
+    for (enum resource resource = 0; resource < RESOURCE_COUNT; resource++)
+        if (profile->resources[resource].limit)
+            json_put_u64(json_key(json, resource_table[resource].key), profile->resources[resource].limit);
+    json_end_object(json);
+}
+
+static void put_functions(struct json_writer *json, const struct profile *profile) {
+    json_begin_array(json);
+    for (size_t i = 0; i < profile->functions.len; i++) {
+        json_begin_object(json);
+        json_put_text(json_key(json, "name"), profile->functions.items[i].name);
+        json_put_text(json_key(json, "kind"), work_kind_names[profile->functions.items[i].kind]);
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
+static void put_stacks(struct json_writer *json, const struct graph *graph, enum metric only) {
+    const struct profile *profile = graph->profile;
+    json_begin_array(json);
+    for (size_t i = 0; i < profile->stacks.len; i++) {
+        const struct profile_stack *stack = &profile->stacks.items[i];
+        json_begin_object(json);
+        if (i != PROFILE_ROOT)
+            json_put_u64(json_key(json, "parent"), stack->parent);
+        json_put_u64(json_key(json, "function"), stack->function);
+        if (stack->place.file != PROFILE_NONE)
+            json_put_text(json_key(json, "file"), profile->files.items[stack->place.file].path);
+        if (stack->place.line)
+            json_put_u64(json_key(json, "line"), stack->place.line);
+        graph_put_cost(json_key(json, "self"), &stack->self, only);
+        if (graph->before)
+            graph_put_cost(json_key(json, "before"), &graph->before->stacks.items[i].self, only);
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
+void graph_put(struct json_writer *json, const struct graph *graph, enum metric only) {
+    json_begin_object(json);
+    json_put_text(json_key(json, "title"), graph->title);
+    graph_put_metrics(json_key(json, "metrics"), only);
+    put_limits(json_key(json, "limits"), graph->profile);
+    put_functions(json_key(json, "functions"), graph->profile);
+    put_stacks(json_key(json, "stacks"), graph, only);
+    json_end_object(json);
+}

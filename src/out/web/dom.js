@@ -1,0 +1,79 @@
+// dom.js: makes elements. Text only ever enters a page as a text node, so a name cannot become markup.
+
+/**
+ * @typedef {Node | string | false | null | undefined} Child
+ * @typedef {Record<string, string | number | boolean | undefined | ((event: any) => void)>} Attributes
+ *   A function listens for the event of that name. False and undefined leave an attribute out.
+ */
+
+/** Replaces what is in an element. @param {Element} element @param {...(Child | Child[])} children */
+export function fill(element, ...children) {
+  element.replaceChildren();
+  for (const child of children.flat()) if (child) element.append(child);
+}
+
+/** @param {string} space @param {string} tag @param {Attributes} attributes @param {(Child | Child[])[]} children */
+function create(space, tag, attributes, children) {
+  const element = document.createElementNS(space, tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") element.addEventListener(name, value);
+    else if (value !== false && value !== undefined) element.setAttribute(name, value === true ? "" : String(value));
+  }
+  fill(element, ...children);
+  return element;
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag @param {Attributes} attributes @param {...(Child | Child[])} children
+ */
+export function html(tag, attributes = {}, ...children) {
+  return /** @type {HTMLElementTagNameMap[Tag]} */ (create("http://www.w3.org/1999/xhtml", tag, attributes, children));
+}
+
+/**
+ * @template {keyof SVGElementTagNameMap} Tag
+ * @param {Tag} tag @param {Attributes} attributes @param {...(Child | Child[])} children
+ */
+export function svg(tag, attributes = {}, ...children) {
+  return /** @type {SVGElementTagNameMap[Tag]} */ (create("http://www.w3.org/2000/svg", tag, attributes, children));
+}
+
+/**
+ * Radio buttons that look like tabs.
+ * @param {string} name @param {string} label
+ * @param {{name: string, label: string, faint?: boolean}[]} options
+ * @param {number} chosen @param {(index: number) => void} choose
+ */
+export function switcher(name, label, options, chosen, choose) {
+  const buttons = options.map((option, index) =>
+    html(
+      "label",
+      { class: option.faint && "faint" },
+      html("input", {
+        type: "radio",
+        name,
+        value: option.name,
+        checked: index === chosen,
+        change: () => choose(index),
+      }),
+      html("span", {}, option.label),
+    ),
+  );
+  return html("div", { class: "switcher", role: "radiogroup", "aria-label": label }, buttons);
+}
+
+/** @param {[colour: string, label: string][]} keys */
+export function legend(keys) {
+  const items = keys.map(([colour, label]) => html("li", {}, html("i", { class: colour }), label));
+  return html("ul", { class: "legend", "aria-label": "Legend" }, items);
+}
+
+/** Calls `draw` whenever the element's width changes. @param {Element} element @param {() => void} draw */
+export function onResize(element, draw) {
+  let width = 0;
+  new ResizeObserver(() => {
+    if (element.clientWidth !== width) requestAnimationFrame(draw);
+    width = element.clientWidth;
+  }).observe(element);
+}

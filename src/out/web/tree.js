@@ -1,0 +1,192 @@
+// tree.js: merges a graph's stacks into frames, sums them in one metric, and lays them out as rows of boxes.
+// Nothing recurses, since a stack can be thousands of frames deep.
+import { amount } from "./data.js";
+
+/** @import { Callable, Graph, Metric, Stack } from "./data.js" */
+
+/** A frame where it is drawn, in units of the metric. @typedef {{frame: Frame, start: number, end: number}} Box */
+
+/** All the stacks that have the same functions, whatever their lines. */
+export class Frame {
+  /** In order of name. @type {Frame[]} */
+  children = [];
+  /** In preorder, its descendants are those after `index` and before `end`. */
+  index = 0;
+  end = 0;
+
+  // The rest is in the tree's metric.
+  self = 0;
+  total = 0;
+  selfBefore = 0;
+  totalBefore = 0;
+  /** Its own part is the larger of its two costs, so that what is gone from a comparison still shows. */
+  width = 0;
+  /** The index of its dearest stack. */
+  stack = 0;
+
+  /** @param {Callable} callable @param {Frame | null} parent */
+  constructor(callable, parent) {
+    this.callable = callable;
+    this.parent = parent;
+    /** @type {number} */
+    this.depth = parent ? parent.depth + 1 : 0;
+    parent?.children.push(this);
+  }
+}
+
+export class Tree {
+  /** By stack. @type {Frame[]} */
+  #frameOf = [];
+  /** In preorder. @type {Frame[]} */
+  frames = [];
+
+  /** @param {Graph} graph */
+  constructor(graph) {
+    this.graph = graph;
+    this.metric = graph.metrics[0];
+    this.isComparison = Boolean(graph.stacks[0].before);
+    this.root = new Frame(graph.functions[graph.stacks[0].function], null);
+    this.#merge();
+    this.#order();
+  }
+
+  #merge() {
+    const { stacks, functions } = this.graph;
+    /** @type {Map<number, Frame>} */
+    const known = new Map();
+    this.#frameOf.push(this.root);
+    for (const stack of stacks.slice(1)) {
+      const parent = this.#frameOf[stack.parent ?? 0];
+      const key = parent.index * functions.length + stack.function;
+      let frame = known.get(key);
+      if (!frame) {
+        frame = new Frame(functions[stack.function], parent);
+        frame.index = known.set(key, frame).size;
+      }
+      this.#frameOf.push(frame);
+    }
+  }
+
+  #order() {
+    const waiting = [this.root];
+    for (let frame; (frame = waiting.pop());) {
+      frame.index = this.frames.push(frame) - 1;
+      frame.children.sort((a, b) => (a.callable.name < b.callable.name ? -1 : 1));
+      for (let i = frame.children.length; i--;) waiting.push(frame.children[i]);
+    }
+    for (const frame of this.frames.toReversed()) frame.end = frame.children.at(-1)?.end ?? frame.index + 1;
+  }
+
+  /** @param {Metric} metric */
+  measure(metric) {
+    this.metric = metric;
+    for (const frame of this.frames)
+      frame.self = frame.total = frame.selfBefore = frame.totalBefore = frame.width = frame.stack = 0;
+
+    const { stacks } = this.graph;
+    const totals = new Float64Array(stacks.length);
+    for (let i = stacks.length; i--;) {
+      const frame = this.#frameOf[i];
+      const self = amount(stacks[i].self, metric);
+      frame.self += self;
+      frame.selfBefore += amount(stacks[i].before, metric);
+      totals[i] += self;
+      if (!frame.stack || totals[i] >= totals[frame.stack]) frame.stack = i;
+      if (i) totals[stacks[i].parent ?? 0] += totals[i];
+    }
+    for (const frame of this.frames.toReversed()) {
+      frame.total += frame.self;
+      frame.totalBefore += frame.selfBefore;
+      frame.width += Math.max(frame.self, frame.selfBefore);
+      if (!frame.parent) break;
+      frame.parent.total += frame.total;
+      frame.parent.totalBefore += frame.totalBefore;
+      frame.parent.width += frame.width;
+    }
+  }
+
+  /** The frame's dearest stack. @param {Frame} frame */
+  stackOf(frame) {
+    return this.graph.stacks[frame.stack];
+  }
+
+  /** The innermost line of the user's on that stack. @param {Frame} frame @returns {Stack | null} */
+  ownLineOf(frame) {
+    const { stacks, functions } = this.graph;
+    for (let i = frame.stack; i; i = stacks[i].parent ?? 0)
+      if (stacks[i].line && functions[stacks[i].function].kind === "own") return stacks[i];
+    return null;
+  }
+
+  /** The cost of the stacks that hold one of these functions, each counted once. @param {Set<Callable>} callables */
+  totalUnder(callables) {
+    let total = 0;
+    for (let i = 0; i < this.frames.length;) {
+      const frame = this.frames[i];
+      const found = callables.has(frame.callable);
+      if (found) total += frame.total;
+      i = found ? frame.end : i + 1;
+    }
+    return total;
+  }
+
+  /**
+   * The cost of the calls between a function and each of its callers or callees, counted once for each stack.
+   * @param {Callable} callable @param {"callers" | "callees"} side
+   */
+  neighbours(callable, side) {
+    /** @type {Map<Callable, {callable: Callable, total: number, countedUntil: number}>} */
+    const found = new Map();
+    for (const frame of this.frames) {
+      if (!frame.parent || !frame.total) continue;
+      const near = side === "callers" ? frame : frame.parent;
+      const far = side === "callers" ? frame.parent : frame;
+      if (near.callable !== callable) continue;
+      const row = found.get(far.callable) ?? { callable: far.callable, total: 0, countedUntil: 0 };
+      if (frame.index >= row.countedUntil)
+        found.set(far.callable, { ...row, total: row.total + frame.total, countedUntil: frame.end });
+    }
+    return [...found.values()].sort((a, b) => b.total - a.total);
+  }
+
+  /** A box for each frame that has a cost. @returns {Box[][]} */
+  flameRows() {
+    const rows = [];
+    let row = this.root.width ? [{ frame: this.root, start: 0, end: this.root.width }] : [];
+    while (row.length) {
+      rows.push(row);
+      const below = [];
+      for (let { frame, start } of row)
+        for (const child of frame.children)
+          if (child.width) below.push({ frame: child, start, end: (start += child.width) });
+      row = below;
+    }
+    return rows;
+  }
+
+  /** A box for each stretch of the run during which a frame was on the stack. @returns {Box[][]} */
+  timelineRows() {
+    /** @type {Box[][]} */
+    const rows = [];
+    /** @type {Box[]} */
+    const open = [];
+    let now = 0;
+    const closeTo = (/** @type {number} */ depth) => open.splice(depth).forEach((box) => (box.end = now));
+    for (const segment of this.graph.timeline ?? []) {
+      const cost = amount(segment.self, this.metric);
+      if (!cost) continue;
+      const entering = [];
+      /** @type {Frame | null} */
+      let shared = this.#frameOf[segment.stack];
+      for (; shared && open[shared.depth]?.frame !== shared; shared = shared.parent) entering.push(shared);
+      closeTo(shared ? shared.depth + 1 : 0);
+      for (const frame of entering.reverse()) {
+        open.push({ frame, start: now, end: now });
+        (rows[frame.depth] ??= []).push(open[frame.depth]);
+      }
+      now += cost;
+    }
+    closeTo(0);
+    return rows;
+  }
+}
