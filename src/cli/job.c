@@ -263,11 +263,15 @@ static bool run_one(struct work *work, struct error *error) {
 }
 
 static bool write_state(struct work *work, struct error *error) {
-    struct buf snapshot = {0};
-    progress_show("writing %s", work->job->state_out);
-    bool ok = snapshot_write(work->world->ledger, &snapshot, error);
+    const char *path = work->job->state_out, *extension = strrchr(path, '.');
+    struct buf snapshot = {0}, packed = {0};
+    progress_show("writing %s", path);
+    bool ok = names_add_trust_lines(work->world, error) && snapshot_write(work->world->ledger, &snapshot, error);
+    if (ok && extension && strcmp(extension, ".gz") == 0)
+        gzip_put(&packed, buf_span(&snapshot));
     progress_clear();
-    ok = ok && file_write(work->job->state_out, buf_span(&snapshot), error);
+    ok = ok && file_write(path, buf_span(packed.len ? &packed : &snapshot), error);
+    buf_free(&packed);
     buf_free(&snapshot);
     return ok;
 }

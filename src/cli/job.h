@@ -38,6 +38,11 @@ struct job {
     bool (*on_measure)(void *context, const struct measurement *measurement, struct error *error);
 };
 
+/* What a step's --max-METRIC holds to: the metric's total, or for memory the peak. */
+static inline uint64_t measurement_figure(const struct measurement *measurement, enum metric metric) {
+    return metric == METRIC_MEMORY ? measurement->profile->answer.mem : measurement->profile->total.of[metric];
+}
+
 /* Fills in a job from the options, with the scenario at that path unless it is null. Only `on_measure` is left. */
 bool job_from_options(struct workbench *bench, const char *scenario, struct job *job, struct error *error);
 

@@ -68,15 +68,14 @@ static bool take_option(struct parser *parser, enum option_id id, const char *at
     const struct option_info *info = &option_table[id];
     if (!option_is_for(id, parser->options->command))
         return refuse_misplaced(parser, id);
-    const char *value = attached ? attached : "";
+    const char *value = "";
     if (info->kind == VALUE_NONE && attached)
         return error_set(parser->error, "--%s takes no value", info->name);
-    if (info->kind != VALUE_NONE && !attached) {
-        value = *parser->next;
-        bool may_be_option = id == OPTION_CONSTRUCTOR_ARGS;
-        if (!value || (span_starts_with(span_of_text(value), "--") && !may_be_option))
+    if (info->kind != VALUE_NONE) {
+        value = attached ? attached : *parser->next++;
+        bool is_words = id == OPTION_CONSTRUCTOR_ARGS; /* there may be none, and they look like options */
+        if (!value || (!is_words && (!*value || (!attached && span_starts_with(span_of_text(value), "--")))))
             return error_set(parser->error, "--%s needs a value: --%s %s", info->name, info->name, info->value_name);
-        parser->next++;
     }
     if (info->traits & ALIAS)
         id--;
@@ -118,6 +117,10 @@ static bool parse_command(struct parser *parser) {
     const char *word = *parser->next;
     if (!word || is_option(word))
         return true;
+    if (strcmp(word, "help") == 0) {
+        parser->next++;
+        return take_option(parser, OPTION_HELP, NULL) && parse_command(parser);
+    }
     struct suggestion best = {.typed = span_of_text(word)};
     for (enum command_id id = COMMAND_PROFILE + 1; id < COMMAND_COUNT; id++) {
         if (strcmp(word, command_table[id].name) == 0) {

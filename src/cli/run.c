@@ -60,6 +60,14 @@ static const char *outcome_of(const struct measurement *measurement) {
     return measurement->passed ? "" : "  over a network limit";
 }
 
+static void warn_of_maxima(const struct measurement *measurement) {
+    for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
+        if (measurement->has_max[metric] && measurement_figure(measurement, metric) > measurement->max[metric])
+            console_warning("%s is over its --max-%s, with %s of %s; `check` fails on that", measurement->step->name,
+                            metric_table[metric].name, figure_count(measurement_figure(measurement, metric)).text,
+                            figure_count(measurement->max[metric]).text);
+}
+
 static bool add_step(void *context, const struct measurement *measurement, struct error *error) {
     struct report *report = context;
     const struct profile *profile = measurement->profile;
@@ -75,6 +83,7 @@ static bool add_step(void *context, const struct measurement *measurement, struc
     LIST_PUSH(report->arena, &report->rows, row);
     if (!measurement->passed)
         outputs_warn(&report->outputs, profile);
+    warn_of_maxima(measurement);
     report->failed |= !measurement->passed;
     return true;
 }

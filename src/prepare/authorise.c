@@ -80,6 +80,28 @@ static struct sc_val account_signature(const struct signing *signing, const stru
     return (struct sc_val){SCV_MAP, .map = arena_copy(signing->arena, &map, sizeof map)};
 }
 
+static void add_stand_in_account(struct world *world, const struct sc_address *address) {
+    world_create_account(world, &address->account_id);
+    assume(world->arena, &world->assumptions, "The ledger has no account %s, so a stand-in with one key was added.",
+           names_label(world, world->arena, address));
+}
+
+bool authorise_add_accounts(struct world *world, const struct host_result *found) {
+    bool added = false;
+    for (const struct host_entry *at = found->entries.items; at < found->entries.items + found->entries.len; at++) {
+        if (at->key->type != ACCOUNT || at->before.entry)
+            continue;
+        struct sc_address address = address_of_account(&at->key->account.account_id);
+        for (size_t i = 0; i < found->authorizations.len; i++) {
+            if (xdr_equal(&xdr_sc_address, &address, &found->authorizations.items[i].address)) {
+                add_stand_in_account(world, &address);
+                added = true;
+            }
+        }
+    }
+    return added;
+}
+
 static bool sign_for_account(const struct signing *signing) {
     struct world *world = signing->world;
     const struct sc_address *address = &signing->credentials->address;
@@ -88,9 +110,7 @@ static bool sign_for_account(const struct signing *signing) {
     if (!world_get(world, &key, &item, signing->error))
         return false;
     if (!item.entry) {
-        world_create_account(world, &address->account_id);
-        assume(world->arena, &world->assumptions, "The ledger has no account %s, so a stand-in with one key was added.",
-               names_label(world, signing->arena, address));
+        add_stand_in_account(world, address);
         return sign_for_account(signing);
     }
     struct key_weight keys[MAX_SIGNERS + 1];

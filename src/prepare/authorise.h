@@ -12,6 +12,10 @@
 
 #include "prepare/run.h"
 
+/* Adds a stand-in for each account that was asked to authorise, and that the call then missed in the ledger. Returns
+ * whether there was any: the run must then be repeated. */
+bool authorise_add_accounts(struct world *world, const struct host_result *found);
+
 /* Replaces the operation's entries. */
 bool authorise(struct world *world, struct run *run, const struct host_result *found, const char *label,
                struct error *error);

@@ -103,6 +103,11 @@ bool diagnose(struct world *world, struct run *run, struct error *error) {
     note_absent(run);
     if (result->out_of_cpu)
         return note_instructions(world, run, error);
+    bool undeclared = result->error.type == SCE_STORAGE && result->error.code == SCEC_EXCEEDED_LIMIT;
+    uint64_t most_keys = world->ledger->settings.limits.footprint_entries;
+    if (run->prepared && undeclared && result->entries.len > most_keys)
+        NOTE(run, "The call needs more than the %" PRIu64 " keys that a footprint may have, so it was stopped there.",
+             most_keys);
     if (run->prepared)
         return true;
     if (result->error.type == SCE_AUTH)
@@ -111,6 +116,5 @@ bool diagnose(struct world *world, struct run *run, struct error *error) {
         NOTE(run, "--resimulate lists the archived entries for restoring.");
         return true;
     }
-    bool undeclared = result->error.type == SCE_STORAGE && result->error.code == SCEC_EXCEEDED_LIMIT;
     return !undeclared || note_footprint(world, run, error);
 }

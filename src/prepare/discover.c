@@ -66,9 +66,13 @@ static bool discover(struct world *world, struct run *run, bool source_is_open, 
                      struct error *error) {
     run->prepared = true;
     reserve_signature(run);
-    struct host_result *found = run_try(world, run, RECORD_EVERYTHING, run->ceiling, error);
-    if (!found)
-        return false;
+    struct host_result *found = NULL;
+    do {
+        host_result_free(found);
+        found = run_try(world, run, RECORD_EVERYTHING, run->ceiling, error);
+        if (!found)
+            return false;
+    } while (authorise_add_accounts(world, found));
     if (source_is_open)
         choose_source(run, found);
     bool ok = authorise(world, run, found, label, error);

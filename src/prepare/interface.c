@@ -25,7 +25,8 @@ const struct sc_contract_instance *contract_require(struct world *world, const s
                                                     struct error *error) {
     const struct sc_contract_instance *instance = NULL;
     if (contract_find(world, contract_id, &instance, error) && !instance)
-        error_set(error, "the ledger has no contract %s", label(world, contract_id));
+        error_set(error, "the ledger has no contract %s%s", label(world, contract_id),
+                  world->services->fetch ? "" : "; deploy it first, or give a ledger with --state or --network");
     return instance;
 }
 

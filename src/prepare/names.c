@@ -208,6 +208,26 @@ const struct hash *names_seed(const struct world *world, const struct hash *acco
     return named ? &named->seed : NULL;
 }
 
+static bool add_trust_lines(struct world *world, const struct named *token, struct error *error) {
+    struct asset asset = asset_of(span_of_text(token->name));
+    const struct hash *issuer =
+        asset.type == ASSET_TYPE_CREDIT_ALPHANUM4 ? &asset.alpha_num4.issuer : &asset.alpha_num12.issuer;
+    for (const struct named *holder = world->named.items; holder < world->named.items + world->named.len; holder++) {
+        struct ledger_key key = {TRUSTLINE, .trust_line = {holder->address.account_id, asset}};
+        if (holder->kind == NAME_ACCOUNT && !hash_equal(&holder->address.account_id, issuer) &&
+            !world_peek(world, &key, &(struct ledger_item){0}, error))
+            return false;
+    }
+    return true;
+}
+
+bool names_add_trust_lines(struct world *world, struct error *error) {
+    for (const struct named *token = world->named.items; token < world->named.items + world->named.len; token++)
+        if (token->kind == NAME_ASSET && strcmp(token->name, NATIVE_NAME) != 0 && !add_trust_lines(world, token, error))
+            return false;
+    return true;
+}
+
 const char *names_label(const struct world *world, struct arena *arena, const struct sc_address *address) {
     const struct named *named = named_at(world, address);
     return named ? named->name : arena_printf(arena, "%s", strkey_of_address(address).text);

@@ -37,5 +37,8 @@ bool names_resolve_account(struct world *world, const char *word, struct hash *a
 /* The seed of a named account's key, or null for any other account. */
 const struct hash *names_seed(const struct world *world, const struct hash *account_id);
 
+/* A named account's trust lines are made as calls need them. This makes the rest, for a ledger that is to be saved. */
+bool names_add_trust_lines(struct world *world, struct error *error);
+
 /* An address's name if it has one, and otherwise its strkey. */
 const char *names_label(const struct world *world, struct arena *arena, const struct sc_address *address);

@@ -16,7 +16,8 @@ struct player {
     struct intern measured;       /* the names of the measured steps so far */
     struct custom_signer *signer; /* while its value is being expanded */
     uint64_t step_count;
-    bool finished; /* the step of `only` has run */
+    uint64_t spare_seconds; /* that `advance` has passed, and that do not yet make a ledger */
+    bool finished;          /* the step of `only` has run */
 };
 
 /* `state` is null but for the step that names one. Does nothing if the world is open. */

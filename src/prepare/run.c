@@ -1,6 +1,7 @@
 /* run.c: connects the host to a world's ledger. */
 #include "prepare/run.h"
 
+#include "prepare/diagnose.h"
 #include "prepare/discover.h"
 
 #include <inttypes.h>
@@ -145,8 +146,10 @@ bool run_set_up(struct world *world, struct run *run, const struct host_function
 }
 
 bool run_refuse(struct world *world, struct run *run, const char *what, struct error *error) {
-    return run_meter(world, run, TRACE_COUNTS, error) &&
-           error_set(error, "%s failed: %s", what, world->services->explain(world->services->context, run));
+    if (!run_meter(world, run, TRACE_COUNTS, error) || !diagnose(world, run, error))
+        return false;
+    return error_set(error, "%s failed: %s%s%s", what, world->services->explain(world->services->context, run),
+                     run->notes.len ? ". " : "", run->notes.len ? run->notes.items[0] : "");
 }
 
 void run_commit(struct world *world, const struct run *run) {

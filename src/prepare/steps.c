@@ -104,9 +104,13 @@ static bool play_advance(struct player *player, const struct step *step) {
     if ((ledgers_word && !player_number(player, ledgers_word, UINT32_MAX, &ledgers)) ||
         (seconds_word && !player_number(player, seconds_word, INT64_MAX, &seconds)))
         return false;
-    return world_advance(player->world,
-                         ledgers_word ? ledgers : (seconds + SECONDS_PER_LEDGER - 1) / SECONDS_PER_LEDGER,
-                         seconds_word ? seconds : ledgers * SECONDS_PER_LEDGER, player->error);
+    if (!seconds_word)
+        seconds = ledgers * SECONDS_PER_LEDGER;
+    if (!ledgers_word) {
+        ledgers = (player->spare_seconds + seconds) / SECONDS_PER_LEDGER;
+        player->spare_seconds = (player->spare_seconds + seconds) % SECONDS_PER_LEDGER;
+    }
+    return world_advance(player->world, ledgers, seconds, player->error);
 }
 
 static const char *keep(struct player *player, const char *text) {

@@ -15,6 +15,14 @@ ARGUMENTS = ("--", "--iterations", 100)
 ENDLESS = ("--wasm", DUMMY, "--fn", "endless_loop")
 FOR_EVER = (*ENDLESS, "--instruction-limit", 10**18)
 
+# (import "p" "0" (func $prng_bytes_new ...)) (func (export "roll") (result i64) (call $prng_bytes_new (U32Val 1)))
+DICE = (
+    bytes.fromhex("0061736d01000000 010a0260017e017e6000017e 020701017001300000 03020101 07080104726f6c6c0001")
+    + bytes.fromhex("0a0c010a00428480808010 10000b 001e11")
+    + b"contractenvmetav0"
+    + bytes.fromhex("00000000 00000016 00000000")
+)
+
 
 class HelpTest(CallTest):
     def test_the_help_fits_a_screen_and_starts_with_examples(self):
@@ -30,6 +38,7 @@ class HelpTest(CallTest):
         text = self.run_profiler("run", "--help").stdout
         self.assertIn("--only NAME", text)
         self.assertNotIn("--tx FILE", text)
+        self.assertEqual(self.run_profiler("help", "run").stdout, text)
 
     def test_the_manual_has_every_option(self):
         words = self.run_profiler("--help-all").stdout.split("Usage:")[1].splitlines()
@@ -55,6 +64,7 @@ class UsageTest(CallTest):
             ((DUMMY,), "a contract follows --wasm"),
             (("--wasm",), "--wasm needs a value"),
             (("--wasm", "--fn", "add"), "--wasm needs a value"),
+            (("--wasm", ""), "--wasm needs a value"),
             (("--fn", "add"), "give --wasm, --id or --tx"),
             (("--wasm", DUMMY), "name a function with --fn; the contract has: "),
             (("--wasm", DUMMY, "--fn", "fibonaci"), "did you mean fibonacci?"),
@@ -107,6 +117,12 @@ class UsageTest(CallTest):
         ]:
             self.assertEqual(self.run_profiler(*args, env={"LC_ALL": "de_DE.UTF-8"}).stdout, expected)
 
+    def test_the_seed_decides_random_numbers(self):
+        self.write("dice.wasm", DICE)
+        zeros, ones = (self.profile("-w", "dice.wasm", "--fn", "roll", "--seed", digit * 64) for digit in "01")
+        self.assertEqual(self.profile("-w", "dice.wasm", "--fn", "roll"), zeros)
+        self.assertNotEqual(zeros["result"], ones["result"])
+
 
 class FailureTest(CallTest):
     def test_a_failed_call_still_writes_its_profile(self):
@@ -158,6 +174,13 @@ class OutputTest(CallTest):
         for metric, total in {"cpu": profile["cpu"], "memory": profile["mem_allocated"], "hostcalls": calls}.items():
             lines = self.run_profiler("--format", "folded", "-o", "-", "--metric", metric, *call).stdout.splitlines()
             self.assertEqual(sum(int(line.rsplit(" ", 1)[1]) for line in lines), total, metric)
+
+    def test_all_frames_open_up_the_sdk(self):
+        call = ("-w", DUMMY, "--format=folded", "-o-", "--", "storage_loop", "--iterations", 1)
+        own, every = (self.run_profiler("--frames", frames, *call).stdout for frames in ("own", "all"))
+        self.assertEqual(own, self.run_profiler(*call).stdout)
+        self.assertNotIn("storage::Storage::set", own)
+        self.assertIn("storage::Storage::set", every)
 
     def test_an_input_is_never_overwritten(self):
         self.write("code.wasm", DUMMY.read_bytes())

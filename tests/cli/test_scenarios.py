@@ -2,7 +2,7 @@
 
 import json
 
-from calls import FIXTURES, VAULT_SET_UP, CallTest, answer
+from calls import DUMMY, FIXTURES, VAULT_SET_UP, CallTest, answer
 
 DEPLOY = "deploy dummy wasm/dummy_contract.wasm\n"
 
@@ -47,6 +47,10 @@ class LanguageTest(CallTest):
             show.format("a") + "advance --ledgers 10\n" + show.format("b") + "advance --seconds 20\n" + show.format("c")
         )
         self.assertEqual(self.results(text), {"a": "1000000000", "b": "1000010050", "c": "1000014070"})
+
+    def test_seconds_add_up_to_ledgers(self):
+        text = "repeat 7\nadvance --seconds 2\nend\nmeasure m dummy add -- --a $ledger --b 0"
+        self.assertEqual(self.results(text)["m"], "1000002")
 
     def test_upload_gives_a_hash_and_replace_keeps_storage(self):
         steps = self.play(
@@ -146,6 +150,9 @@ class MistakeTest(CallTest):
         error = self.play_refusal(DEPLOY + "call dummy panic_after -- --iterations 1")
         self.assertRegex(error, r"at fixtures/dummy-contract/src/lib.rs:\d+$")
 
+    def test_a_failed_set_up_call_says_what_it_lacked(self):
+        self.assertIn("more than the 400 keys", self.play_refusal(DEPLOY + "call dummy store_many -- --count 500"))
+
     def test_names_from_the_command_line_are_checked(self):
         text = DEPLOY + "let users = 1\nmeasure first dummy negate\n"
         self.assertIn("did you mean users?", self.play_refusal(text, "--set", "user=2"))
@@ -192,6 +199,17 @@ class RunTest(CallTest):
         self.assertEqual(steps["compute"]["result"], 349965000)
         for name, profile in steps.items():
             self.assertEqual(answer(self.replay(f"cases/{name}", status=int(not profile["ok"]))), answer(profile), name)
+
+    def test_a_step_over_its_maximum_gets_a_warning(self):
+        peak = self.play(DEPLOY + "measure m dummy negate")["m"]["mem"]
+        for most, warnings in [(peak, 0), (peak - 1, 1)]:
+            run = self.run_profiler("run", self.write("s", f"{DEPLOY}measure m dummy negate --max-memory {most}"))
+            self.assertEqual(run.stderr.count("m is over its --max-memory"), warnings)
+
+    def test_a_file_of_code_is_read_once(self):
+        text = "repeat 3 as i\ndeploy c$i /dev/stdin\nmeasure m$i c$i negate\nend"
+        run = self.run_profiler("run", self.write("s", text), input=DUMMY.read_bytes(), encoding=None)
+        self.assertEqual(run.stdout.count(b"negate) returned true"), 3)
 
     def test_replace_reaches_a_contract_that_the_scenario_deploys(self):
         text = "deploy it wasm/price_oracle.wasm -- --feeder f\nmeasure m it fibonacci -- --n 10"

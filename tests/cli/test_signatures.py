@@ -2,6 +2,7 @@
 
 import base64
 import binascii
+import json
 
 from calls import FIXTURES, VAULT_SET_UP, CallTest, answer, assumed, times_charged
 
@@ -38,6 +39,25 @@ class AccountTest(CallTest):
         self.assertEqual(stand_in["cost_types"][ED25519], real["cost_types"][ED25519])
         self.assertEqual((stand_in["cpu"], stand_in["mem"]), (real["cpu"], real["mem"]))
         self.assertIn(f"{stranger} has a stand-in signature", assumed(stand_in))
+
+    def test_an_account_of_several_signers_gets_the_fewest_signatures_that_reach_its_threshold(self):
+        stranger = strkey("G", bytes(32))
+        call = ("--id", "native", "-s", "bob", "--", "transfer", "--from", stranger, "--to", "bob", "--amount", 1)
+        self.profile("--state-out", "state.json", *call)
+        state = json.loads((self.folder / "state.json").read_text())
+        accounts = (row["entry"]["data"].get("account", {}) for row in state["ledger_entries"])
+        (account,) = (account for account in accounts if account.get("account_id") == stranger)
+        account["signers"] = [{"key": strkey("G", bytes([weight]) * 32), "weight": weight} for weight in (1, 2, 3)]
+        for threshold, signatures in [(3, 1), (4, 2), (7, 4)]:
+            account["thresholds"] = f"0100{threshold:02x}00"
+            profile = self.profile("--state", self.write("state.json", json.dumps(state)), *call)
+            self.assertEqual(times_charged(profile, ED25519), signatures)
+
+    def test_an_account_that_the_ledger_lacks_is_stood_in_for_before_the_call_needs_it(self):
+        stranger = strkey("G", bytes(32))
+        text = f"""deploy vault wasm/vault.wasm -- --admin admin --token native --oracle oracle
+                   measure m vault deposit -- --from {stranger} --amount 5"""
+        self.assertIn(f"The ledger has no account {stranger}", assumed(self.play(text)["m"]))
 
     def test_an_address_with_neither_key_nor_code_gets_a_stand_in_contract(self):
         generated = strkey("C", bytes(31) + b"\1")

@@ -1,5 +1,6 @@
 """Which contract --fn calls: a new one, one of the ledger's, or one that a test registered natively."""
 
+import gzip
 import hashlib
 import json
 
@@ -59,6 +60,17 @@ class TargetTest(CallTest):
         self.assertTrue(
             self.profile("--id", "native", "--", "transfer", "--from", "a", "--to", "b", "--amount", 1)["ok"]
         )
+
+    def test_a_saved_account_still_trusts_every_asset(self):
+        entries = self.save_state("asset gold\nlet key = $dan.key")["ledger_entries"]
+        (line,) = (data for row in entries if (data := row["entry"]["data"].get("trustline")))
+        self.profile("--state", "state.json", "--id", "gold", "--", "mint", "--to", line["account_id"], "--amount", 1)
+
+    def test_a_state_is_gzipped_if_its_name_says_so(self):
+        for name in ("state.json", "state.json.gz"):
+            self.profile("-w", DUMMY, "--state-out", name, *COUNT)
+        packed = (self.folder / "state.json.gz").read_bytes()
+        self.assertEqual(gzip.decompress(packed), (self.folder / "state.json").read_bytes())
 
     def test_wasm_with_id_replaces_the_code_and_says_so(self):
         self.save_state(VAULT_SET_UP)
