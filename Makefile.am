@@ -38,6 +38,7 @@ libprofiler_a_SOURCES = \
 	src/base/suggest.h \
 	src/base/text.c \
 	src/base/text.h \
+	src/base/toml.c \
 	src/base/toml.h \
 	$(END)
 
@@ -463,6 +464,7 @@ unit_tests_SOURCES = \
 	tests/unit/main.c \
 	tests/unit/profile_test.c \
 	tests/unit/suite.h \
+	tests/unit/toml_test.c \
 	$(END)
 unit_tests_CPPFLAGS = $(AM_CPPFLAGS) $(CHECK_CFLAGS)
 unit_tests_LDADD = $(LDADD) $(CHECK_LIBS)
