@@ -54,7 +54,14 @@ impl Maker<'_> {
         let mut signers = Vec::new();
         for index in 0..self.dice.pick(&[0, 0, 0, 1, 2, 3, 3, 20]) {
             let key = public_key(KEYS.len() - 1 - index);
-            let key = if self.dice.chance(10) { SignerKey::HashX(key) } else { SignerKey::Ed25519(key) };
+            let key = match self.dice.below(20) {
+                19 => SignerKey::HashX(key),
+                18 => {
+                    let payload = self.letters(1, 64).try_into().expect("short");
+                    SignerKey::Ed25519SignedPayload(SignerKeyEd25519SignedPayload { ed25519: key, payload })
+                }
+                _ => SignerKey::Ed25519(key),
+            };
             signers.push(Signer { key, weight: self.dice.pick(&[1, 2, 100, 255]) });
         }
         signers.sort();
@@ -71,7 +78,7 @@ impl Maker<'_> {
             account_id: id.clone(),
             balance,
             seq_num: SequenceNumber(1),
-            num_sub_entries: signers.len() as u32 + self.dice.pick(&[0, 0, 0, 1, 3, 980]),
+            num_sub_entries: signers.len() as u32 + self.dice.pick(&[0, 0, 0, 1, 3, 980, 1000]),
             inflation_dest: self.dice.chance(10).then(|| account_id(0)),
             // Whether an issuer requires authorisation, can revoke it, and can claw back.
             flags: self.dice.pick(&[0, 10, 10, 2, 1, 11]),

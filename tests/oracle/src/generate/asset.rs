@@ -97,7 +97,8 @@ impl Maker<'_> {
     fn amount(&mut self) -> ScVal {
         let reserve = i128::from(self.state.base_reserve);
         let amount = match self.dice.below(20) {
-            0..14 => self.dice.below(200).into(),
+            0 | 1 => 0,
+            2..14 => self.dice.below(200).into(),
             14..17 => 2 * reserve + i128::from(self.dice.below(3)) - 1,
             17 => 1_000_000_000 - reserve * i128::from(self.dice.below(4)),
             18 => i128::from(i64::MAX) + i128::from(self.dice.below(3)) - 1,

@@ -179,11 +179,47 @@ impl Maker<'_> {
         match self.dice.below(12) {
             9 => children.reverse(),
             10 => children.extend(children.first().cloned()),
+            8 if self.dice.chance(40) => children.insert(0, self.spare_creation()),
             11 if self.slip() => _ = children.pop(),
             11 => children.insert(0, SorobanAuthorizedInvocation { function: function.clone(), ..Default::default() }),
             _ => {}
         }
         SorobanAuthorizedInvocation { function, sub_invocations: list(children) }
+    }
+
+    /// A creation that nothing asks for, and that the host may refuse to describe or to grant.
+    fn spare_creation(&mut self) -> SorobanAuthorizedInvocation {
+        let from = ContractIdPreimageFromAddress { address: self.any_address(), salt: Uint256([0; 32]) };
+        let reference = ContractExecutableExternalRef { executable_owner: self.any_address(), tag: text("tag") };
+        let creation = CreateContractArgsV2 {
+            contract_id_preimage: match self.dice.chance(10) {
+                true => ContractIdPreimage::Asset(Asset::Native),
+                false => ContractIdPreimage::Address(from),
+            },
+            executable: match self.dice.below(10) {
+                0..6 => ContractExecutable::Wasm(Hash([1; 32])),
+                6..9 => ContractExecutable::ExternalRef(reference),
+                _ => ContractExecutable::StellarAsset,
+            },
+            constructor_args: list(if self.dice.chance(10) { vec![self.bad_value()] } else { self.arguments() }),
+        };
+        let function = SorobanAuthorizedFunction::CreateContractV2HostFn(creation);
+        SorobanAuthorizedInvocation { function, ..Default::default() }
+    }
+
+    /// Grants a chain of calls, to about the limit of depth. As a constant it would nest too deep, so a loop makes it.
+    fn deep_grant(&mut self) {
+        let function = SorobanAuthorizedFunction::ContractFn(invocation(&self.any_address(), "deep", Vec::new()));
+        let leaf = self.constant(invoker_entry(&SorobanAuthorizedInvocation { function, ..Default::default() }));
+        let (none, content, field) = (self.emit("vec_new", &[]), self.u32(1), self.constant(symbol("sub_invocations")));
+        let (fields, depth) = (self.emit("vec_get", &[leaf, content]), self.dice.between(98, 102));
+        let trees = self.iterate(none, depth, |maker, children, _| {
+            let fields = maker.emit("map_put", &[fields, field, children]);
+            let tree = maker.emit("vec_put", &[leaf, content, fields]);
+            maker.emit("vec_push_back", &[none, tree])
+        });
+        self.call("authorize_as_curr_contract", &[trees]);
+        self.hide_from(leaf);
     }
 
     /// Makes the current script grant what the call that it is about to make will need from it.
@@ -203,10 +239,12 @@ impl Maker<'_> {
                 self.require(&signer, arguments.clone());
                 self.call_with(function.name, [address(&signer)].into_iter().chain(arguments.map(vector)));
             }
+            "authorize_as_curr_contract" if self.dice.chance(5) => self.deep_grant(),
             "authorize_as_curr_contract" => {
                 // Grants that nothing may use. Those that are needed come from `emit_grants`.
                 let trees: Vec<_> = (0..self.plan.nodes.len().min(3)).map(|grant| self.tree(grant)).collect();
-                let mut trees = vector(trees.iter().map(invoker_entry));
+                let spare = self.dice.chance(40).then(|| self.spare_creation());
+                let mut trees = vector(trees.iter().chain(&spare).map(invoker_entry));
                 if self.dice.chance(20) {
                     trees = self.altered(trees);
                 }
@@ -258,6 +296,9 @@ impl Maker<'_> {
             for _ in 0..if self.slip() { 2 } else { 1 } {
                 self.call_with("delegate_account_auth", [address(delegate)]);
             }
+        }
+        if self.dice.chance(40) {
+            self.instance_steps();
         }
         if self.dice.chance(40) {
             self.steps();
@@ -321,8 +362,15 @@ impl Maker<'_> {
                 invocation,
             })
         };
-        let SorobanDelegateSignature { address, signature, nested_delegates: delegates } =
+        let SorobanDelegateSignature { address, signature, nested_delegates: mut delegates } =
             self.signature(&signer, &sha256(&encode(&preimage)).0, 0);
+        if delegates.is_empty() && self.dice.chance(2) {
+            // A chain of delegates that nothing uses, to about the limit of depth.
+            for _ in 0..self.dice.between(97, 101) {
+                let (address, signature) = (signer.clone(), ScVal::Void);
+                delegates = list([SorobanDelegateSignature { address, signature, nested_delegates: delegates }]);
+            }
+        }
         let address = if self.slip() && self.dice.chance(30) { self.odd_address() } else { address };
         let address_credentials = SorobanAddressCredentials { address, nonce, signature_expiration_ledger, signature };
         match version {

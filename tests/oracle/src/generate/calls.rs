@@ -130,6 +130,23 @@ impl Maker<'_> {
         volley
     }
 
+    /// A custom account that authorises a call of itself, as a wallet does to change its signers. Its check is the one
+    /// re-entry that the host allows, and both frames use the instance's storage.
+    pub fn wallet_call(&mut self) -> InvokeContractArgs {
+        let index = self.new_contract();
+        let Contract { address: wallet, module } = self.contracts[index].clone();
+        let call = invocation(&wallet, "add_signer", Vec::new());
+        self.enter(&call);
+        self.begin_script(module, Vec::new());
+        self.instance_steps();
+        self.require(&wallet, None);
+        self.call_with("require_auth", [address(&wallet)]);
+        self.instance_steps();
+        self.end_script("add_signer", false);
+        self.leave();
+        call
+    }
+
     /// A chain of contracts, each calling the next, to about the limit on frames.
     pub fn chain_call(&mut self) -> InvokeContractArgs {
         let module = self.new_module();
@@ -204,6 +221,9 @@ impl Maker<'_> {
             let (address, module) = (address.clone(), *module);
             let wasm = self.seal(module);
             let executable = self.executable_for(&wasm);
+            if self.dice.chance(3) {
+                self.crowd(&address);
+            }
             self.provide_instance(&address, executable);
             installed += 1;
         }

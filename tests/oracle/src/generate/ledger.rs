@@ -3,14 +3,14 @@
 //! The real host cannot record a footprint without features that change its charges. So each maker names the keys
 //! that its step will touch, and puts there what the step should find.
 
-use super::{Maker, module::PROTOCOL, values::*};
+use super::{Maker, dice::List, module::PROTOCOL, values::*};
 use crate::{
     case::{Entry, State},
     validator::encode,
 };
 use rand::seq::SliceRandom;
 use sha2::{Digest, Sha256};
-use soroban_env_host::{Vm, vm::ParsedModule};
+use soroban_env_host::{DEFAULT_XDR_RW_LIMITS, Vm, vm::ParsedModule};
 use stellar_xdr::*;
 
 pub use ContractDataDurability::{Persistent, Temporary};
@@ -117,6 +117,25 @@ impl Maker<'_> {
         }
     }
 
+    /// Adds the keys of a busy contract, which no step uses but every search passes: an enum's cases with an address
+    /// or a number, as the SDK makes them.
+    pub fn crowd(&mut self, contract: &ScAddress) {
+        let (mut list, in_instance) = (List::new(96, 120), self.dice.chance(30));
+        while self.dice.again(&mut list) {
+            let content = self.dice.pick(&["AddressObject", "U32Val", "Val"]);
+            let content = if content == "Val" { self.storage_key() } else { self.typed(content) };
+            let key = variant(self.dice.pick(&["Balance", "ReserveData", "Positions"]), Some(content));
+            let value = self.value();
+            if in_instance {
+                self.instance_storage.entry(contract.clone()).or_default().entry(key).or_insert(value);
+            } else {
+                let key = data_key(contract, key, self.dice.pick(&[Persistent, Temporary]));
+                self.touch(&key, Access::Read);
+                self.provide_data(&key, value);
+            }
+        }
+    }
+
     pub fn contract_address(&self, contract_id_preimage: ContractIdPreimage) -> ScAddress {
         let network_id = self.state.network_id.clone();
         let preimage = HashIdPreimage::ContractId(HashIdPreimageContractId { network_id, contract_id_preimage });
@@ -153,7 +172,10 @@ impl Maker<'_> {
                 false => LedgerEntryExt::V0,
             };
             let entry = LedgerEntry { last_modified_ledger_seq: self.dice.between(0, 1), data, ext };
-            self.state.ledger_entries.push(Entry { entry, live_until });
+            // The host could not have written one that nests deeper.
+            if entry.to_xdr(DEFAULT_XDR_RW_LIMITS).is_ok() {
+                self.state.ledger_entries.push(Entry { entry, live_until });
+            }
         }
 
         let mut keys = Vec::from_iter(std::mem::take(&mut self.footprint));

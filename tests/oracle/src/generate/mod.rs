@@ -118,7 +118,8 @@ impl Maker<'_> {
 
     fn host_function(&mut self) -> HostFunction {
         let call = match self.dice.below(1000) {
-            0..560 => self.script_call(),
+            0..540 => self.script_call(),
+            540..560 => self.wallet_call(),
             560..680 => self.volley_call(),
             680..760 => self.asset_call(),
             760..860 => self.program_call(0),

@@ -302,6 +302,29 @@ impl Maker<'_> {
         self.show(grown);
     }
 
+    /// Puts and deletes keys all over a map, in a loop. The keys are small, objects, or an enum's cases with an object.
+    fn churn(&mut self) {
+        let (start, count) = (self.of_type("MapObject"), self.dice.between(1, 60));
+        let (wrapping, case) = (self.dice.below(3), self.constant(variant("Reserve", None)));
+        let key = |maker: &mut Self, counter: Local| {
+            let (stride, span) = (maker.dice.number() | 1, maker.dice.pick(&[7, 63]));
+            maker.code().with(op::LOCAL_GET, counter.0).i64(stride).op(op::I64_MUL).i64(span << 32).op(op::I64_AND);
+            maker.code().i64(Tag::U32Val as u64).op(op::I64_OR);
+            let mut key = maker.keep("U32Val");
+            if wrapping > 0 {
+                key = maker.emit("obj_from_u64", &[key]);
+            }
+            if wrapping > 1 { maker.emit("vec_push_back", &[case, key]) } else { key }
+        };
+        let churned = self.iterate(start, count, |maker, map, counter| {
+            let (kept, passing) = (key(maker, counter), key(maker, counter));
+            let map = maker.emit("map_put", &[map, passing, counter]);
+            let map = maker.emit("map_del", &[map, passing]);
+            maker.emit("map_put", &[map, kept, counter])
+        });
+        self.show(churned);
+    }
+
     pub fn vec_step(&mut self, function: &HostFn) {
         match function.name {
             "vec_new_from_linear_memory" => {
@@ -340,6 +363,8 @@ impl Maker<'_> {
             self.unpack(function.name, &leading, names.len() as u32);
         } else if function.name == "map_put" && self.dice.chance(30) {
             self.grow(function);
+        } else if function.name == "map_del" && self.dice.chance(30) {
+            self.churn();
         } else {
             self.container_step(function);
         }

@@ -77,7 +77,7 @@ impl Maker<'_> {
 
     /// Returns the results, or nothing if `void`; now and then it traps or returns something else.
     pub fn end_script(&mut self, name: &str, void: bool) {
-        let results = self.script().results;
+        let (results, void) = (self.script().results, void && !self.slip());
         let result = match results {
             _ if self.slip() => self.hostile(),
             _ if self.slip() => self.of_type("Error"),

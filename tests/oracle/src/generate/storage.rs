@@ -1,6 +1,6 @@
 //! Steps on contract data in the three durabilities, and on lifetimes.
 
-use super::{Maker, functions::HostFn, ledger::*, script::Local, values::*};
+use super::{Maker, dice::List, functions::HostFn, ledger::*, script::Local, values::*};
 use soroban_env_host::StorageType;
 use stellar_xdr::ScVal;
 
@@ -42,6 +42,21 @@ impl Maker<'_> {
             arguments.extend(self.extension(name.ends_with("v2")));
         }
         self.call(name, &arguments);
+    }
+
+    /// Reads and writes one key of the instance's storage, in any order.
+    pub fn instance_steps(&mut self) {
+        let (contract, key) = (self.current_contract(), symbol("signers"));
+        self.touch(&instance_key(&contract), Access::Write);
+        self.instance_storage.entry(contract).or_default().insert(key.clone(), ScVal::Void);
+        let mut list = List::new(60, 3);
+        while self.dice.again(&mut list) {
+            let (key, kind) = (self.constant(key.clone()), self.raw(StorageType::Instance as u64));
+            match self.dice.chance(50).then(|| self.of_type("Val")) {
+                Some(value) => self.call("put_contract_data", &[key, value, kind]),
+                None => self.call("get_contract_data", &[key, kind]),
+            };
+        }
     }
 
     /// A key of the current contract, often one that another step used. It is in the footprint, and maybe in the ledger.
