@@ -7,15 +7,12 @@
 
 #include <inttypes.h>
 
-/* How many rows each list may have. */
-enum {
-    SHOWN_LEVELS = 4,
-    SHOWN_FEE_PARTS = 3,
-    SHOWN_LINES = 6,
-    SHOWN_FUNCTIONS = 5,
-    SHOWN_HOST = 4,
-    SHOWN_FINDINGS = 3
-};
+enum { SCREEN_LINES = 48, SHOWN_LEVELS = 4, SHOWN_FEE_PARTS = 3 };
+
+/* How many rows each list may have. The report takes the first layout with which it fits the screen. */
+static const struct layout {
+    size_t lines, functions, host_functions, findings;
+} layouts[] = {{8, 5, 4, 3}, {6, 5, 4, 3}, {5, 4, 3, 3}, {5, 3, 3, 2}, {3, 3, 2, 1}};
 
 enum { INDENT = 2, LABEL_WIDTH = 22, NUMBER_WIDTH = 12, SHARE_WIDTH = 7, COUNT_WIDTH = 10, GAUGE_WIDTH = 10 };
 enum { STROOPS_PER_XLM = 10000000 };
@@ -182,13 +179,13 @@ static struct span summary_of(const struct profile *profile, const struct profil
     return text_trim(span_make(text, strcspn(text, "\n")));
 }
 
-static void put_lines(struct terminal *terminal, struct arena *scratch) {
+static void put_lines(struct terminal *terminal, size_t most, struct arena *scratch) {
     const struct profile *profile = terminal->profile;
     ranking ranks = {0};
     for (size_t i = 0; i < profile->lines.len; i++)
         ranking_add(&ranks, scratch, i, profile->lines.items[i].self.of[terminal->metric]);
     ranking_sort(&ranks);
-    size_t shown = MIN(ranks.len, SHOWN_LINES), place_width = 0;
+    size_t shown = MIN(ranks.len, most), place_width = 0;
     for (size_t i = 0; i < shown; i++)
         place_width = MAX(place_width, terminal_place_width(terminal, profile->lines.items[ranks.items[i].row].place));
 
@@ -206,7 +203,7 @@ static void put_lines(struct terminal *terminal, struct arena *scratch) {
     }
 }
 
-static void put_functions(struct terminal *terminal, struct arena *scratch) {
+static void put_functions(struct terminal *terminal, size_t most, struct arena *scratch) {
     const struct profile *profile = terminal->profile;
     ranking ranks = {0};
     for (size_t i = 0; i < profile->functions.len; i++)
@@ -216,7 +213,7 @@ static void put_functions(struct terminal *terminal, struct arena *scratch) {
 
     if (ranks.len)
         put_heading(terminal, "self", "total", "calls", "Functions");
-    for (size_t i = 0; i < MIN(ranks.len, SHOWN_FUNCTIONS); i++) {
+    for (size_t i = 0; i < MIN(ranks.len, most); i++) {
         const struct profile_function *function = &profile->functions.items[ranks.items[i].row];
         put_costs(terminal, &function->self, &function->total, function->calls);
         terminal_put_cut(terminal, STYLE_PLAIN, span_of_text(function->name), terminal_room(terminal));
@@ -235,7 +232,7 @@ static void put_dearest_charge(struct terminal *terminal, const struct profile_h
 }
 
 /* In the other metrics, host functions are listed with the functions. */
-static void put_host_functions(struct terminal *terminal, struct arena *scratch) {
+static void put_host_functions(struct terminal *terminal, size_t most, struct arena *scratch) {
     const struct profile *profile = terminal->profile;
     ranking ranks = {0};
     for (size_t i = 0; i < profile->host_functions.len; i++) {
@@ -249,7 +246,7 @@ static void put_host_functions(struct terminal *terminal, struct arena *scratch)
     bool by_cpu = terminal->metric == METRIC_CPU;
     if (ranks.len)
         put_heading(terminal, metric_table[terminal->metric].name, by_cpu ? "memory" : "cpu", "calls", "Host calls");
-    for (size_t i = 0; i < MIN(ranks.len, SHOWN_HOST); i++) {
+    for (size_t i = 0; i < MIN(ranks.len, most); i++) {
         const struct profile_host_function *function = &profile->host_functions.items[ranks.items[i].row];
         put_number(terminal, NUMBER_WIDTH, ranks.items[i].value);
         put_share(terminal, ranks.items[i].value, profile->total.of[terminal->metric]);
@@ -262,11 +259,11 @@ static void put_host_functions(struct terminal *terminal, struct arena *scratch)
     }
 }
 
-static void put_findings(struct terminal *terminal) {
+static void put_findings(struct terminal *terminal, size_t most) {
     const struct profile *profile = terminal->profile;
     if (profile->findings.len)
         terminal_end_line(terminal);
-    for (size_t i = 0; i < MIN(profile->findings.len, SHOWN_FINDINGS); i++) {
+    for (size_t i = 0; i < MIN(profile->findings.len, most); i++) {
         const struct profile_finding *finding = &profile->findings.items[i];
         terminal_printf(terminal, STYLE_WARM, "%s", finding->kind);
         terminal_printf(terminal, STYLE_PLAIN, "%s", finding->place.file == PROFILE_NONE ? "" : " at ");
@@ -276,12 +273,12 @@ static void put_findings(struct terminal *terminal) {
         terminal_pad(terminal, INDENT);
         terminal_put_wrapped(terminal, STYLE_PLAIN, finding->message, INDENT);
     }
-    if (profile->findings.len > SHOWN_FINDINGS)
-        terminal_printf(terminal, STYLE_FAINT, "%zu more in the JSON and HTML reports\n",
-                        profile->findings.len - SHOWN_FINDINGS);
+    if (profile->findings.len > most)
+        terminal_printf(terminal, STYLE_FAINT, "%zu more in the JSON and HTML reports\n", profile->findings.len - most);
 }
 
-void text_write(struct buf *out, const struct profile *profile, const struct format_options *options) {
+static void put_report(struct buf *out, const struct profile *profile, const struct format_options *options,
+                       const struct layout *layout) {
     struct terminal terminal = terminal_of(out, profile, options);
     struct arena scratch = {0};
     put_outcome(&terminal);
@@ -292,10 +289,10 @@ void text_write(struct buf *out, const struct profile *profile, const struct for
         terminal_printf(&terminal, STYLE_STRONG, "By %s: %s %s in all\n", metric->name,
                         figure_count(profile->total.of[options->metric]).text, metric->unit);
     }
-    put_lines(&terminal, &scratch);
-    put_functions(&terminal, &scratch);
-    put_host_functions(&terminal, &scratch);
-    put_findings(&terminal);
+    put_lines(&terminal, layout->lines, &scratch);
+    put_functions(&terminal, layout->functions, &scratch);
+    put_host_functions(&terminal, layout->host_functions, &scratch);
+    put_findings(&terminal, layout->findings);
 
     /* These are not wrapped, because some hold a command to copy. */
     if (profile->assumptions.len)
@@ -303,4 +300,15 @@ void text_write(struct buf *out, const struct profile *profile, const struct for
     for (size_t i = 0; i < profile->assumptions.len; i++)
         terminal_printf(&terminal, STYLE_FAINT, "note: %s\n", profile->assumptions.items[i]);
     arena_free(&scratch);
+}
+
+void text_write(struct buf *out, const struct profile *profile, const struct format_options *options) {
+    size_t start = out->len, lines = SIZE_MAX;
+    for (size_t i = 0; i < COUNT_OF(layouts) && lines > SCREEN_LINES; i++) {
+        out->len = start;
+        put_report(out, profile, options, &layouts[i]);
+        lines = 0;
+        for (size_t at = start; at < out->len; at++)
+            lines += out->data[at] == '\n';
+    }
 }

@@ -118,7 +118,8 @@ static void push_frame(struct attribution *a, struct cursor *cursor, const struc
     bool is_entry = cursor->entry && cursor->entry->function == function;
     if (!is_entry)
         release_entry(a, cursor, true);
-    push(a, cursor, function, routines_place(&a->routines, frame, frame->line), inlined && !is_entry);
+    uint32_t line = is_entry && !frame->line ? frame->decl_line : frame->line;
+    push(a, cursor, function, routines_place(&a->routines, frame, line), inlined && !is_entry);
 }
 
 /* An export's outermost frame gives way to the call's. It may have another export's name, if the two were merged. */
@@ -184,6 +185,18 @@ static void read_sites(struct attribution *a, const struct trace_node *node, str
     }
 }
 
+/* What a library's function skips, its caller can do nothing about, unless it was inlined. */
+static void count_avoidable(struct builder *builder, const struct location *location, uint32_t stack, uint64_t cpu) {
+    uint32_t level = 0;
+    while (level < location->depth && !origin_is_own(location->frames[level].origin))
+        level++;
+    if (!cpu || level == location->depth)
+        return;
+    while (builder->avoidable.len <= stack)
+        LIST_PUSH(builder->scratch, &builder->avoidable, 0);
+    builder->avoidable.items[stack] += cpu;
+}
+
 static void attribute_wasm(struct attribution *a, const struct trace_node *node, struct context *context) {
     const struct trace *trace = a->builder->input->trace;
     read_sites(a, node, context->routine);
@@ -192,6 +205,7 @@ static void attribute_wasm(struct attribution *a, const struct trace_node *node,
         struct portion portion = {node->id, stack_at(a, node, site->location), site->paid * trace->fuel_cpu,
                                   site->paid * trace->fuel_mem};
         spend(a, portion, site->location->placement)->of[METRIC_SKIPPED] += site->skipped * trace->fuel_cpu;
+        count_avoidable(a->builder, site->location, portion.stack, site->skipped * trace->fuel_cpu);
     }
     if (a->paid_sites.len && !is_export(a, node)) {
         const struct source_frame *frame = a->paid_sites.items[0]->location->frames;

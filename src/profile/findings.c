@@ -38,7 +38,7 @@ static const struct {
 struct spot {
     uint32_t function;
     struct place place;
-    uint64_t wasm_cpu, skipped, host_calls, host_cpu;
+    uint64_t wasm_cpu, skipped, avoidable, host_calls, host_cpu;
     uint64_t most_calls;  /* of one host function */
     uint64_t dearest_cpu; /* of one of its host calls */
     uint32_t dearest_stack;
@@ -46,8 +46,8 @@ struct spot {
 
 /* A function of the user's, summed over its spots. */
 struct body {
-    uint64_t wasm_cpu, skipped;
-    const struct spot *most_cpu, *most_skipped;
+    uint64_t wasm_cpu, skipped, avoidable;
+    const struct spot *most_cpu, *most_avoidable;
     uint32_t depth;     /* the most times that it is on one stack */
     uint32_t outermost; /* the frame where that stack first has it */
 };
@@ -87,6 +87,7 @@ static void add_to_spot(struct survey *survey, struct spot *spot, uint32_t index
     if (kind == WORK_OWN || kind == WORK_SDK) {
         spot->wasm_cpu += stack->self.of[METRIC_CPU];
         spot->skipped += stack->self.of[METRIC_SKIPPED];
+        spot->avoidable += index < survey->builder->avoidable.len ? survey->builder->avoidable.items[index] : 0;
     } else if (kind == WORK_HOST) {
         /* The work of a contract that is called a few times is not a price of calling it. */
         uint64_t calls = stack->self.of[METRIC_HOSTCALLS];
@@ -135,8 +136,9 @@ static void sum_bodies(struct survey *survey) {
         body->skipped += spot->skipped;
         if (!body->most_cpu || spot->wasm_cpu > body->most_cpu->wasm_cpu)
             body->most_cpu = spot;
-        if (!body->most_skipped || spot->skipped > body->most_skipped->skipped)
-            body->most_skipped = spot;
+        body->avoidable += spot->avoidable;
+        if (!body->most_avoidable || spot->avoidable > body->most_avoidable->avoidable)
+            body->most_avoidable = spot;
     }
 }
 
@@ -177,8 +179,8 @@ static void examine_function(struct survey *survey, uint32_t index) {
                "%s spends this on its own instructions. Look for a formula or a cheaper algorithm, for work that can "
                "leave a loop, or for a host function that does the job.",
                function->name);
-    if (body->skipped >= WASM_CPU && holds(survey, body->skipped, USUAL_SHARE))
-        report(survey, "skipped", body->most_skipped->place, body->skipped,
+    if (body->avoidable >= WASM_CPU && holds(survey, body->avoidable, USUAL_SHARE))
+        report(survey, "skipped", body->most_avoidable->place, body->avoidable,
                "%s pays this for code that does not run, because a function or a loop prepays all of its body. Move "
                "the rare path into a function of its own, marked #[inline(never)].",
                function->name);
@@ -249,7 +251,7 @@ static void examine_accesses(struct survey *survey, const struct ledger_key *key
 
 static void examine_instance(struct survey *survey, const struct host_entry *entry) {
     const struct ledger_entry *stored = entry->before.entry;
-    if (!stored || !entry->first_use || entry->first_use->kind != TRACE_CONTRACT)
+    if (!stored || !entry->first_use || entry->first_use->kind != TRACE_WORK) /* not loaded for a call */
         return;
     size_t size = xdr_size(&xdr_ledger_entry, stored);
     if (size < INSTANCE_BYTES)

@@ -19,6 +19,7 @@ void builder_assume(struct builder *builder, const char *text) {
 
 uint32_t builder_root_work(struct builder *builder, const char *name) {
     uint32_t function = tables_function(&builder->tables, name, WORK_BUILTIN, NO_PLACE);
+    builder->profile->functions.items[function].calls = 1;
     return tables_stack(&builder->tables, PROFILE_ROOT, function, NO_PLACE, false);
 }
 

@@ -26,9 +26,12 @@ class ProfilerTest(unittest.TestCase):
         return run
 
     def profile(self, *args, status=0):
+        return json.loads(self.output("json", *args, status=status))
+
+    def output(self, format_name, *args, **options):
+        """What the profiler prints in a format."""
         end = args.index("--") if "--" in args else len(args)
-        run = self.run_profiler(*args[:end], "--format", "json", "--output", "-", *args[end:], status=status)
-        return json.loads(run.stdout)
+        return self.run_profiler(*args[:end], "--format", format_name, "--output", "-", *args[end:], **options).stdout
 
     def refusal(self, *args, **options):
         """The one line that bad usage or input is refused with."""
