@@ -339,6 +339,7 @@ libprofiler_a_SOURCES += \
 	src/profile/answer.c \
 	src/profile/attribute.c \
 	src/profile/builder.h \
+	src/profile/counts.c \
 	src/profile/fee.c \
 	src/profile/fee.h \
 	src/profile/figures.c \

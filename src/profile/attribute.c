@@ -166,8 +166,15 @@ static struct cost *spend(struct attribution *a, struct portion portion, enum pl
     return self;
 }
 
+/* The instruction of a node that skips most. */
+struct worst_skip {
+    const struct site *site;
+    uint64_t fuel;
+};
+
 /* Sums a node's fuel by site, and lists those sites. */
-static void read_sites(struct attribution *a, const struct trace_node *node, struct routine *routine) {
+static struct worst_skip read_sites(struct attribution *a, const struct trace_node *node, struct routine *routine) {
+    struct worst_skip worst = {0};
     a->paid_sites.len = 0;
     size_t count = trace_read(&a->reader, node);
     for (const struct trace_instruction *at = a->reader.instructions; count--; at++) {
@@ -182,7 +189,10 @@ static void read_sites(struct attribution *a, const struct trace_node *node, str
         }
         site->paid += at->paid;
         site->skipped += at->skipped;
+        if (at->skipped > worst.fuel)
+            worst = (struct worst_skip){site, at->skipped};
     }
+    return worst;
 }
 
 /* What a library's function skips, its caller can do nothing about, unless it was inlined. */
@@ -199,13 +209,15 @@ static void count_avoidable(struct builder *builder, const struct location *loca
 
 static void attribute_wasm(struct attribution *a, const struct trace_node *node, struct context *context) {
     const struct trace *trace = a->builder->input->trace;
-    read_sites(a, node, context->routine);
+    struct worst_skip worst = read_sites(a, node, context->routine);
     for (size_t i = 0; i < a->paid_sites.len; i++) {
         const struct site *site = a->paid_sites.items[i];
         struct portion portion = {node->id, stack_at(a, node, site->location), site->paid * trace->fuel_cpu,
                                   site->paid * trace->fuel_mem};
         spend(a, portion, site->location->placement)->of[METRIC_SKIPPED] += site->skipped * trace->fuel_cpu;
-        count_avoidable(a->builder, site->location, portion.stack, site->skipped * trace->fuel_cpu);
+        /* A rare path that is moved away leaves a call behind, so the dearest instruction stays. */
+        uint64_t avoidable = site->skipped - (site == worst.site ? worst.fuel : 0);
+        count_avoidable(a->builder, site->location, portion.stack, avoidable * trace->fuel_cpu);
     }
     if (a->paid_sites.len && !is_export(a, node)) {
         const struct source_frame *frame = a->paid_sites.items[0]->location->frames;
@@ -305,10 +317,14 @@ static void list_failure(struct attribution *a, struct trace_place place) {
     uint32_t stack = builder->stack_of[place.node->id];
     if (routine)
         stack = stack_at(a, place.node, routine_locate(routine, MAX(place.offset, routine->code->steps[0].offset)));
+    else if (place.node->kind == TRACE_CONTRACT && place.node->call->module) /* it returned an error */
+        stack = builder->profile->stacks.items[stack].parent;
     builder->failure_stack = stack;
     for (; stack != PROFILE_ROOT; stack = builder->profile->stacks.items[stack].parent) {
         const struct profile_stack *level = &builder->profile->stacks.items[stack];
-        LIST_PUSH(builder->arena, &builder->profile->failure, (struct profile_level){level->function, level->place});
+        LIST_PUSH(builder->arena, &builder->profile->failure,
+                  (struct profile_level){level->function,
+                                         level->place.line ? level->place : function_at(a, level->function)->place});
     }
 }
 

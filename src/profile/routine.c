@@ -58,9 +58,7 @@ static bool is_shown(const struct routines *routines, const struct location *loc
     return !level || routines_show(routines, location->frames[level - 1].origin, location->frames[level].origin);
 }
 
-/* The number of a chain of frames: a shorter one, and a function at a line on top of it. */
-static uint32_t chain_of(struct intern *chains, struct arena *scratch, uint32_t below, const char *name,
-                         uint32_t line) {
+uint32_t routine_chain(struct intern *chains, struct arena *scratch, uint32_t below, const char *name, uint32_t line) {
     uint64_t key[] = {(uintptr_t)name, (uint64_t)below << 32 | line};
     return intern_add(chains, scratch, SPAN_OF(key));
 }
@@ -75,9 +73,9 @@ struct site *routine_site(struct routines *routines, struct routine *routine, ui
         const struct source_frame *frame = &location->frames[level];
         if (!is_shown(routines, location, level))
             continue;
-        chain = chain_of(&routine->chains, scratch, chain, frame->name, frame->line);
+        chain = routine_chain(&routine->chains, scratch, chain, frame->name, frame->line);
         if (level + 1 == location->depth) /* only the innermost frame can stray from its function's file */
-            chain = chain_of(&routine->chains, scratch, chain, frame->file, 0);
+            chain = routine_chain(&routine->chains, scratch, chain, frame->file, 0);
     }
     while (routine->site_of_chain.len <= chain)
         LIST_PUSH(scratch, &routine->site_of_chain, NULL);
@@ -109,59 +107,4 @@ uint32_t routines_function(struct routines *routines, const struct module *modul
                                   routines_place(routines, frame, frame->decl_line)));
     }
     return routines->function_rows.items[number];
-}
-
-/* The row of the user's line that a frame is at, or PROFILE_NONE. */
-static uint32_t line_of(struct routines *routines, const struct module *module, const struct source_frame *frame) {
-    if (frame->origin != ORIGIN_OWN || !frame->line)
-        return PROFILE_NONE;
-    return tables_line(routines->tables, routines_function(routines, module, frame),
-                       routines_place(routines, frame, frame->line));
-}
-
-static void raise_hits(struct profile *profile, uint32_t line, uint64_t hits) {
-    if (line != PROFILE_NONE)
-        profile->lines.items[line].hits = MAX(profile->lines.items[line].hits, hits);
-}
-
-/* An inlined function is never really called. It counts as called whenever the first of its instructions ran. */
-static void count_inlined_calls(struct routines *routines, const struct routine *routine, struct intern *instances,
-                                const struct location *location, uint64_t hits) {
-    struct tables *tables = routines->tables;
-    uint32_t instance = INTERN_ABSENT;
-    for (uint32_t level = 1; level + location->forwards < location->depth; level++) {
-        const struct source_frame *frame = &location->frames[level];
-        size_t known = instances->keys.len;
-        instance = chain_of(instances, &tables->scratch, instance, frame->name, frame[-1].line);
-        if (instance != known || !is_shown(routines, location, level))
-            continue;
-        uint32_t function = routines_function(routines, routine->module, frame);
-        tables->profile->functions.items[function].calls += hits;
-        raise_hits(tables->profile, line_of(routines, routine->module, frame - 1), hits);
-    }
-}
-
-static void count_routine(struct routines *routines, const struct routine *routine) {
-    struct intern instances = {0};
-    const struct site *previous = NULL;
-    uint32_t line = PROFILE_NONE;
-    for (uint32_t step = 0; step < routine->code->step_count; step++) {
-        if (!routine->hits[step])
-            continue;
-        const struct site *site = routine->site_of[step];
-        if (site != previous) {
-            count_inlined_calls(routines, routine, &instances, site->location, routine->hits[step]);
-            line = PROFILE_NONE;
-            for (uint32_t level = site->location->depth; level-- && line == PROFILE_NONE;)
-                line = line_of(routines, routine->module, &site->location->frames[level]);
-        }
-        raise_hits(routines->tables->profile, line, routine->hits[step]);
-        previous = site;
-    }
-}
-
-void routines_count(struct routines *routines) {
-    for (size_t i = 0; i < routines->routines.len; i++)
-        if (!routines->routines.items[i]->only_site)
-            count_routine(routines, routines->routines.items[i]);
 }

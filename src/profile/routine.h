@@ -49,6 +49,9 @@ struct routine *routines_get(struct routines *routines, const struct module *mod
 const struct location *routine_locate(const struct routine *routine, uint32_t offset);
 struct site *routine_site(struct routines *routines, struct routine *routine, uint32_t step);
 
+/* The number of a chain of frames: a shorter one, and a function at a line on top of it. */
+uint32_t routine_chain(struct intern *chains, struct arena *scratch, uint32_t below, const char *name, uint32_t line);
+
 /* Code with no debug info counts as the user's. */
 static inline bool origin_is_own(enum origin origin) {
     return origin == ORIGIN_OWN || origin == ORIGIN_UNKNOWN;
@@ -65,5 +68,5 @@ static inline bool routines_show(const struct routines *routines, enum origin ca
 uint32_t routines_function(struct routines *routines, const struct module *module, const struct source_frame *frame);
 struct place routines_place(struct routines *routines, const struct source_frame *frame, uint32_t line);
 
-/* From the routines' hits, counts the calls of inlined functions and the hits of lines. */
+/* counts.c: from the routines' hits, counts the calls of inlined functions and the hits of lines. */
 void routines_count(struct routines *routines);
