@@ -8,7 +8,7 @@ bin_PROGRAMS = soroban-cost-profiler
 noinst_LIBRARIES = libprofiler.a
 check_PROGRAMS = unit-tests replay
 EXTRA_PROGRAMS = spec-runner
-EXTRA_DIST = bootstrap docs tests/cli
+EXTRA_DIST = bootstrap docs tests/cli tests/vectors
 
 # Each folder may include only those above it.
 
