@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 enum { MAX_FRAMES = 2 * READER_MAX_DEPTH };
+enum { SOURCELESS_CODE_SIZE = 8 }; /* code this short, such as a stand-in account's, has no source to ask for */
 
 struct symbols {
     struct arena arena;
@@ -283,7 +284,7 @@ static void write_notes(struct module_symbols *m) {
     for (size_t i = 0; i < twin->refusals.len; i++)
         NOTE(m, "No lines were taken from %s: %s.", path_of(m, twin->refusals.items[i].offer),
              twin->refusals.items[i].reason);
-    if (!twin->offer)
+    if (!twin->offer && m->deployed.module->code_section.len > SOURCELESS_CODE_SIZE)
         NOTE(m, "For source lines, run `soroban-cost-profiler build` in the contract's workspace, or name its debug "
                 "build with --debug.");
     if (twin->alignment)

@@ -61,7 +61,9 @@ class AccountTest(CallTest):
 
     def test_an_address_with_neither_key_nor_code_gets_a_stand_in_contract(self):
         generated = strkey("C", bytes(31) + b"\1")
-        self.assertIn(f"{generated} has neither a key nor code", assumed(self.report(generated)))
+        notes = assumed(self.report(generated))
+        self.assertIn(f"{generated} has neither a key nor code", notes)
+        self.assertNotIn("For source lines", notes)
 
     def test_two_accounts_authorise_one_call(self):
         text = "call oracle report -- --asset usdc --price 1\nmeasure m vault assume_debt {} -- --from alice --to bob"
