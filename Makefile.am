@@ -460,8 +460,12 @@ soroban_cost_profiler_SOURCES = \
 
 # Tests
 
+CASE_SOURCES = tests/replay/audit.c tests/replay/audit.h tests/replay/case.c tests/replay/case.h
+
 unit_tests_SOURCES = \
+	$(CASE_SOURCES) \
 	tests/unit/base_test.c \
+	tests/unit/exhaustion_test.c \
 	tests/unit/main.c \
 	tests/unit/profile_test.c \
 	tests/unit/suite.h \
@@ -472,12 +476,9 @@ unit_tests_LDADD = $(LDADD) $(CHECK_LIBS)
 
 spec_runner_SOURCES = tests/spec/runner.c
 replay_SOURCES = \
+	$(CASE_SOURCES) \
 	tests/replay/answer.c \
 	tests/replay/answer.h \
-	tests/replay/audit.c \
-	tests/replay/audit.h \
-	tests/replay/case.c \
-	tests/replay/case.h \
 	tests/replay/replay.c \
 	$(END)
 

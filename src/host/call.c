@@ -72,6 +72,8 @@ static void make_call(struct host *h, void *data) {
         frame->linear_memory = h->frame->linear_memory - callers;
         h->frame->linear_memory = callers;
     } else {
+        if (h->trace->current->kind == TRACE_CONTRACT)
+            h->trace->current->call->is_asset = true;
         charge_copy(h, SIZE_HASH);
     }
     call->result = frame_run(h, frame, run_code, call);

@@ -257,7 +257,8 @@ static uint32_t enter_work(struct attribution *a, const struct trace_node *node,
     } else if (node->kind == TRACE_WORK) {
         push_work(a, cursor, node, arena_printf(scratch, "[%s]", node->name));
     } else if (!node->call->module) {
-        push_work(a, cursor, node, arena_printf(scratch, "[contract] %s", text_safe(scratch, node->call->function)));
+        const char *kind = node->call->is_asset ? "asset contract" : "contract";
+        push_work(a, cursor, node, arena_printf(scratch, "[%s] %s", kind, text_safe(scratch, node->call->function)));
     } else {
         release_entry(a, cursor, false);
         name_entry(a, context->entry);

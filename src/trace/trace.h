@@ -43,6 +43,7 @@ struct trace_call {
     struct span function;              /* as the caller gave it: untrusted text */
     const struct trace_module *module; /* null if the contract is built in, or the call failed before it had code */
     uint32_t entry;                    /* the index of the function that the module exports, or TRACE_NO_FUNCTION */
+    bool is_asset;                     /* the built-in contract of an asset */
 };
 
 struct trace_tally {

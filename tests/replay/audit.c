@@ -53,7 +53,10 @@ const char *audit_profile(const struct host_input *input, const struct host_resu
     struct arena arena = {0};
     const char *fault = fault_of(profile_build(&described, &arena), &charged);
     arena_free(&arena);
-    return saturated ? NULL : fault; /* no parts add up to a total that was cut off at 64 bits */
+    /* Under prices that no network has, the budget can count less than the parts: it stops at 64 bits, and it leaves
+     * out the memory of fuel that passes the CPU limit. */
+    bool fuel_cut = result->out_of_cpu && input->settings->memory[COST_WASM_INSN_EXEC].constant;
+    return saturated || fuel_cut ? NULL : fault;
 }
 
 static bool is_declared(const struct host_result *result, const struct host_entry *found) {
