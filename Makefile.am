@@ -314,6 +314,8 @@ libprofiler_a_SOURCES += \
 	src/dwarf/doubt.h \
 	src/dwarf/flow.c \
 	src/dwarf/flow.h \
+	src/dwarf/inlining.c \
+	src/dwarf/inlining.h \
 	src/dwarf/match.c \
 	src/dwarf/match.h \
 	src/dwarf/object.c \

@@ -2,9 +2,10 @@
 #include "dwarf/align.h"
 
 #include "base/intern.h"
+#include "dwarf/inlining.h"
 #include "dwarf/match.h"
 
-enum { MAX_EXPANSIONS = 6, MAX_SHRINKING = 3, DEPLOYED_WEIGHT = 3 };
+enum { MAX_REVISIONS = 6, MAX_SHRINKING = 3, LEAST_EXCESS = 5, DEPLOYED_WEIGHT = 3 };
 
 /* In multiples of the two modules' sizes. Real twins take less than a fifth of it. */
 enum { WORK_LIMIT = 24 };
@@ -70,35 +71,48 @@ static struct pairing pair_once(struct aligner *al, struct arena *scratch, const
 
 typedef LIST(uint32_t) function_list;
 
-/* Marks for expanding the callees of the twin's unpaired calls, if what is unexplained could hold them. */
-static bool expand_more(struct aligner *al, const struct pairing *p, size_t unexplained, function_list *marked) {
-    size_t before = marked->len;
-    for (size_t id = 0; id < p->twin.nodes.len; id++) {
-        const struct node *call = &p->twin.nodes.items[id];
-        if (node_is_inner_call(call) && call->partner == NO_NODE && !al->expand[call->immediate] &&
-            al->twin.routines[call->immediate].sketch.total <= MAX_SHRINKING * unexplained) {
-            al->expand[call->immediate] = true;
-            LIST_PUSH(p->arena, marked, call->immediate);
-        }
-    }
-    return marked->len > before;
+/* How much of a twin's callee the deployed callee that it was paired with, if any, leaves over. */
+static size_t excess_of(const struct aligner *al, const struct pairing *p, const struct node *call) {
+    size_t total = al->twin.routines[call->immediate].sketch.total;
+    if (call->partner == NO_NODE)
+        return total;
+    const struct routine *other = &al->deployed.routines[p->deployed.nodes.items[call->partner].immediate];
+    return other->forwards_to != VM_NO_FUNCTION ? 0 : total - MIN(total, other->sketch.total);
 }
 
-/* wasm-opt inlines more than its rules foretell, since merging and folding take callers away. Such a function shows as
- * a call in the twin that has no partner, beside deployed code that has none. */
+/* Expands the callees that the unexplained code could hold, and no longer those whose calls are still there. Lists
+ * each function that it changes, and changes none twice. */
+static bool revise(struct aligner *al, const struct pairing *p, size_t unexplained, function_list *changed) {
+    size_t before = changed->len;
+    for (const struct node *call = p->twin.nodes.items; call < p->twin.nodes.items + p->twin.nodes.len; call++) {
+        if (!node_is_inner_call(call) ||
+            al->expand[call->immediate] != al->twin.routines[call->immediate].likely_inlined)
+            continue;
+        size_t excess = excess_of(al, p, call), total = al->twin.routines[call->immediate].sketch.total;
+        bool is_gone = call->partner == NO_NODE || (excess >= CALL_WEIGHT && LEAST_EXCESS * excess >= total);
+        if (call->is_expanded ? call->partner != NO_NODE
+                              : unexplained && is_gone && excess <= MAX_SHRINKING * unexplained) {
+            al->expand[call->immediate] = !call->is_expanded;
+            LIST_PUSH(p->arena, changed, call->immediate);
+        }
+    }
+    return changed->len > before;
+}
+
+/* What was foretold is not always so. A function that was inlined after all shows as a call in the twin that has no
+ * good partner, beside deployed code that has none. */
 static struct pairing pair_best(struct aligner *al, struct arena *scratch, const struct view *view) {
-    function_list marked = {0};
+    function_list changed = {0};
     struct pairing best = pair_once(al, scratch, view), last = best;
     struct misfit least = misfit_of(&best);
-    for (int round = 0; round < MAX_EXPANSIONS && least.deployed && expand_more(al, &last, least.deployed, &marked);
-         round++) {
+    for (int round = 0; round < MAX_REVISIONS && revise(al, &last, least.deployed, &changed); round++) {
         last = pair_once(al, scratch, view);
         struct misfit misfit = misfit_of(&last);
         if (misfit.total < least.total)
             best = last, least = misfit;
     }
-    for (size_t i = 0; i < marked.len; i++)
-        al->expand[marked.items[i]] = false;
+    for (size_t i = 0; i < changed.len; i++)
+        al->expand[changed.items[i]] = al->twin.routines[changed.items[i]].likely_inlined;
     return best;
 }
 
@@ -127,7 +141,6 @@ static void fill_stub(struct aligner *al, struct arena *scratch, struct view *vi
 static void fill_view(struct aligner *al, struct arena *scratch, struct view *view) {
     struct pairing p = pair_best(al, scratch, view);
     match_details(&p);
-    doubts_add(&al->result.doubts, &p, view->twin_function);
     const struct node *twin = p.twin.nodes.items;
     const struct inlining **inlinings = ARENA_ARRAY(scratch, const struct inlining *, p.twin.nodes.len);
     for (size_t id = 0; id < p.twin.nodes.len; id++)
@@ -137,6 +150,7 @@ static void fill_view(struct aligner *al, struct arena *scratch, struct view *vi
             inlinings[id] = arena_copy(al->arena, &call, sizeof call);
         }
     const uint32_t *origins = match_origins(&p);
+    doubts_add(&al->result.doubts, &p, origins);
     start_spots(al, view, p.deployed.nodes.len);
     for (size_t id = 0; id < p.deployed.nodes.len; id++) {
         const struct node *node = &p.deployed.nodes.items[id];
@@ -174,19 +188,18 @@ static void add_roots(struct aligner *al) {
 
 struct alignment align(struct arena *arena, const struct vm_module *deployed, const struct vm_module *twin) {
     struct arena scratch = {0};
+    bool *inlined = inlining_foretell(&scratch, twin);
     struct aligner al = {
         .arena = arena,
-        .deployed = program_of(&scratch, deployed, false),
-        .twin = program_of(&scratch, twin, true),
+        .deployed = program_of(&scratch, deployed, NULL),
+        .twin = program_of(&scratch, twin, inlined),
         .result.functions = ARENA_ARRAY(arena, struct view *, deployed->function_count),
         .result.exports = ARENA_ARRAY(arena, struct view *, deployed->export_count),
         .known = ARENA_ARRAY(&scratch, uint32_t, twin->function_count),
-        .expand = ARENA_ARRAY(&scratch, bool, twin->function_count),
+        .expand = inlined,
     };
-    for (uint32_t i = 0; i < twin->function_count; i++) {
+    for (uint32_t i = 0; i < twin->function_count; i++)
         al.known[i] = VM_NO_FUNCTION;
-        al.expand[i] = al.twin.routines[i].likely_inlined;
-    }
     add_roots(&al);
     for (size_t i = 0; i < al.result.views.len && !al.result.doubts.gave_up; i++) {
         struct view *view = al.result.views.items[i];

@@ -1,9 +1,206 @@
+/* doubt.c: alignment forgives what wasm-opt may change, and so it forgives a small edit too. This goes over its result
+ * for what only an edit changes: a constant, a sign, the sense of a comparison, an operation or a call more or less.
+ *
+ * Pairs can be wrong, so a difference counts only if the function as a whole has more of the one and less of the
+ * other than its twin. */
 #include "dwarf/doubt.h"
-void doubts_add(struct doubts *doubts, const struct pairing *p, uint32_t twin_function) {
+
+#include "base/intern.h"
+
+/* By key: how many more the deployed function has than its twin. */
+struct balance {
+    struct arena *arena;
+    struct intern keys;
+    LIST(int32_t) counts;
+};
+
+static int32_t *balance_of(struct balance *balance, uint64_t key) {
+    uint32_t number = intern_add(&balance->keys, balance->arena, SPAN_OF(key));
+    if (number == balance->counts.len)
+        LIST_PUSH(balance->arena, &balance->counts, 0);
+    return &balance->counts.items[number];
+}
+
+struct inquiry {
+    const struct pairing *pairing;
+    struct balance constants, operations;
+};
+
+static const struct node *node_at(const struct flow *flow, uint32_t id) {
+    return id == NO_NODE ? NULL : &flow->nodes.items[id];
+}
+
+static bool is_alone(const struct node *node) {
+    return node->is_landmark && node->partner == NO_NODE && !node->is_expanded;
+}
+
+static bool is_subtraction(const struct node *node) {
+    return node->opcode == VM_I32_SUB || node->opcode == VM_I64_SUB;
+}
+
+static bool is_access(const struct node *node) {
+    return vm_opcodes[node->opcode].immediate >= VM_IMM_ACCESS1;
+}
+
+static const struct node *right_constant(const struct flow *flow, const struct node *node) {
+    return node->operand_count == 2 ? flow_constant(flow, node, 1) : NULL;
+}
+
+/* A comparison as `a < b` or `a == b`. */
+static const struct sense {
+    bool compares, negated, swapped;
+} senses[VM_OPCODE_COUNT] = {
+#define ORDERINGS(type, sign)                                                                                          \
+    [VM_##type##_LT_##sign] = {true, false, false}, [VM_##type##_GE_##sign] = {true, true, false},                     \
+    [VM_##type##_GT_##sign] = {true, false, true}, [VM_##type##_LE_##sign] = {true, true, true}
+    ORDERINGS(I32, S),
+    ORDERINGS(I32, U),
+    ORDERINGS(I64, S),
+    ORDERINGS(I64, U),
+#undef ORDERINGS
+    [VM_I32_EQ] = {true, false, false},
+    [VM_I32_NE] = {true, true, false},
+    [VM_I64_EQ] = {true, false, false},
+    [VM_I64_NE] = {true, true, false},
+    [VM_I64_EQZ] = {true, false, false},
+};
+
+/* Constants. */
+
+/* As what is added, or as the bound `c` of `x < c`, or as the address that is accessed. */
+static uint64_t plain_constant(const struct flow *flow, const struct node *constant) {
+    const struct node *user = node_at(flow, constant->consumer);
+    uint64_t value = constant->immediate;
+    if (user && is_access(user) && flow_constant(flow, user, 0) == constant)
+        value += user->immediate;
+    else if (user && right_constant(flow, user) == constant)
+        value = is_subtraction(user) ? -value : value + senses[user->opcode].swapped;
+    else if (user && user->operand_count == 2 && senses[user->opcode].compares && user->hash[0] != VM_I32_EQ &&
+             user->hash[0] != VM_I64_EQ)
+        value += !senses[user->opcode].swapped;
+    return constant->opcode == VM_I32_CONST ? (uint32_t)value : value;
+}
+
+/* wasm-opt makes one operation of `(x + 1) + 2`, and the like. */
+static bool may_be_folded(const struct flow *twin, const struct node *constant) {
+    const struct node *user = node_at(twin, constant->consumer);
+    if (!user || user->opcode == VM_CALL || is_access(user) || right_constant(twin, user) != constant)
+        return false;
+    const struct node *inner = flow_value(twin, user, 0), *outer = node_at(twin, user->consumer);
+    return (inner && (is_alone(inner) || inner->hash[0] == user->hash[0])) ||
+           (outer && (is_alone(outer) || outer->hash[0] == user->hash[0]));
+}
+
+static bool constants_conflict(struct inquiry *q, const struct node *a, const struct node *b) {
+    const struct node *user = node_at(&q->pairing->deployed, a->consumer);
+    bool took_offset =
+        b->immediate == 0 && user && is_access(user) && flow_constant(&q->pairing->deployed, user, 0) == a;
+    return a->opcode == b->opcode && !took_offset && !may_be_folded(&q->pairing->twin, b) &&
+           *balance_of(&q->constants, plain_constant(&q->pairing->deployed, a)) > 0 &&
+           *balance_of(&q->constants, plain_constant(&q->pairing->twin, b)) < 0;
+}
+
+/* Comparisons. */
+
+/* What runs next where a comparison decides a branch and control falls through, or null if that is not plain.
+ * `*holds` is whether its `a < b` or `a == b` then holds. */
+static const struct node *fall_through(const struct flow *flow, const struct node *node, bool *holds) {
+    *holds = senses[node->opcode].negated ^ (senses[node->opcode].swapped && right_constant(flow, node));
+    while ((node = node_at(flow, node->consumer)) && node->opcode == VM_I32_EQZ)
+        *holds = !*holds;
+    if (!node || node->hash[0] != VM_BR_IF)
+        return NULL;
+    *holds ^= node->opcode == VM_IF;
+    const struct node *next = node + 1;
+    while (!next->is_landmark && next->run == node->run && next + 1 < flow->nodes.items + flow->nodes.len)
+        next++;
+    return next->run == node->run ? next : NULL;
+}
+
+/* wasm-opt turns a condition round only along with the branches that it chooses from. */
+static bool senses_conflict(const struct pairing *p, const struct node *a, const struct node *b) {
+    bool holds, twin_holds;
+    const struct node *next = fall_through(&p->deployed, a, &holds),
+                      *twin_next = fall_through(&p->twin, b, &twin_holds);
+    return next && twin_next && node_at(&p->twin, next->partner) == twin_next && holds != twin_holds &&
+           a->hash[1] == b->hash[1] && next->hash[FLOW_HASHES - 1] == twin_next->hash[FLOW_HASHES - 1];
+}
+
+/* Operations. */
+
+/* wasm-opt writes these in place of branches, of tables of branches, and of longer ways to narrow a number. */
+static bool may_be_made_up(const struct node *node) {
+    switch (node->hash[0]) {
+    case VM_I32_AND:
+    case VM_I32_OR:
+    case VM_I32_EQ:
+    case VM_I32_ADD:
+    case VM_BR_IF:
+    case VM_SELECT: return true;
+    default:
+        return node->opcode >= VM_I32_EXTEND8_S || (node->opcode >= VM_I32_STORE8 && node->opcode <= VM_I64_STORE32);
+    }
+}
+
+/* Unlike a node's key, this tells `x - y` from `x + y`, and leaves out the offset of an access. */
+static uint32_t operation_of(const struct flow *flow, const struct node *node) {
+    return is_access(node) || (is_subtraction(node) && !right_constant(flow, node)) ? node->opcode : node->hash[0];
+}
+
+static bool conflicts(struct inquiry *q, const struct node *node) {
+    const struct pairing *p = q->pairing;
+    const struct node *twin = node_at(&p->twin, node->partner);
+    if (opcode_is_constant(node->opcode))
+        return twin && constants_conflict(q, node, twin);
+    if (!node->is_landmark)
+        return false;
+    uint32_t operation = operation_of(&p->deployed, node);
+    bool is_surplus = *balance_of(&q->operations, operation) > 0;
+    if (!twin)
+        return is_surplus && !may_be_made_up(node);
+    if (operation != operation_of(&p->twin, twin))
+        return is_surplus && *balance_of(&q->operations, operation_of(&p->twin, twin)) < 0;
+    return senses[node->opcode].compares && senses_conflict(p, node, twin);
+}
+
+/* wasm-opt keeps one of several calls that end a function alike, but never drops the last that reaches the host. */
+static bool is_lost_call(const struct flow *twin, const struct node *node, struct balance *kept_calls) {
+    return is_alone(node) && node->opcode == VM_CALL && twin->program->routines[node->immediate].calls_host &&
+           (twin->nodes.items[node->consumer == NO_NODE ? 0 : node->consumer].opcode == VM_DROP ||
+            *balance_of(kept_calls, node->immediate) == 0);
+}
+
+static void weigh(struct inquiry *q, const struct flow *flow, int32_t weight) {
+    for (const struct node *node = flow->nodes.items; node < flow->nodes.items + flow->nodes.len; node++)
+        if (opcode_is_constant(node->opcode))
+            *balance_of(&q->constants, plain_constant(flow, node)) += weight;
+        else if (node->is_landmark && (!node->is_expanded || node->partner != NO_NODE))
+            *balance_of(&q->operations, operation_of(flow, node)) += weight;
+}
+
+static void add_conflict(struct doubts *doubts, const struct node *twin) {
+    doubts->conflicts++;
+    if (twin && !doubts->twin_offset)
+        doubts->twin_offset = twin->offset;
+}
+
+void doubts_add(struct doubts *doubts, const struct pairing *p, const uint32_t *origins) {
+    struct inquiry q = {p, .constants.arena = p->arena, .operations.arena = p->arena};
+    weigh(&q, &p->deployed, 1);
+    weigh(&q, &p->twin, -1);
     for (size_t id = 0; id < p->deployed.nodes.len; id++) {
         const struct node *node = &p->deployed.nodes.items[id];
         doubts->landmarks += node->is_landmark;
-        doubts->unmatched += node->is_landmark && node->partner == NO_NODE;
+        doubts->unmatched += is_alone(node);
+        if (conflicts(&q, node))
+            add_conflict(doubts, node_at(&p->twin, origins[id]));
     }
-    (void)twin_function;
+    const struct node *twin = p->twin.nodes.items, *end = twin + p->twin.nodes.len;
+    struct balance kept_calls = {.arena = p->arena};
+    for (const struct node *node = twin; node < end; node++)
+        if (node->opcode == VM_CALL && !is_alone(node))
+            ++*balance_of(&kept_calls, node->immediate);
+    for (const struct node *node = twin; node < end; node++)
+        if (is_lost_call(&p->twin, node, &kept_calls))
+            add_conflict(doubts, node);
 }

@@ -10,4 +10,5 @@ struct doubts {
     bool gave_up;                /* the two are so unlike that alignment stopped */
 };
 
-void doubts_add(struct doubts *doubts, const struct pairing *pairing, uint32_t twin_function);
+/* Takes a finished pairing, and what match_origins made of it. */
+void doubts_add(struct doubts *doubts, const struct pairing *pairing, const uint32_t *origins);

@@ -92,6 +92,15 @@ static void hash_operands(const struct flow *flow, struct node *node) {
         node->hash[level] = key_mix(node->hash[0], sums[level]);
 }
 
+/* wasm-opt moves the offset of a load or a store into its address, if that is a constant. This does the opposite. */
+static void settle_address(const struct flow *flow, struct node *node) {
+    if (vm_opcodes[node->opcode].immediate < VM_IMM_ACCESS1 || !node->operand_count || !flow_constant(flow, node, 0))
+        return;
+    struct node *address = flow_value(flow, node, 0);
+    node->hash[0] = key_mix(node->opcode, node->immediate + address->immediate);
+    address->hash[0] = key_mix(VM_I32_CONST, 0);
+}
+
 static uint32_t operand_value(const struct flow *flow, const struct node *node, size_t index) {
     return index < node->operand_count ? flow->nodes.items[flow_operand(flow, node, index)].value : NO_NODE;
 }
@@ -165,6 +174,7 @@ static void add_body(struct builder *b, uint32_t index, uint32_t call) {
         bool pushes;
         pop_operands(b, &node, id, arity(b, &in, function->type, &pushes));
         follow_value(flow, &node, &locals[in.index % TRACKED_LOCALS]);
+        settle_address(flow, &node);
         if (node.is_landmark)
             hash_operands(flow, &node);
         follow_control(b, &in);

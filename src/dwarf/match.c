@@ -2,6 +2,8 @@
  * then passes its verdict down to its operands, which outweighs what their order said. */
 #include "dwarf/match.h"
 
+#include "base/intern.h"
+
 enum { MAX_ROUNDS = 6, MAX_OPERANDS = 64, REACH = 12 };
 
 static int operand_score(const struct pairing *p, const struct node *a, const struct node *b) {
@@ -131,8 +133,38 @@ static void match_between(struct pairing *p, int step) {
     }
 }
 
+/* A hash of a call that never returns, with its constants; 0 for any other node. */
+static uint32_t failure_key(const struct flow *flow, size_t id) {
+    const struct node *node = &flow->nodes.items[id];
+    if (node->opcode != VM_CALL || node->is_expanded || node[1].opcode != VM_UNREACHABLE)
+        return 0;
+    uint32_t key = key_mix(1, node->immediate);
+    for (size_t i = 0; key && i < node->operand_count; i++)
+        key = flow_constant(flow, node, i) ? key_mix(key, flow_constant(flow, node, i)->immediate) : 0;
+    return key;
+}
+
+/* Lines that fail in the same way come to share one call, which wasm-opt takes from the first of them. */
+static void match_failures(struct pairing *p) {
+    struct intern keys = {0};
+    LIST(uint32_t) firsts = {0};
+    for (size_t id = 0; id < p->twin.nodes.len; id++) {
+        uint32_t key = failure_key(&p->twin, id), partner = p->twin.nodes.items[id].partner;
+        if (!key)
+            continue;
+        uint32_t number = intern_add(&keys, p->arena, SPAN_OF(key));
+        if (number == firsts.len)
+            LIST_PUSH(p->arena, &firsts, id);
+        if (partner != NO_NODE && p->twin.nodes.items[firsts.items[number]].partner == NO_NODE) {
+            part(p, partner);
+            pairing_join(p, partner, firsts.items[number]);
+        }
+    }
+}
+
 void match_details(struct pairing *pairing) {
     sequence_pair(pairing, PAIR_ANY_CALLS);
+    match_failures(pairing);
     pairing_join(pairing, pairing->deployed.nodes.len - 1, pairing->twin.nodes.len - 1);
     match_consumers(pairing);
     match_leaves(pairing);

@@ -1,5 +1,5 @@
-/* program.h: what alignment knows of a module before it looks inside a pair of functions: who calls whom how often,
- * and a sketch of each function by which its optimised form can be recognised. */
+/* program.h: what alignment knows of a module before it looks inside a pair of functions: a sketch
+ * of each function by which its optimised form can be recognised. */
 #pragma once
 
 #include "vm/instruction.h"
@@ -16,12 +16,12 @@ struct sketch {
 
 struct routine {
     uint32_t key;         /* of a call to it: an import's is its name's, and all others share KEY_CALL */
-    uint32_t size;        /* in instructions */
     uint32_t forwards_to; /* the function that it calls, if all else that it does is to push arguments */
     bool likely_inlined;  /* in a twin: wasm-opt's rules say that it is gone from the deployed code */
     bool calls_host;      /* itself, or through others */
     bool is_sketched;
     struct sketch sketch; /* with the likely_inlined functions that it calls */
+    struct sketch whole;  /* with all that it calls, so that inlining does not change it */
 };
 
 struct program {
@@ -30,8 +30,8 @@ struct program {
     size_t size;              /* in instructions */
 };
 
-/* The module must be valid. */
-struct program program_of(struct arena *arena, const struct vm_module *module, bool is_twin);
+/* The module must be valid. `inlined` is null for deployed code. */
+struct program program_of(struct arena *arena, const struct vm_module *module, const bool *inlined);
 
 /* From 0 to SKETCH_SAME. */
 unsigned sketch_likeness(const struct sketch *a, const struct sketch *b);

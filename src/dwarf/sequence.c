@@ -43,7 +43,8 @@ unsigned functions_likeness(const struct program *deployed, uint32_t function, c
         as_stub = sketch_likeness(&whole, wanted);
     }
     *is_stub = as_stub > plain;
-    return MAX(plain, as_stub);
+    unsigned near = MAX(plain, as_stub);
+    return MAX(near, (near + sketch_likeness(&routine->whole, &twin->routines[twin_function].whole)) / 2);
 }
 
 bool calls_conflict(const struct pairing *pairing, const struct node *call, const struct node *twin) {

@@ -67,8 +67,8 @@ def verdicts(locate, deployed, twin_path, places):
     """For each (twin function, deployed offset): our line, and the set of lines that the map allows. The set is empty
     where the map cannot say, as for code that wasm-opt made up."""
     twin = Twin(locate, twin_path)
-    kept = {copy for offset in places.values() for copy in twin.copies.get(offset, ())}
-    inlined = twin.callee.keys() - kept
+    calls = (offset for _, body in truth.functions(deployed.read_bytes()) for offset, opcode, _ in body if opcode == CALL)
+    inlined = twin.callee.keys() - {places.get(offset) for offset in calls}
     rows = subprocess.run([locate, "views", deployed, twin_path], capture_output=True, text=True, check=True).stdout
     found = {}
     for row in rows.splitlines():

@@ -30,7 +30,7 @@ class Contract:
         shutil.copy(debug_build, folder / "twins")
         self.hash, self.size = hashlib.sha256(wasm).hexdigest(), len(wasm)
         self.verdicts = judge.verdicts(locate, deployed, debug_build, places)
-        self.milliseconds = float(subprocess.check_output([locate, "time", deployed, debug_build]))
+        self.milliseconds = float(subprocess.check_output([locate, "time", deployed, debug_build]).split()[0])
         self.cpu, self.fuel, self.host_calls, self.call_sites = (judge.Score() for _ in range(4))
         imports = truth.import_count(wasm)
         code = (instruction for _, body in truth.functions(wasm) for instruction in body)

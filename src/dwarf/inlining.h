@@ -1,0 +1,8 @@
+/* inlining.h: foretells which functions of a twin wasm-opt put into their callers. It is a first guess, which alignment
+ * corrects where the deployed code says otherwise. */
+#pragma once
+
+#include "vm/module.h"
+
+/* By function index. The module must be valid. */
+bool *inlining_foretell(struct arena *arena, const struct vm_module *module);
