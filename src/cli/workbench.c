@@ -78,6 +78,9 @@ bool workbench_open(struct workbench *bench, const struct options *options, stru
 }
 
 void workbench_close(struct workbench *bench) {
+    const char *warning;
+    for (size_t i = 0; (warning = symbols_warning(bench->symbols, i)); i++)
+        console_warning("%s", warning);
     symbols_free(bench->symbols);
     module_cache_free(bench->services.modules);
     arena_free(&bench->arena);

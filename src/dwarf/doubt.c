@@ -179,9 +179,9 @@ static void weigh(struct inquiry *q, const struct flow *flow, int32_t weight) {
 }
 
 static void add_conflict(struct doubts *doubts, const struct node *twin) {
+    if (twin && doubts->conflicts < KEPT_CONFLICTS)
+        doubts->places[doubts->conflicts] = twin->offset;
     doubts->conflicts++;
-    if (twin && !doubts->twin_offset)
-        doubts->twin_offset = twin->offset;
 }
 
 void doubts_add(struct doubts *doubts, const struct pairing *p, const uint32_t *origins) {

@@ -3,11 +3,13 @@
 
 #include "dwarf/sequence.h"
 
+enum { KEPT_CONFLICTS = 16 };
+
 struct doubts {
-    size_t landmarks, unmatched; /* of the deployed code */
-    size_t conflicts;            /* differences that no pass of wasm-opt is known to make */
-    uint32_t twin_offset;        /* where the first of those is */
-    bool gave_up;                /* the two are so unlike that alignment stopped */
+    size_t landmarks, unmatched;     /* of the deployed code */
+    size_t conflicts;                /* differences that no pass of wasm-opt is known to make */
+    uint32_t places[KEPT_CONFLICTS]; /* the twin's offsets of the first of those; 0 where it has none */
+    bool gave_up;                    /* the two are so unlike that alignment stopped */
 };
 
 /* Takes a finished pairing, and what match_origins made of it. */

@@ -23,6 +23,7 @@ struct offer {
     struct source_build build;
     const struct vm_module *module; /* null until it is read, and if it is not sound WASM */
     bool is_read;
+    bool is_taken;         /* as the twin of some module */
     struct reader *reader; /* null until its DWARF is needed */
 };
 

@@ -237,3 +237,13 @@ const char *sources_find(struct sources *sources, const char *name, bool *newer)
     *newer = path && file->build->path && status.st_mtime > file->build->modified + CHECKOUT_SECONDS;
     return path;
 }
+
+const char *sources_changed_since(struct sources *sources, const struct source_build *build) {
+    for (size_t i = 0; i < sources->by_name.len; i++) {
+        const struct source_file *file = sources->by_name.items[i];
+        bool newer;
+        if (file->build == build && file->origin == ORIGIN_OWN && sources_find(sources, file->name, &newer) && newer)
+            return file->name;
+    }
+    return NULL;
+}

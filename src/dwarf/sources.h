@@ -44,4 +44,7 @@ struct source_frame sources_frame(struct sources *sources, const struct source_b
 /* Who wrote a function, going by its qualified name alone. */
 enum origin origin_of_name(const char *name);
 
+/* The name of a file of the user's that a build has named so far, and that was changed after it; or null. */
+const char *sources_changed_since(struct sources *sources, const struct source_build *build);
+
 const char *sources_find(struct sources *sources, const char *name, bool *newer);

@@ -14,7 +14,7 @@ struct symbols {
     struct arena arena;
     struct sources sources;
     struct offers offers;
-    struct intern hashes, stripped_codes;
+    struct intern hashes, stripped_codes, warnings;
     LIST(struct module_symbols *) modules;
     LIST(const char *) stripped_paths; /* by number in stripped_codes */
 };
@@ -94,6 +94,8 @@ struct module_symbols *symbols_of(struct symbols *symbols, struct span wasm, con
     m->symbols = symbols;
     m->stripped_path = stripped == INTERN_ABSENT ? NULL : symbols->stripped_paths.items[stripped];
     m->twin = twin_find(&symbols->offers, module);
+    if (m->twin.offer)
+        m->twin.offer->is_taken = true;
     m->deployed.module = module;
     m->debug.module = m->twin.offer ? m->twin.offer->module : NULL;
     m->locations = ARENA_ARRAY(arena, const struct location **, module->function_count);
@@ -268,9 +270,49 @@ const struct location *symbols_export(struct module_symbols *module, struct span
 /* Notes. */
 
 #define NOTE(m, ...) LIST_PUSH(&(m)->symbols->arena, &(m)->notes, arena_printf(&(m)->symbols->arena, __VA_ARGS__))
+#define WARN(m, ...)                                                                                                   \
+    do {                                                                                                               \
+        NOTE(m, __VA_ARGS__);                                                                                          \
+        intern_add(&(m)->symbols->warnings, &(m)->symbols->arena, span_of_text((m)->notes.items[(m)->notes.len - 1])); \
+    } while (0)
+
+#define BUILD_COMMAND "`soroban-cost-profiler build`"
 
 static const char *path_of(struct module_symbols *m, const struct offer *offer) {
     return offer->build.path ? text_safe(&m->symbols->arena, span_of_text(offer->build.path)) : "the code itself";
+}
+
+/* Where the code differs from its twin's, at a line of the user's if one is known. */
+static const char *place_of_conflict(struct module_symbols *m) {
+    const uint32_t *places = m->twin.alignment->doubts.places;
+    const char *function = "";
+    for (size_t i = 0; i < KEPT_CONFLICTS; i++) {
+        struct chain chain = {.depth = 0};
+        if (places[i])
+            add_twin_frames(m, places[i], &chain);
+        for (const struct source_frame *frame = chain.frames + chain.depth; frame-- > chain.frames;)
+            if (frame->origin == ORIGIN_OWN && frame->line)
+                return arena_printf(&m->symbols->arena, " at %s:%u", frame->file, frame->line);
+        if (chain.depth && !*function)
+            function = arena_printf(&m->symbols->arena, " in %s", chain.frames[0].name);
+    }
+    return function;
+}
+
+static void note_twin(struct module_symbols *m, struct offer *offer, const struct alignment *alignment) {
+    const char *path = path_of(m, offer);
+    if (alignment)
+        NOTE(m, "Lines were inferred by aligning the code with its debug twin, %s.", path);
+    if (alignment && alignment->doubts.conflicts)
+        WARN(m,
+             "%s looks like a build of another revision: its code differs%s. Lines may be wrong until the contract "
+             "and its twin (" BUILD_COMMAND ") are built from the same source.",
+             path, place_of_conflict(m));
+    const char *changed = offer->kind == OFFER_CODE ? NULL : sources_changed_since(&m->symbols->sources, &offer->build);
+    if (changed)
+        WARN(m, "%s is older than %s, whose lines may have moved. Run " BUILD_COMMAND " again.", path, changed);
+    if (reader_damaged(offer->reader))
+        WARN(m, "The DWARF of %s is damaged, so some code has no lines.", path);
 }
 
 static void write_notes(struct module_symbols *m) {
@@ -282,21 +324,29 @@ static void write_notes(struct module_symbols *m) {
              "of `stellar contract build`.",
              m->stripped_path);
     for (size_t i = 0; i < twin->refusals.len; i++)
-        NOTE(m, "No lines were taken from %s: %s.", path_of(m, twin->refusals.items[i].offer),
-             twin->refusals.items[i].reason);
-    if (!twin->offer && m->deployed.module->code_section.len > SOURCELESS_CODE_SIZE)
-        NOTE(m, "For source lines, run `soroban-cost-profiler build` in the contract's workspace, or name its debug "
-                "build with --debug.");
-    if (twin->alignment)
-        NOTE(m, "Lines were inferred by aligning the code with its debug twin, %s.", path_of(m, twin->offer));
-    if (twin->offer && reader_damaged(twin->offer->reader))
-        NOTE(m, "The DWARF of %s is damaged, so some code has no lines.", path_of(m, twin->offer));
+        if (!twin->refusals.items[i].offer->is_taken)
+            WARN(m, "No lines were taken from %s: %s.", path_of(m, twin->refusals.items[i].offer),
+                 twin->refusals.items[i].reason);
+    if (twin->offer)
+        note_twin(m, twin->offer, twin->alignment);
+    else
+        NOTE(m, "For source lines, run " BUILD_COMMAND " in the contract's workspace, or name its debug build with "
+                "--debug.");
 }
 
 const char *symbols_note(struct module_symbols *module, size_t index) {
     if (index == 0)
         write_notes(module);
     return index < module->notes.len ? module->notes.items[index] : NULL;
+}
+
+const char *symbols_warning(struct symbols *symbols, size_t index) {
+    if (index == 0) {
+        symbols->warnings = (struct intern){0};
+        for (size_t i = 0; i < symbols->modules.len; i++)
+            write_notes(symbols->modules.items[i]);
+    }
+    return index < symbols->warnings.keys.len ? (const char *)symbols->warnings.keys.items[index].data : NULL;
 }
 
 const char *symbols_find_source(struct symbols *symbols, const char *file, bool *newer) {

@@ -78,6 +78,9 @@ const struct location *symbols_export(struct module_symbols *module, struct span
  * its DWARF is damaged, the command that would give lines. Ask after locating. Returns null past the last. */
 const char *symbols_note(struct module_symbols *module, size_t index);
 
+/* Those notes of all modules that say a debug build is stale, foreign or damaged. Null past the last. */
+const char *symbols_warning(struct symbols *symbols, size_t index);
+
 /* Where a frame's `file` is on this machine, or null. Only `.rs` files are found, since a contract chooses the paths.
  * Sets `*newer` if the file was changed after the debug build that names it. */
 const char *symbols_find_source(struct symbols *symbols, const char *file, bool *newer);

@@ -85,6 +85,12 @@ static bool fits_better(const struct doubts *a, const struct doubts *b) {
     return a->conflicts != b->conflicts ? a->conflicts < b->conflicts : a->unmatched < b->unmatched;
 }
 
+/* Whether the user is likely to have taken the offer for the module's twin. A file that is named may be meant for
+ * another contract of the run, as one of code to run surely is, unless this is its code. */
+static bool was_meant(const struct offer *offer, const struct vm_module *module, bool is_related) {
+    return offer->kind == OFFER_CODE ? has_same_code(module, offer->module) : is_related || offer->kind == OFFER_NAMED;
+}
+
 struct twin twin_find(struct offers *offers, const struct vm_module *module) {
     struct twin twin = {0};
     struct offer *offer;
@@ -99,7 +105,7 @@ struct twin twin_find(struct offers *offers, const struct vm_module *module) {
         const char *reason = objection(offers, offer, module, &is_related);
         if (!reason)
             reason = try_aligning(offers->arena, module, offer->module, &alignment);
-        if (reason && (is_related || offer->kind == OFFER_NAMED))
+        if (reason && was_meant(offer, module, is_related))
             LIST_PUSH(offers->arena, &twin.refusals, (struct refusal){offer, reason});
         if (!reason && (!twin.offer || fits_better(&alignment.doubts, &twin.alignment->doubts))) {
             twin.offer = offer;

@@ -203,22 +203,35 @@ static void put_lines(struct terminal *terminal, size_t most, struct arena *scra
     }
 }
 
+static void put_function_rows(struct terminal *terminal, const char *title, ranking ranks, size_t most) {
+    ranking_sort(&ranks);
+    if (ranks.len)
+        put_heading(terminal, "self", "total", "calls", title);
+    for (size_t i = 0; i < MIN(ranks.len, most); i++) {
+        const struct profile_function *function = &terminal->profile->functions.items[ranks.items[i].row];
+        put_costs(terminal, &function->self, &function->total, function->calls);
+        terminal_put_cut(terminal, STYLE_PLAIN, span_of_text(function->name), terminal_room(terminal));
+        terminal_end_line(terminal);
+    }
+}
+
 static void put_functions(struct terminal *terminal, size_t most, struct arena *scratch) {
     const struct profile *profile = terminal->profile;
     ranking ranks = {0};
     for (size_t i = 0; i < profile->functions.len; i++)
         if (profile->functions.items[i].kind != WORK_HOST || terminal->metric > METRIC_HOSTCALLS)
             ranking_add(&ranks, scratch, i, profile->functions.items[i].self.of[terminal->metric]);
-    ranking_sort(&ranks);
+    put_function_rows(terminal, "Functions", ranks, most);
+}
 
-    if (ranks.len)
-        put_heading(terminal, "self", "total", "calls", "Functions");
-    for (size_t i = 0; i < MIN(ranks.len, most); i++) {
-        const struct profile_function *function = &profile->functions.items[ranks.items[i].row];
-        put_costs(terminal, &function->self, &function->total, function->calls);
-        terminal_put_cut(terminal, STYLE_PLAIN, span_of_text(function->name), terminal_room(terminal));
-        terminal_end_line(terminal);
-    }
+/* For code with no lines. Its functions spend most in the host, so by their own cost they would rarely show. */
+static void put_callers(struct terminal *terminal, size_t most, struct arena *scratch) {
+    const struct profile *profile = terminal->profile;
+    ranking ranks = {0};
+    for (size_t i = 0; i < profile->functions.len; i++)
+        if (profile->functions.items[i].kind == WORK_OWN)
+            ranking_add(&ranks, scratch, i, profile->functions.items[i].total.of[terminal->metric]);
+    put_function_rows(terminal, "Contract functions, by total", ranks, most);
 }
 
 static void put_dearest_charge(struct terminal *terminal, const struct profile_host_function *function) {
@@ -289,7 +302,7 @@ static void put_report(struct buf *out, const struct profile *profile, const str
         terminal_printf(&terminal, STYLE_STRONG, "By %s: %s %s in all\n", metric->name,
                         figure_count(profile->total.of[options->metric]).text, metric->unit);
     }
-    put_lines(&terminal, layout->lines, &scratch);
+    (profile->lines.len ? put_lines : put_callers)(&terminal, layout->lines, &scratch);
     put_functions(&terminal, layout->functions, &scratch);
     put_host_functions(&terminal, layout->host_functions, &scratch);
     put_findings(&terminal, layout->findings);

@@ -70,8 +70,7 @@ static void print_time(const struct vm_module *deployed, const struct vm_module 
         clock_t taken = clock() - start;
         least = run == 0 ? taken : MIN(least, taken);
     }
-    printf("%.2f %zu %zu %zu %u\n", 1000.0 * least / CLOCKS_PER_SEC, doubts.landmarks, doubts.unmatched,
-           doubts.conflicts, doubts.twin_offset);
+    printf("%.2f %zu %zu %zu\n", 1000.0 * least / CLOCKS_PER_SEC, doubts.landmarks, doubts.unmatched, doubts.conflicts);
 }
 
 int main(int argc, char **argv) {
