@@ -470,8 +470,10 @@ unit_tests_SOURCES = \
 	tests/unit/exhaustion_test.c \
 	tests/unit/main.c \
 	tests/unit/profile_test.c \
+	tests/unit/spec_test.c \
 	tests/unit/suite.h \
 	tests/unit/toml_test.c \
+	tests/unit/xdr_test.c \
 	$(END)
 unit_tests_CPPFLAGS = $(AM_CPPFLAGS) $(CHECK_CFLAGS)
 unit_tests_LDADD = $(LDADD) $(CHECK_LIBS)

@@ -7,7 +7,7 @@
 
 #include <inttypes.h>
 
-enum { SCREEN_LINES = 48, SHOWN_LEVELS = 4, SHOWN_FEE_PARTS = 3 };
+enum { SCREEN_LINES = 48, SHOWN_LEVELS = 4, SHOWN_EVENTS = 3, SHOWN_FEE_PARTS = 3 };
 
 /* How many rows each list may have. The report takes the first layout with which it fits the screen. */
 static const struct layout {
@@ -65,6 +65,18 @@ static void put_failure(struct terminal *terminal) {
     }
 }
 
+static void put_events(struct terminal *terminal) {
+    const struct profile *profile = terminal->profile;
+    size_t count = profile->events.len, shown = count > SHOWN_EVENTS ? SHOWN_EVENTS - 1 : count;
+    for (size_t i = 0; i < shown; i++) {
+        terminal_printf(terminal, STYLE_FAINT, "  event ");
+        terminal_put_cut(terminal, STYLE_PLAIN, span_of_text(profile->events.items[i].text), terminal_room(terminal));
+        terminal_end_line(terminal);
+    }
+    if (shown < count)
+        terminal_printf(terminal, STYLE_FAINT, "  ... %s more events\n", figure_count(count - shown).text);
+}
+
 static void put_outcome(struct terminal *terminal) {
     const struct profile *profile = terminal->profile;
     if (profile->verdict)
@@ -75,6 +87,7 @@ static void put_outcome(struct terminal *terminal) {
         terminal_put_cut(terminal, STYLE_PLAIN, span_of_text(profile->result.text ? profile->result.text : "nothing"),
                          2 * terminal->width);
         terminal_end_line(terminal);
+        put_events(terminal);
     } else {
         put_failure(terminal);
     }

@@ -25,7 +25,9 @@ static const struct sc_spec_field *find_input(struct sc_spec_fields inputs, stru
     for (size_t i = 0; i < inputs.len; i++)
         if (spec_name_matches(inputs.items[i].name, name))
             return &inputs.items[i];
-    return NULL;
+    /* The token interface renamed this one, and commands from before are about. */
+    bool is_old_name = spec_name_matches(span_of_text("expiration_ledger"), name);
+    return is_old_name ? find_input(inputs, span_of_text("live_until_ledger")) : NULL;
 }
 
 static const struct sc_spec_field *find_file_input(struct sc_spec_fields inputs, struct span flag) {

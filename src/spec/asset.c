@@ -27,7 +27,7 @@ static const struct function {
     {"approve",
      "Sets an allowance, which lasts until a ledger.",
      SC_SPEC_TYPE_VOID,
-     {ADDRESS(from), ADDRESS(spender), AMOUNT, FIELD(expiration_ledger, U32)}},
+     {ADDRESS(from), ADDRESS(spender), AMOUNT, FIELD(live_until_ledger, U32)}},
     {"authorized", "Whether `id` may use its balance.", SC_SPEC_TYPE_BOOL, {ADDRESS(id)}},
     {"balance", "How much `id` holds.", SC_SPEC_TYPE_I128, {ADDRESS(id)}},
     {"burn", "Destroys some of a balance.", SC_SPEC_TYPE_VOID, {ADDRESS(from), AMOUNT}},
@@ -52,7 +52,7 @@ static const struct event {
     const char *name, *topic;
     struct field parameters[MAX_FIELDS];
 } events[] = {
-    {"Approve", "approve", {ADDRESS(from), ADDRESS(spender), ASSET, AMOUNT, FIELD(expiration_ledger, U32)}},
+    {"Approve", "approve", {ADDRESS(from), ADDRESS(spender), ASSET, AMOUNT, FIELD(live_until_ledger, U32)}},
     {"Burn", "burn", {ADDRESS(from), ASSET, AMOUNT}},
     {"Clawback", "clawback", {ADDRESS(from), ASSET, AMOUNT}},
     {"Mint", "mint", {ADDRESS(to), ASSET, AMOUNT}},

@@ -87,7 +87,7 @@ static void put_map(struct example *e, const struct sc_spec_type_map *map, unsig
         struct example key = {.arena = e->arena, .spec = e->spec};
         put_example(&key, &map->key_type, depth);
         struct span text = buf_finish(&key.text, e->arena);
-        json_key_span(&writer, span_starts_with(text, "\"") ? span_slice(text, 1, text.len - 1) : text);
+        json_key_span(&writer, text.len > 1 && *text.data == '"' ? span_slice(text, 1, text.len - 1) : text);
         put_example(e, &map->value_type, depth);
     }
     buf_put_byte(&e->text, '}');
@@ -108,6 +108,8 @@ static void put_defined(struct example *e, const struct sc_spec_entry *entry, un
 
 static void put_example(struct example *e, const struct sc_spec_type_def *type, unsigned depth) {
     struct buf *out = &e->text;
+    if (out->len >= EXAMPLE_WIDTH)
+        return;
     if (++depth > EXAMPLE_DEPTH && type->type == SC_SPEC_TYPE_OPTION) {
         buf_put_text(out, "null");
         return;

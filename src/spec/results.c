@@ -120,12 +120,20 @@ static void put_scalar(struct json_writer *out, const struct sc_val *value) {
     }
 }
 
+/* Whether it is a string that JSON cannot hold, or a map with such a key. */
+static bool has_raw_bytes(const struct sc_val *value) {
+    for (size_t i = 0; value->type == SCV_MAP && value->map && i < value->map->len; i++)
+        if (has_raw_bytes(&value->map->items[i].key))
+            return true;
+    return value->type == SCV_STRING && !utf8_is_valid(value->str);
+}
+
 static void put_value(struct printer *p, const struct sc_spec_type_def *type, const struct sc_val *value) {
     type = type ? spec_unwrap(type) : NULL;
     bool is_defined = type && type->type == SC_SPEC_TYPE_UDT;
     const struct sc_spec_entry *entry = is_defined && p->spec ? spec_type(p->spec, type->udt.name) : NULL;
     bool untyped = (type && type->type == SC_SPEC_TYPE_VAL) || (is_defined && !entry);
-    bool lossy = untyped ? value->type != SCV_VOID : value->type == SCV_STRING && !utf8_is_valid(value->str);
+    bool lossy = untyped ? value->type != SCV_VOID : has_raw_bytes(value);
     if (p->exact && lossy)
         xdr_to_json(&xdr_sc_val, value, p->out);
     else if (value->type == SCV_ERROR && entry && entry->kind == SC_SPEC_ENTRY_UDT_ERROR_ENUM_V0)

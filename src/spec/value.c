@@ -130,14 +130,20 @@ static bool parse_tagged(struct parser *p, const struct json *json, struct sc_va
     return resolve_names(p, json) && xdr_from_json(&xdr_sc_val, p->arena, json, value, NULL, p->error);
 }
 
-/* Whether it is {"u32": ...}, for a u32. Any built-in type but a map may be written so. */
+/* Whether it is {"u32": ...}, for a u32. Any built-in type may be written so. */
 static bool has_tag(const struct json *json, enum sc_val_type type) {
-    return type != SCV_MAP && json->kind == JSON_OBJECT && json->len == 1 &&
+    return json->kind == JSON_OBJECT && json->len == 1 &&
            span_is(json->first->key, xdr_enum_name(&xdr_sc_val_type, type));
 }
 
 static bool read_tagged(struct parser *p, const struct json *json, struct sc_val *value) {
     return parse_tagged(p, json, value) || blame(p, p->culprit ? p->culprit : json);
+}
+
+/* "map" can also be a map's one key, so it is a tag only before pairs of XDR-JSON values. */
+static bool is_tagged_map(const struct parser *p, const struct json *json) {
+    struct parser trial = *p;
+    return json_is(json->first, JSON_ARRAY) && json->first->len && parse_tagged(&trial, json, &(struct sc_val){0});
 }
 
 /* Collections */
@@ -333,8 +339,10 @@ static bool read_value(struct parser *p, const struct sc_spec_type_def *type, co
         parsed = json->kind == JSON_OBJECT ? read_tagged(p, json, value) : parse_tagged(p, json, value);
     else if (!spec_value_type(type, &value->type))
         parsed = parse_defined(p, type, json, value);
+    else if (has_tag(json, value->type) && (value->type != SCV_MAP || is_tagged_map(p, json)))
+        parsed = read_tagged(p, json, value);
     else
-        parsed = has_tag(json, value->type) ? read_tagged(p, json, value) : parse_built_in(p, type, json, value);
+        parsed = parse_built_in(p, type, json, value);
     return parsed || (!p->culprit && mismatch(p, type, json));
 }
 
