@@ -262,11 +262,18 @@ static bool run_one(struct work *work, struct error *error) {
     return ok;
 }
 
+/* An SDK loads only a snapshot of its own protocol. With no state to tell which that is, the user's code does. */
+static uint32_t sdk_protocol(const struct work *work) {
+    uint32_t of_code = work->world->code_protocol;
+    return of_code && !work->bench->state ? of_code : work->bench->ledger->info.protocol_version;
+}
+
 static bool write_state(struct work *work, struct error *error) {
     const char *path = work->job->state_out, *extension = strrchr(path, '.');
     struct buf snapshot = {0}, packed = {0};
     progress_show("writing %s", path);
-    bool ok = names_add_trust_lines(work->world, error) && snapshot_write(work->world->ledger, &snapshot, error);
+    bool ok = names_add_trust_lines(work->world, error) &&
+              snapshot_write(work->world->ledger, sdk_protocol(work), &snapshot, error);
     if (ok && extension && strcmp(extension, ".gz") == 0)
         gzip_put(&packed, buf_span(&snapshot));
     progress_clear();

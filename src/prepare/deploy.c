@@ -25,7 +25,11 @@ bool deploy_file(struct world *world, const char *path, struct hash *hash, struc
     struct span code;
     if (!world->services->load_code(world->services->context, path, &code, error))
         return false;
-    return (deploy_code(world, code, hash, error) && code_spec(world, hash, error)) || error_prefix(error, "%s", path);
+    if (!deploy_code(world, code, hash, error) || !code_spec(world, hash, error))
+        return error_prefix(error, "%s", path);
+    uint32_t protocol = module_protocol(world->services->modules, hash, code);
+    world->code_protocol = MAX(world->code_protocol, protocol);
+    return true;
 }
 
 bool deploy_executable(struct world *world, const struct hash *contract_id, const struct hash *code_hash,

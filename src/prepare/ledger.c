@@ -150,9 +150,15 @@ static void list_keys(const struct ledger *top, const struct ledger *layer, stru
     }
 }
 
+static int compare_keys(const void *a, const void *b) {
+    return xdr_compare(&xdr_ledger_key, a, b);
+}
+
 struct ledger_keys ledger_all_keys(const struct ledger *ledger, struct arena *arena) {
     struct key_list list = {.arena = arena};
     list_keys(ledger, ledger, &list);
+    if (list.keys.len)
+        qsort(list.keys.items, list.keys.len, sizeof *list.keys.items, compare_keys);
     return (struct ledger_keys){list.keys.items, list.keys.len};
 }
 

@@ -46,7 +46,7 @@ void ledger_put(struct ledger *ledger, const struct ledger_entry *entry, uint32_
 /* The key need not have an entry: afterwards it is known to be absent. */
 void ledger_delete(struct ledger *ledger, const struct ledger_key *key);
 
-/* The keys that have entries, in the order in which they were first put. */
+/* The keys that have entries, sorted. */
 struct ledger_keys ledger_all_keys(const struct ledger *ledger, struct arena *arena);
 
 /* Whether a test registered the contract natively, so that its snapshot has no code for it. */

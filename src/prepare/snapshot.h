@@ -18,8 +18,8 @@ bool snapshot_load(struct ledger *ledger, const char *path, struct snapshot_warn
 bool snapshot_parse(struct ledger *ledger, const char *name, struct span text, struct snapshot_warnings *warnings,
                     struct error *error);
 
-/* Writes the whole ledger as a snapshot that the SDK loads. */
-bool snapshot_write(struct ledger *ledger, struct buf *out, struct error *error);
+/* Writes the whole ledger as a snapshot for the SDK of that protocol. */
+bool snapshot_write(struct ledger *ledger, uint32_t protocol, struct buf *out, struct error *error);
 
 /* Writes only the entries under `keys`, and the cost parameters and other settings that are in force. */
 bool snapshot_write_case(struct ledger *ledger, struct ledger_keys keys, struct buf *out, struct error *error);

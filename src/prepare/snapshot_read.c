@@ -247,6 +247,9 @@ static bool load_header(struct loader *loader) {
         void *value = (uint8_t *)&loader->ledger->info + field->offset;
         if (!json)
             return error_set(loader->error, "%s: \"%s\" is missing", loader->snapshot->name, field->name);
+        if (json_get(&(struct json){.kind = JSON_OBJECT, .first = json->next}, field->name))
+            return fail_at(loader, json->source.data,
+                           arena_printf(&loader->scratch, "\"%s\" is there twice", field->name));
         if (!xdr_from_json(field->type, &loader->scratch, json, value, NULL, loader->error)) {
             error_prefix(loader->error, "%s", field->name);
             return place_error(loader->snapshot, json->source.data, loader->error);

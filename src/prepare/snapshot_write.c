@@ -1,6 +1,8 @@
-/* snapshot_write.c: writes snapshots in the form of SDK 25 and later. */
+/* snapshot_write.c: writes snapshots in the forms of SDK 23 and later. */
 #include "host/host.h"
 #include "prepare/snapshot.h"
+
+enum { FIRST_PROTOCOL_WITHOUT_PAIRS = 25 };
 
 #define FIELD(name, type)                                                                                              \
     { #name, &(type), offsetof(struct ledger_info, name) }
@@ -22,15 +24,28 @@ static void put_header(struct json_writer *writer, const struct ledger_info *inf
     }
 }
 
-static void put_item(struct json_writer *writer, const struct ledger_item *item) {
-    json_begin_object(writer);
-    xdr_to_json(&xdr_ledger_entry, item->entry, json_key(writer, "entry"));
-    json_key(writer, "live_until");
+static void put_live_until(struct json_writer *writer, const struct ledger_item *item) {
     if (item->entry->data.type == CONTRACT_DATA || item->entry->data.type == CONTRACT_CODE)
         json_put_u64(writer, item->live_until);
     else
         json_put_null(writer);
+}
+
+static void put_item(struct json_writer *writer, const struct ledger_item *item) {
+    json_begin_object(writer);
+    xdr_to_json(&xdr_ledger_entry, item->entry, json_key(writer, "entry"));
+    put_live_until(json_key(writer, "live_until"), item);
     json_end_object(writer);
+}
+
+static void put_pair(struct json_writer *writer, const struct ledger_key *key, const struct ledger_item *item) {
+    json_begin_array(writer);
+    xdr_to_json(&xdr_ledger_key, key, writer);
+    json_begin_array(writer);
+    xdr_to_json(&xdr_ledger_entry, item->entry, writer);
+    put_live_until(writer, item);
+    json_end_array(writer);
+    json_end_array(writer);
 }
 
 static bool write_keys(struct ledger *ledger, struct ledger_keys keys, struct buf *out, struct error *error) {
@@ -43,7 +58,9 @@ static bool write_keys(struct ledger *ledger, struct ledger_keys keys, struct bu
         struct arena scratch = {0};
         struct ledger_item item;
         ok = ledger_peek(ledger, &keys.items[i], &scratch, &item, error);
-        if (ok && item.entry)
+        if (ok && item.entry && ledger->info.protocol_version < FIRST_PROTOCOL_WITHOUT_PAIRS)
+            put_pair(&writer, &keys.items[i], &item);
+        else if (ok && item.entry)
             put_item(&writer, &item);
         arena_free(&scratch);
     }
@@ -53,9 +70,11 @@ static bool write_keys(struct ledger *ledger, struct ledger_keys keys, struct bu
     return ok;
 }
 
-bool snapshot_write(struct ledger *ledger, struct buf *out, struct error *error) {
+bool snapshot_write(struct ledger *ledger, uint32_t protocol, struct buf *out, struct error *error) {
     struct arena arena = {0};
-    bool ok = write_keys(ledger, ledger_all_keys(ledger, &arena), out, error);
+    struct ledger *labelled = ledger_overlay(&arena, ledger);
+    labelled->info.protocol_version = protocol;
+    bool ok = write_keys(labelled, ledger_all_keys(ledger, &arena), out, error);
     arena_free(&arena);
     return ok;
 }

@@ -33,6 +33,7 @@ struct world {
     bool use_aliases;      /* a name may be one of stellar-cli's */
     word_list assumptions; /* that hold for every run */
     uint64_t set_up_count;
+    uint32_t code_protocol; /* the newest that a deployed file was built for, or 0 */
 
     /* names.c */
     struct intern names;          /* in lower case */

@@ -195,3 +195,7 @@ bool module_cost_inputs(struct module_cache *cache, struct span code, struct con
     *inputs = module->cost_inputs;
     return true;
 }
+
+uint32_t module_protocol(struct module_cache *cache, const struct hash *hash, struct span code) {
+    return module_cache_get(cache, hash, code)->protocol;
+}
