@@ -1,0 +1,151 @@
+//! The folder of a saved call: `state.json`, `tx.xdr` and `call.json`.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::{env, fs, thread};
+
+thread_local! {
+    /// The folders that this thread's test has saved.
+    static FOLDERS: RefCell<Vec<PathBuf>> = const { RefCell::new(Vec::new()) };
+}
+
+/// The folder of the call that this test saved last.
+pub fn last_saved() -> Option<PathBuf> {
+    FOLDERS.with_borrow(|folders| folders.last().cloned())
+}
+
+/// The test harness names each test's thread after it.
+fn test_name() -> String {
+    thread::current().name().unwrap_or("unnamed").to_owned()
+}
+
+/// A test runs as TARGET/PROFILE/deps/NAME-HASH. Tests of two such programs may have one name.
+fn test_folder(package: &str) -> PathBuf {
+    let executable = env::current_exe().expect("the test's own path");
+    let name = executable.file_stem().unwrap_or_default().to_string_lossy();
+    let program = name.rsplit_once('-').map_or(&*name, |(program, _hash)| program);
+    let target = executable.ancestors().nth(3).expect("cargo's target folder");
+    let calls = env::var_os("SOROBAN_COST_CALLS").map_or_else(|| target.join("cost-calls"), PathBuf::from);
+    calls.join(package).join(format!("{program}.{}", test_name().replace("::", ".")))
+}
+
+fn write_file(path: PathBuf, content: impl AsRef<[u8]>) {
+    fs::write(&path, content).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
+}
+
+/// An envelope with no Soroban data, as `--build-only` makes, so that the profiler finds its footprint and auth.
+fn envelope(contract: &[u8], function: &[u8], logged: &[u8], arity: usize) -> Vec<u8> {
+    let words = |words: &[usize]| words.iter().flat_map(|&word| (word as u32).to_be_bytes()).collect::<Vec<_>>();
+    // The log has a void for no arguments, a lone one as it is, and several as a vector: its tag, a flag, its length.
+    let arguments = match arity {
+        0 => &[],
+        1 => logged,
+        _ => &logged[12..],
+    };
+    [
+        &words(&[2, 0])[..],           // a transaction, whose source is a plain account
+        &[0; 32],                      // its key
+        &words(&[100, 0, 1, 0, 0]),    // the fee, the sequence number, no conditions, no memo
+        &words(&[1, 0, 24, 0, 1]),     // one operation, with no source, invokes a contract, which has this address
+        contract,
+        &words(&[function.len()]),
+        function,
+        &[0; 3][..function.len().wrapping_neg() % 4],
+        &words(&[arity]),
+        arguments,
+        &words(&[0, 0, 0]), // no authorisations, no Soroban data, no signatures
+    ]
+    .concat()
+}
+
+pub struct SavedCall {
+    package: &'static str,
+    file: &'static str,
+    line: u32,
+    contract: String,
+    folder: PathBuf,
+    pub(crate) code: BTreeMap<String, PathBuf>,
+    pub(crate) function: String,
+    pub(crate) failed: bool,
+}
+
+impl SavedCall {
+    /// Makes the call's folder. A test's first call clears what its last run saved.
+    pub fn new(package: &'static str, file: &'static str, line: u32, contract: String) -> Self {
+        let test = test_folder(package);
+        let number = FOLDERS.with_borrow(Vec::len) + 1;
+        if number == 1 && test.exists() {
+            fs::remove_dir_all(&test).unwrap_or_else(|error| panic!("{}: {error}", test.display()));
+        }
+        let folder = test.join(number.to_string());
+        fs::create_dir_all(&folder).unwrap_or_else(|error| panic!("{}: {error}", folder.display()));
+        FOLDERS.with_borrow_mut(|folders| folders.push(folder.clone()));
+        Self { package, file, line, contract, folder, code: BTreeMap::new(), function: String::new(), failed: false }
+    }
+
+    pub fn add_code(&mut self, contract: String, wasm: impl AsRef<Path>) {
+        self.code.insert(contract, env::current_dir().expect("the current folder").join(wasm));
+    }
+
+    pub fn state_path(&self) -> PathBuf {
+        self.folder.join("state.json")
+    }
+
+    pub(crate) fn envelope_path(&self) -> PathBuf {
+        self.folder.join("tx.xdr")
+    }
+
+    pub(crate) fn profile_path(&self) -> PathBuf {
+        self.folder.join("profile.json")
+    }
+
+    /// The profiler's arguments for this call.
+    pub(crate) fn arguments(&self) -> Vec<String> {
+        let files = [("--tx", self.envelope_path()), ("--state", self.state_path())];
+        let files = files.iter().map(|(flag, path)| format!("{flag}={}", path.display()));
+        files.chain(self.code.iter().map(|(id, wasm)| format!("--replace={id}={}", wasm.display()))).collect()
+    }
+
+    /// Writes the call that the host logged. False if it is not the one that the client's `method` makes.
+    pub fn write(&mut self, method: &str, id: &[u8], function: &[u8], data: &[u8], arity: usize, failed: bool) -> bool {
+        self.function = String::from_utf8_lossy(function).into_owned();
+        self.failed = failed;
+        let method = method.trim_start_matches("r#");
+        if method != self.function && method.strip_prefix("try_") != Some(&self.function) {
+            return false;
+        }
+        write_file(self.envelope_path(), envelope(id, function, data, arity));
+        let call = serde_json::json!({
+            "schema": 1,
+            "package": self.package,
+            "test": test_name(),
+            "file": self.file,
+            "line": self.line,
+            "contract": self.contract,
+            "function": self.function,
+            "ok": !failed,
+            "code": self.code,
+        });
+        write_file(self.folder.join("call.json"), format!("{call:#}\n"));
+        println!("To profile this call: soroban-cost-profiler {}", self.command_line());
+        true
+    }
+
+    /// The arguments for a shell, with what is left to fill in.
+    fn command_line(&self) -> String {
+        let mut words: Vec<_> = self.arguments().iter().map(|word| quoted(word)).collect();
+        if self.code.is_empty() {
+            words.push("--wasm CONTRACT.wasm".to_owned());
+        }
+        words.join(" ")
+    }
+}
+
+fn quoted(word: &str) -> String {
+    if word.chars().all(|c| c.is_ascii_alphanumeric() || "-_=./".contains(c)) {
+        word.to_owned()
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
+}
