@@ -58,7 +58,8 @@ static struct slot *add_slot(struct host *h, const struct ledger_key *key, bool 
             found = (struct host_version){0};
         } else if (may_restore) {
             record->restored = record->writable = true;
-            found.live_until = storage_min_live_until(h, PERSISTENT);
+            /* If this overflows, footprint_build says so, after the charges that come before the real host's check. */
+            found.live_until = h->input->ledger.sequence_number + MAX(h->input->ledger.min_persistent_entry_ttl, 1) - 1;
         } else {
             h->result->archived = true;
             h->result->culprit_key = &slot->key;

@@ -119,6 +119,14 @@ static struct refusal link_imports(struct arena *arena, struct contract_module *
     return accepted;
 }
 
+/* The size of the module's own table or memory. An imported one counts for nothing. */
+static uint32_t own_size(const struct vm_module *decoded, enum vm_extern_kind kind) {
+    for (uint32_t i = 0; i < decoded->import_count; i++)
+        if (decoded->imports[i].kind == kind)
+            return 0;
+    return kind == VM_EXTERN_TABLE ? decoded->table.initial : decoded->memory.initial;
+}
+
 static struct refusal count_cost_inputs(struct contract_module *module, const struct vm_census *census) {
     const struct vm_module *decoded = module->traced.decoded;
     struct contract_code_cost_inputs *inputs = &module->cost_inputs;
@@ -126,7 +134,7 @@ static struct refusal count_cost_inputs(struct contract_module *module, const st
         .n_instructions = (uint32_t)(census->instructions + census->table_targets),
         .n_functions = decoded->function_count - decoded->imported_functions,
         .n_globals = decoded->global_count - decoded->imported_globals,
-        .n_table_entries = decoded->table.initial,
+        .n_table_entries = own_size(decoded, VM_EXTERN_TABLE),
         .n_types = decoded->type_count,
         .n_data_segments = decoded->data_count,
         .n_elem_segments = decoded->element_count,
@@ -140,11 +148,12 @@ static struct refusal count_cost_inputs(struct contract_module *module, const st
         inputs->n_data_segment_bytes += (uint32_t)decoded->data[i].content.len;
     if (decoded->start != VM_NO_FUNCTION)
         return invalid_input("a contract may not have a start function");
-    if (decoded->memory.initial == VM_PAGE_LIMIT)
+    uint32_t pages = own_size(decoded, VM_EXTERN_MEMORY);
+    if (pages == VM_PAGE_LIMIT)
         return invalid_input("the initial memory is 4 GiB");
-    if (inputs->n_data_segment_bytes > decoded->memory.initial * VM_PAGE_SIZE)
+    if (inputs->n_data_segment_bytes > pages * VM_PAGE_SIZE)
         return invalid_input("the data segments have more bytes than the initial memory");
-    if (elements > decoded->table.initial)
+    if (elements > inputs->n_table_entries)
         return invalid_input("the element segments have more entries than the table");
 
     for (size_t i = 0; i < decoded->sections.len; i++) {

@@ -42,6 +42,10 @@ impl Maker<'_> {
     }
 
     pub fn liabilities(&mut self, balance: i64, limit: i64) -> Liabilities {
+        if self.slip() {
+            let mut any = || self.dice.pick(&[0, -1, balance.saturating_add(1), i64::MAX]);
+            return Liabilities { buying: any(), selling: any() };
+        }
         let mut up_to = |most: i64| self.dice.pick(&[0, most / 2, (most - 50).max(0)]);
         Liabilities { buying: up_to(limit - balance), selling: up_to(balance) }
     }
@@ -55,7 +59,7 @@ impl Maker<'_> {
         for index in 0..self.dice.pick(&[0, 0, 0, 1, 2, 3, 3, 20]) {
             let key = public_key(KEYS.len() - 1 - index);
             let key = match self.dice.below(20) {
-                19 => SignerKey::HashX(key),
+                19 => self.dice.pick(&[SignerKey::HashX, SignerKey::PreAuthTx])(key),
                 18 => {
                     let payload = self.letters(1, 64).try_into().expect("short");
                     SignerKey::Ed25519SignedPayload(SignerKeyEd25519SignedPayload { ed25519: key, payload })
@@ -66,17 +70,20 @@ impl Maker<'_> {
         }
         signers.sort();
         let balance = self.holding_amount();
+        let last_use = AccountEntryExtensionV3 { ext: ExtensionPoint::V0, seq_ledger: 1, seq_time: TimePoint(2) };
         let sponsorship = AccountEntryExtensionV2 {
             num_sponsored: self.dice.between(0, 2),
             num_sponsoring: self.dice.between(0, 3),
-            signer_sponsoring_i_ds: list(signers.iter().map(|_| SponsorshipDescriptor(None))),
-            ext: AccountEntryExtensionV2Ext::V0,
+            signer_sponsoring_i_ds: list(
+                signers.iter().map(|_| SponsorshipDescriptor(self.dice.chance(30).then(|| account_id(1)))),
+            ),
+            ext: self.dice.pick(&[AccountEntryExtensionV2Ext::V0, AccountEntryExtensionV2Ext::V3(last_use)]),
         };
         let ext = self.dice.pick(&[AccountEntryExtensionV1Ext::V0, AccountEntryExtensionV1Ext::V2(sponsorship)]);
         let ext = AccountEntryExtensionV1 { liabilities: self.liabilities(balance, i64::MAX), ext };
         let entry = AccountEntry {
             account_id: id.clone(),
-            balance,
+            balance: if self.slip() && self.dice.chance(30) { -1 } else { balance },
             seq_num: SequenceNumber(1),
             num_sub_entries: signers.len() as u32 + self.dice.pick(&[0, 0, 0, 1, 3, 980, 1000]),
             inflation_dest: self.dice.chance(10).then(|| account_id(0)),

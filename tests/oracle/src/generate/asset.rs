@@ -120,7 +120,9 @@ impl Maker<'_> {
         }
         let balance = self.holding_amount();
         let limit = if self.dice.chance(10) { balance.saturating_add(100) } else { i64::MAX };
-        let ext = TrustLineEntryV1 { liabilities: self.liabilities(balance, limit), ext: TrustLineEntryV1Ext::V0 };
+        let pools = TrustLineEntryExtensionV2 { liquidity_pool_use_count: 1, ext: TrustLineEntryExtensionV2Ext::V0 };
+        let ext = self.dice.pick(&[TrustLineEntryV1Ext::V0, TrustLineEntryV1Ext::V2(pools)]);
+        let ext = TrustLineEntryV1 { liabilities: self.liabilities(balance, limit), ext };
         let ext = if self.dice.chance(20) { TrustLineEntryExt::V1(ext) } else { TrustLineEntryExt::V0 };
         // Authorised, authorised only to keep liabilities, and open to clawback.
         let flags = self.dice.pick(&[5, 5, 5, 5, 5, 1, 1, 1, 0, 2, 6]);

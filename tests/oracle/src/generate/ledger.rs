@@ -10,7 +10,10 @@ use crate::{
 };
 use rand::seq::SliceRandom;
 use sha2::{Digest, Sha256};
-use soroban_env_host::{DEFAULT_XDR_RW_LIMITS, Vm, vm::ParsedModule};
+use soroban_env_host::{
+    DEFAULT_XDR_RW_LIMITS,
+    vm::{ParsedModule, VersionedContractCodeCostInputs},
+};
 use stellar_xdr::*;
 
 pub use ContractDataDurability::{Persistent, Temporary};
@@ -41,9 +44,9 @@ pub fn code_key(hash: &Hash) -> LedgerKey {
 pub fn empty_state(dice: &mut super::Dice) -> State {
     let max_entry_ttl = dice.pick(&[3_110_400, 3_110_400, 600_000, 5000]);
     let min_persistent_entry_ttl = dice.pick(&[4096, 120_960, 10]).min(max_entry_ttl);
-    // Near the end of 32 bits an extension overflows. A validator could not restore an entry any later than this.
-    let last = u32::MAX - min_persistent_entry_ttl;
-    let sequence_number = if dice.chance(2) { last - dice.between(0, max_entry_ttl) } else { dice.between(2, 1 << 26) };
+    // Near the end of 32 bits an extension overflows, and then so does the life of a new entry.
+    let left = max_entry_ttl + min_persistent_entry_ttl;
+    let sequence_number = if dice.chance(2) { u32::MAX - dice.between(0, left) } else { dice.between(2, 1 << 26) };
     State {
         protocol_version: PROTOCOL,
         sequence_number,
@@ -74,13 +77,20 @@ impl Maker<'_> {
         let LedgerKey::ContractData(LedgerKeyContractData { contract, key, durability }) = key.clone() else {
             panic!("not a key of contract data")
         };
+        // A snapshot that was edited by hand can hold what no contract could have stored.
+        let val = match self.slip() && self.dice.chance(30) {
+            true if self.dice.chance(30) => self.bad_value(),
+            true => self.altered(val),
+            false => val,
+        };
         let ext = ExtensionPoint::V0;
         self.provide(LedgerEntryData::ContractData(ContractDataEntry { ext, contract, key, durability, val }));
     }
 
-    /// The counts of a module that an upload would accept.
-    pub fn cost_inputs(&self, wasm: &[u8]) -> Option<ContractCodeCostInputs> {
-        Vm::new(&self.host, ContractId::default(), wasm).ok()?;
+    /// The counts of a module that a validator could put in its cache. It may still fail to link or to start.
+    fn cost_inputs(&self, wasm: &[u8]) -> Option<ContractCodeCostInputs> {
+        let size = VersionedContractCodeCostInputs::V0 { wasm_bytes: wasm.len() };
+        ParsedModule::new_with_isolated_engine(&self.host, wasm, size).ok()?;
         ParsedModule::extract_refined_contract_cost_inputs(&self.host, wasm).ok()
     }
 
@@ -107,7 +117,7 @@ impl Maker<'_> {
 
     /// Puts a contract in the ledger and the footprint, with the instance storage that its steps asked for.
     pub fn provide_instance(&mut self, contract: &ScAddress, executable: ContractExecutable) {
-        let storage = self.instance_storage.remove(contract).filter(|pairs| !pairs.is_empty()).map(entries);
+        let storage = self.instance_storage.remove(contract).map(entries);
         self.touch(&instance_key(contract), Access::Read);
         if !self.slip() {
             self.provide_data(
@@ -192,6 +202,9 @@ impl Maker<'_> {
             } else {
                 read_only.push(key);
             }
+        }
+        if self.slip() && self.dice.chance(10) {
+            read_only.push(LedgerKey::Ttl(LedgerKeyTtl { key_hash: Hash([0; 32]) }));
         }
         let ext = match marked.is_empty() {
             true => SorobanTransactionDataExt::V0,

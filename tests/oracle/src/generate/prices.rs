@@ -6,6 +6,9 @@ use soroban_env_host::budget::Budget;
 use std::sync::LazyLock;
 use stellar_xdr::*;
 
+/// The cost types up to `ComputeSha256Hash` are those that nearly every transaction is charged.
+const COMMON_TYPES: usize = ContractCostType::ComputeSha256Hash as usize + 1;
+
 static NETWORK: LazyLock<[Vec<ContractCostParamEntry>; 2]> = LazyLock::new(network_prices);
 
 /// For CPU and for memory. The host shows its own only in a table, whose last four columns they are.
@@ -37,8 +40,17 @@ pub fn settings(dice: &mut Dice) -> [ConfigSettingEntry; 2] {
             price.const_term = price.const_term.clamp(300, 1000);
         }
     }
-    if dice.chance(4) {
-        let price = &mut prices[dice.index(2)][dice.pick(&[0, 1, 2, 3, 4, 5, 6, 7, 8, 13, 33, 42])];
+    if dice.chance(10) {
+        // Most types cost no memory, and many have no linear term. Here every term shows, and each charge rounds.
+        let mut stream = dice.stream();
+        for price in prices.iter_mut().flat_map(|prices| &mut prices[1..]) {
+            price.const_term += stream.gen_range(1..20);
+            price.linear_term += stream.gen_range(50..200);
+        }
+    }
+    if dice.chance(5) {
+        let among = if dice.chance(60) { COMMON_TYPES } else { ContractCostType::VARIANTS.len() };
+        let price = &mut prices[dice.index(2)][dice.index(among)];
         let term = if dice.chance(50) { &mut price.const_term } else { &mut price.linear_term };
         *term = dice.pick(&[0, 0, 0, 1 << 20, 1 << 58, i64::MAX]);
     }

@@ -282,6 +282,12 @@ impl Maker<'_> {
                 super::damage::change_bytes(self.dice, &mut content);
                 string(content)
             }
+            ScVal::ContractInstance(ScContractInstance { executable, storage: Some(map) }) => {
+                match self.altered(ScVal::Map(Some(map))) {
+                    ScVal::Map(storage) => ScVal::ContractInstance(ScContractInstance { executable, storage }),
+                    other => other,
+                }
+            }
             ScVal::Symbol(_) if self.dice.chance(70) => self.typed("Symbol"),
             ScVal::Address(_) if self.dice.chance(70) => self.typed("AddressObject"),
             ScVal::I128(_) if self.dice.chance(70) => self.typed("I128Val"),
