@@ -13,7 +13,7 @@ static void break_line(struct json_writer *writer) {
 }
 
 /* Writes what goes before a value or a key, and returns where to write that. */
-static struct buf *begin_value(struct json_writer *writer) {
+static inline struct buf *begin_value(struct json_writer *writer) {
     if (writer->depth && !writer->after_key) {
         if (writer->after_value)
             buf_put_byte(writer->out, ',');
@@ -56,7 +56,9 @@ void json_end_array(struct json_writer *writer) {
 
 struct json_writer *json_key_span(struct json_writer *writer, struct span key) {
     json_put_string(writer, key);
-    buf_put_text(writer->out, writer->pretty ? ": " : ":");
+    buf_put_byte(writer->out, ':');
+    if (writer->pretty)
+        buf_put_byte(writer->out, ' ');
     writer->after_key = true;
     return writer;
 }
@@ -77,8 +79,13 @@ void json_put_bool(struct json_writer *writer, bool value) {
     buf_put_text(begin_value(writer), value ? "true" : "false");
 }
 
+/* With printf, numbers took two thirds of the time of writing a profile. */
 void json_put_u64(struct json_writer *writer, uint64_t value) {
-    buf_printf(begin_value(writer), "%" PRIu64, value);
+    size_t len = 1;
+    for (uint64_t rest = value; rest >= 10; rest /= 10)
+        len++;
+    for (uint8_t *digits = buf_extend(begin_value(writer), len); len--; value /= 10)
+        digits[len] = (uint8_t)('0' + value % 10);
 }
 
 void json_put_i64(struct json_writer *writer, int64_t value) {

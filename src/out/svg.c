@@ -122,6 +122,21 @@ static void put_fitted(struct buf *out, const char *text, size_t room) {
     buf_put_text(out, text[end] ? "\u2026" : "");
 }
 
+/* A name that does not fit loses its path first, since its end says most. */
+static const char *label_of(const struct profile_function *function, size_t room) {
+    const char *label = function->name;
+    if (function->kind == WORK_HOST && strlen(label) > room && strchr(label, ' '))
+        label = strchr(label, ' ') + 1;
+    for (size_t left = strlen(label); left > room;) {
+        size_t segment = strcspn(label, ":<");
+        if (strncmp(label + segment, "::", 2) != 0)
+            break;
+        label += segment + 2;
+        left -= segment + 2;
+    }
+    return label;
+}
+
 /* A change is shaded by how much of the box it is: under a tenth, under a half, or more. */
 static void put_class(const struct picture *picture, uint32_t frame, enum work_kind kind) {
     const struct graph *graph = picture->graph;
@@ -158,7 +173,8 @@ static void put_frame(const struct picture *picture, uint32_t frame) {
     buf_put_text(out, "\"/>");
     if (width / PIXEL >= 2 * PADDING + 3 * LETTER) {
         buf_printf(out, "<text x=\"%u\" y=\"%u\">", x / PIXEL + PADDING, y + ROW - 6);
-        put_fitted(out, function->name, (width / PIXEL - 2 * PADDING) / LETTER);
+        size_t room = (width / PIXEL - 2 * PADDING) / LETTER;
+        put_fitted(out, label_of(function, room), room);
         buf_put_text(out, "</text>");
     }
     buf_put_text(out, "</g>\n");

@@ -32,11 +32,16 @@ function firstAfter(row, position) {
   return low;
 }
 
-/** A name in so many letters. Its path goes first, since the end says most. @param {string} name @param {number} room */
+/** A name in so many letters. Its paths go first, since their ends say most. @param {string} name @param {number} room */
 function fitted(name, room) {
-  let label = name.length > room ? name.replace(/^\[host\] /, "") : name;
-  for (let shorter; label.length > room && (shorter = label.replace(/^\w+::/, "")) !== label;) label = shorter;
-  return label.length > room ? [...label.slice(0, 2 * room)].slice(0, room - 1).join("") + "…" : label;
+  const forms = [
+    name,
+    name.replace(/^\[host\] |\b(?:\w+::)+(?=\w+(?:::|[<>, ]))/g, ""),
+    name.replace(/^\[host\] |.*::(?=\w+$)/, ""),
+  ];
+  return (
+    forms.find((form) => form.length <= room) ?? [...forms[2].slice(0, 2 * room)].slice(0, room - 1).join("") + "…"
+  );
 }
 
 /** Boxes too narrow to tell apart, joined into runs of one colour. */
@@ -124,6 +129,11 @@ export class Chart {
   zoomTo(box) {
     this.#zoomed = this.#cursor = box;
     this.#view(box?.start ?? 0, box ? box.end - box.start : this.#whole);
+  }
+
+  /** Scrolls the page so that the chosen box and its first callees are in sight. */
+  reveal() {
+    this.#outline.scrollIntoView({ block: "nearest" });
   }
 
   get #whole() {
@@ -276,7 +286,7 @@ export class Chart {
       this.#view(box.start, this.#to - this.#from);
     }
     this.#drawCursor();
-    this.#outline.scrollIntoView({ block: "nearest" });
+    this.reveal();
     const { left, bottom } = this.#outline.getBoundingClientRect();
     this.#owner.point(box, left, bottom - ROW / 2);
   }

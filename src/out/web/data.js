@@ -43,7 +43,6 @@
  * @property {number} cpu_simulated
  * @property {Record<string, Charge>} cost_types
  * @property {Cost} totals
- * @property {string | null} settings
  * @property {Record<string, number>} resources
  * @property {(Place & {resource: string, used: number, limit: number})[]} limits_exceeded
  * @property {Record<string, number>} fee

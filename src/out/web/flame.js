@@ -44,6 +44,17 @@ function matcher(query) {
   return (name) => pattern.test(name);
 }
 
+/** @param {Tree} tree */
+function caption({ graph, metric, root, isComparison }) {
+  const limit = limitOf(graph, metric);
+  const parts = [
+    `${metric.label}: ${count(root.total)} ${metric.unit}`,
+    isComparison && `was ${count(root.totalBefore)} (${relativeChange(root.totalBefore, root.total)})`,
+    limit && `${share(root.total, limit)} of the limit`,
+  ];
+  return parts.filter(Boolean).join(", ");
+}
+
 export class Flame {
   #tree;
   #chart;
@@ -52,7 +63,7 @@ export class Flame {
   #hits = new Set();
   #tooltip = new Tooltip();
   #matched = html("output", { class: "matched" });
-  #empty = html("p", { class: "empty", hidden: true });
+  #caption = html("p", { class: "caption" });
   #reset = html("button", { class: "reset", click: () => this.#resetZoom() }, "Reset Zoom");
   #search = html("input", {
     type: "search",
@@ -92,8 +103,8 @@ export class Flame {
         legend(tree.isComparison ? CHANGE_KEYS : KIND_KEYS),
         html("div", { class: "tools" }, this.#matched, this.#search, this.#reset),
       ),
+      this.#caption,
       this.#chart.element,
-      this.#empty,
       this.#tooltip.element,
     );
   }
@@ -101,10 +112,14 @@ export class Flame {
   /** Draws the tree as it was last measured. The element must be in the document. */
   update() {
     const tree = this.#tree;
-    this.#empty.hidden = tree.root.width > 0;
-    fill(this.#empty, `${tree.metric.label}: none in this call.`);
+    fill(this.#caption, caption(tree));
     this.#findHits();
     this.#chart.show(this.#inTime ? tree.timelineRows() : tree.flameRows(), this.#inTime);
+  }
+
+  /** For when something has opened over the chosen frame. */
+  reveal() {
+    this.#chart.reveal();
   }
 
   /** The keys that work anywhere on a page. A second Ctrl-F is left to the browser. @param {KeyboardEvent} event */

@@ -1,27 +1,15 @@
 // picture.js: the script of the standalone SVG. It puts a live flame graph in the place of the still one.
-import { limitOf, pageData } from "./data.js";
+import { pageData } from "./data.js";
 import { html, svg } from "./dom.js";
-import { count, relativeChange, share } from "./figures.js";
 import { Flame } from "./flame.js";
 import { Tree } from "./tree.js";
-
-/** @param {Tree} tree */
-function caption({ graph, metric, root, isComparison }) {
-  const limit = limitOf(graph, metric);
-  const parts = [
-    `${metric.label}: ${count(root.total)} ${metric.unit}`,
-    isComparison && `was ${count(root.totalBefore)} (${relativeChange(root.totalBefore, root.total)})`,
-    limit && `${share(root.total, limit)} of the limit`,
-  ];
-  return parts.filter(Boolean).join(", ");
-}
 
 /** @param {import("./data.js").Graph} graph */
 function showPicture(graph) {
   const tree = new Tree(graph);
   tree.measure(graph.metrics[0]);
   const flame = new Flame(tree);
-  const heading = html("header", {}, html("h1", {}, graph.title), html("p", {}, caption(tree)));
+  const heading = html("h1", {}, graph.title);
   const whole = { width: "100%", height: "100%" };
   const still = /** @type {SVGGElement} */ (document.querySelector("#still"));
   const picture = /** @type {SVGSVGElement} */ (still.ownerSVGElement);

@@ -21,6 +21,7 @@ export function showReport(profile) {
   const flame = new Flame(tree, (frame) => {
     rankings.choose(frame.callable);
     source.open(tree.ownLineOf(frame) ?? /** @type {import("./data.js").FunctionRow} */ (frame.callable));
+    flame.reveal();
   });
   onkeydown = (event) => (event.key === "Escape" && !source.element.hidden ? source.close() : flame.onPageKey(event));
   showPage({

@@ -1,6 +1,6 @@
 // summary.js: the parts of the report that no metric changes: the outcome, the limits, the fee, findings and notes.
 import { html } from "./dom.js";
-import { capitalised, compact, count, share } from "./figures.js";
+import { capitalised, count, share } from "./figures.js";
 import { panel } from "./layout.js";
 import { gauge } from "./table.js";
 
@@ -9,15 +9,27 @@ import { gauge } from "./table.js";
 
 const STROOPS_PER_XLM = 1e7;
 const SHOWN_LEVELS = 6;
+const SHOWN_FINDINGS = 3;
+
+/** A message, with what it has between backticks as code. @param {string} text */
+function prose(text) {
+  return text.split(/`([^`]*)`/).map((part, i) => (i % 2 ? html("code", {}, part) : part));
+}
+
+/** A list whose later items are folded away. @param {string} kind @param {Element[]} items @param {number} shown */
+function foldedList(kind, items, shown) {
+  const rest = items.length > shown + 1 ? items.splice(shown) : [];
+  const summary = html("summary", {}, `${count(rest.length)} more`);
+  return [
+    html("ul", { class: kind }, items),
+    rest.length > 0 && html("details", {}, summary, html("ul", { class: kind }, rest)),
+  ];
+}
 
 /** @param {Profile} profile @param {SourceDrawer} source */
 function failureStack({ stack }, source) {
   const levels = stack.map((level) => html("li", {}, html("code", {}, level.name), " ", source.link(level)));
-  const rest = levels.splice(SHOWN_LEVELS);
-  return [
-    levels.length > 0 && html("ul", {}, levels),
-    rest.length > 0 && html("details", {}, html("summary", {}, `${count(rest.length)} more`), html("ul", {}, rest)),
-  ];
+  return levels.length ? foldedList("levels", levels, SHOWN_LEVELS) : [];
 }
 
 /** @param {Profile} profile @param {Labels} labels @param {SourceDrawer} source */
@@ -36,7 +48,7 @@ export function outcome(profile, labels, source) {
       ? html("p", {}, html("b", { class: "badge good" }, "Returned"), result)
       : html("p", {}, html("b", { class: "badge bad" }, "Failed"), profile.cause),
     failureStack(profile, source),
-    profile.hints.map((hint) => html("p", { class: "warn" }, hint)),
+    profile.hints.map((hint) => html("div", { class: "warn" }, prose(hint))),
     excesses,
   );
 }
@@ -62,9 +74,9 @@ function meter(used, limit, unit, note) {
   );
 }
 
-/** @param {string} label @param {Element} bar @param {number} number @param {string} note */
-function gaugeRow(label, bar, number, note) {
-  const figures = [html("span", {}, count(number)), html("span", { class: "faint" }, note)];
+/** @param {string} label @param {Element} bar @param {number} number @param {number} whole @param {string} note */
+function gaugeRow(label, bar, number, whole, note) {
+  const figures = [count(number), note, share(number, whole)].map((figure) => html("span", {}, figure));
   return html("li", {}, html("span", {}, capitalised(label)), bar, figures);
 }
 
@@ -75,7 +87,7 @@ function otherLimits({ resources, limits }, labels) {
     // The sizes of single items matter only near their limits.
     if (!limit || key === "instructions" || key === "mem_bytes" || (key.startsWith("max_") && used <= limit / 2))
       return null;
-    return gaugeRow(label, limitGauge(used, limit), used, `${share(used, limit)} of ${count(limit)}`);
+    return gaugeRow(label, limitGauge(used, limit), used, limit, `of ${count(limit)}`);
   });
   return html("ul", { class: "gauges" }, rows);
 }
@@ -84,9 +96,7 @@ function otherLimits({ resources, limits }, labels) {
 function feeParts({ fee }, labels) {
   const parts = Object.entries(labels.fee_labels).filter(([key]) => fee[key]);
   parts.sort(([a], [b]) => fee[b] - fee[a]);
-  const rows = parts.map(([key, label]) =>
-    gaugeRow(label, gauge(fee[key], fee.total), fee[key], share(fee[key], fee.total)),
-  );
+  const rows = parts.map(([key, label]) => gaugeRow(label, gauge(fee[key], fee.total), fee[key], fee.total, ""));
   return html("ul", { class: "gauges" }, rows);
 }
 
@@ -94,7 +104,7 @@ function feeParts({ fee }, labels) {
 export function totals(profile, labels) {
   const { cpu, mem, fee, limits } = profile;
   const simulated = profile.ok && `An RPC simulation pads this to ${count(profile.cpu_simulated)}`;
-  const allocated = `${compact(profile.mem_allocated)} allocated in all, which the graph shows`;
+  const allocated = `${count(profile.mem_allocated)} allocated in all, which the graph shows`;
   return html(
     "div",
     { class: "totals" },
@@ -126,10 +136,10 @@ export function findings(profile, source) {
         html("span", { class: "faint" }, `${count(finding.cpu)} instructions`),
         source.link(finding),
       ),
-      html("p", {}, finding.message),
+      html("div", {}, prose(finding.message)),
     ),
   );
-  return items.length > 0 && panel("Findings", html("ul", { class: "findings" }, items));
+  return items.length > 0 && panel("Findings", foldedList("findings", items, SHOWN_FINDINGS));
 }
 
 /** @param {Profile} profile */
@@ -137,8 +147,7 @@ export function notes(profile) {
   const lines = [
     !profile.findings.length && "No findings: none of the wasteful patterns holds a large share of the cost.",
     ...profile.assumptions,
-    profile.settings && `Limits and prices: ${profile.settings}.`,
   ];
-  const items = lines.map((line) => line && html("li", {}, line));
+  const items = lines.map((line) => line && html("li", {}, prose(line)));
   return panel("Notes", html("ul", { class: "notes" }, items));
 }

@@ -1,0 +1,4 @@
+// all.js: every test of the pages, in one browser. Run it with node, after `make playground`.
+import "./flame.js";
+import "./playground.js";
+import "./report.js";

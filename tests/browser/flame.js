@@ -1,0 +1,143 @@
+// flame.js: the flame graph, in the standalone SVG and in the report alike.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import {
+  BORROW,
+  DUMMY,
+  MAGENTA,
+  ROOT,
+  assertHas,
+  box,
+  boxes,
+  clickBox,
+  grouped,
+  hover,
+  output,
+  pageTest,
+  press,
+  profileOf,
+  run,
+  saved,
+  scratch,
+  search,
+  text,
+  texts,
+} from "./support.js";
+
+const DEBT = "vault::risk::covered_debt";
+const HOSTILE = `</script><img src=x onerror=alert(1)>]]>&"';é漢`;
+
+const profile = profileOf(BORROW);
+const totalOf = (/** @type {string} */ name) => profile.functions.find((row) => row.name === name)?.total.cpu ?? 0;
+const percent = (/** @type {number} */ part, whole = profile.cpu) => `${((100 * part) / whole).toFixed(1)}%`;
+
+/** A call of the dummy contract in which a function has that name. */
+function hostileCall() {
+  const wasm = fs.readFileSync(`${ROOT}/${DUMMY}`, "latin1");
+  const name = Buffer.from(HOSTILE).toString("latin1");
+  const changed = wasm.replace(/_ZN14dummy_contract11times_seven17h\w{16}E/g, (old) => name.padEnd(old.length, "x"));
+  const file = saved("hostile.wasm", Buffer.from(changed, "latin1"));
+  return ["--wasm", file, "--fn", "compute_heavy_loop", "--", "--iterations", "20000"];
+}
+
+function branchingCall() {
+  const flags = ["--enable-annotations", "--debug-names", "--output", scratch("branching.wasm")];
+  run("wat2wasm", ["tests/browser/branching.wat", ...flags]);
+  return ["--wasm", scratch("branching.wasm"), "--fn", "branch"];
+}
+
+for (const format of ["svg", "html"]) {
+  const borrow = output(`borrow.${format}`, BORROW);
+
+  pageTest(
+    `${format}: hover gives the name, the line, the cost and its shares`,
+    () => borrow,
+    async (page) => {
+      const cost = totalOf(DEBT);
+      const tip = await hover(page, DEBT);
+      assertHas(tip, DEBT, `Total|${grouped(cost)} instructions`, `transaction|${percent(cost)}`);
+      assertHas(tip, `limit|${percent(cost, profile.limits.instructions)}`);
+      assert.match(tip, /fixtures\/vault\/src\/risk\.rs:\d+/);
+      assert.match(await hover(page, "[host] call"), /called at fixtures\/vault\/src\/risk\.rs:\d+/);
+
+      const kinds = [DEBT, "vault::risk::OracleClient::price", "[host] call", "root"];
+      const fills = await Promise.all(kinds.map(async (label) => (await box(page, label)).fill));
+      const keys = await page.$$eval(".legend i", (all) => all.map((key) => getComputedStyle(key).backgroundColor));
+      assert.equal(new Set(fills).size, 4);
+      assert.deepEqual(keys, fills);
+    },
+  );
+
+  pageTest(
+    `${format}: a click zooms, and Reset Zoom undoes it`,
+    () => borrow,
+    async (page) => {
+      const whole = (await box(page, "root")).width;
+      const before = (await box(page, DEBT)).width;
+      assert.ok(Math.abs(before - (whole * totalOf(DEBT)) / profile.cpu) < 1);
+      await clickBox(page, DEBT);
+      assert.equal((await box(page, DEBT)).width, whole);
+      await page.click("::-p-text(Reset Zoom)");
+      assert.equal((await box(page, DEBT)).width, before);
+    },
+  );
+
+  pageTest(
+    `${format}: search marks hits in magenta, and counts each stack once`,
+    () => borrow,
+    async (page) => {
+      const marked = async () => (await boxes(page)).filter(({ fill }) => fill === MAGENTA).map(({ label }) => label);
+      const matched = `Matched: ${grouped(totalOf(DEBT))} instructions (${percent(totalOf(DEBT))})`;
+      assert.equal(await search(page, "COVERED_debt"), matched);
+      assert.deepEqual(await marked(), [DEBT]);
+      assert.equal(await search(page, "/covered_debt|PriceOracle::price$/", "Meta"), matched);
+      assert.deepEqual(await marked(), [DEBT, "price_oracle::PriceOracle::price"]);
+      assertHas(await search(page, "[instantiate]"), grouped(totalOf("[instantiate]")));
+      assert.equal(await search(page, "/(/"), "Not a valid regular expression");
+      assert.equal(await search(page, "nothing has this name"), "No match");
+      assert.deepEqual(await marked(), []);
+    },
+  );
+
+  pageTest(
+    `${format}: the keyboard moves, zooms and resets`,
+    () => borrow,
+    async (page) => {
+      const before = (await box(page, DEBT)).width;
+      await page.focus(".search");
+      await press(page, "Tab", "ArrowDown", "ArrowDown");
+      assert.equal(await text(page, ".tooltip strong"), DEBT);
+      await press(page, "ArrowLeft");
+      assert.ok((await text(page, ".tooltip strong")) < DEBT);
+      await press(page, "ArrowRight", "Enter");
+      assert.equal((await box(page, DEBT)).width, (await box(page, "root")).width);
+      await press(page, "Escape", "Escape");
+      assert.equal((await box(page, DEBT)).width, before);
+    },
+  );
+
+  pageTest(
+    `${format}: a hostile name stays text`,
+    () => output(`hostile.${format}`, hostileCall()),
+    async (page) => {
+      assertHas(await search(page, HOSTILE), "Matched");
+      const [hit] = (await boxes(page)).filter(({ fill }) => fill === MAGENTA);
+      assertHas(await hover(page, hit.label), HOSTILE);
+      await clickBox(page, hit.label);
+      assert.deepEqual(await texts(page, "img"), []);
+    },
+  );
+
+  pageTest(
+    `${format}: 65,535 stacks need few elements, and all can be reached`,
+    () => output(`big.${format}`, branchingCall()),
+    async (page) => {
+      assert.ok((await page.$$eval("*", (all) => all.length)) < 3000);
+      assertHas(await search(page, "left"), "Matched");
+      await page.focus(".chart");
+      await press(page, ...Array(20).fill("ArrowDown"), "Enter");
+      const stack = (await boxes(page)).map(({ label }) => label);
+      assert.equal(stack.filter((label) => /left|right/.test(label)).length, 16);
+    },
+  );
+}

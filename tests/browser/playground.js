@@ -1,0 +1,93 @@
+// playground.js: the site that `make playground` has built.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import {
+  BORROW,
+  DUMMY,
+  ROOT,
+  assertHas,
+  grouped,
+  hover,
+  output,
+  pageTest,
+  profileOf,
+  saved,
+  text,
+  texts,
+} from "./support.js";
+
+/** @import { Page } from "puppeteer-core" */
+
+const SITE = `${ROOT}/build/site`;
+const index = () => `${SITE}/index.html`;
+const own = profileOf(["--wasm", DUMMY, "--fn", "storage_loop", "--", "--iterations", "7"]);
+
+/** Drags a file in from outside the browser, and waits for the page to name it. @param {Page} page @param {string} file */
+async function drop(page, file) {
+  const session = await page.createCDPSession();
+  for (const type of /** @type {const} */ (["dragEnter", "dragOver", "drop"]))
+    await session.send("Input.dispatchDragEvent", {
+      type,
+      x: 400,
+      y: 400,
+      data: { items: [], files: [file], dragOperationsMask: 1 },
+    });
+  await page.waitForSelector(`#drop ::-p-text("${file.split("/").at(-1)}")`);
+}
+
+pageTest("each sample has its report and its files", index, async (page) => {
+  const samples = await page.$$eval("nav a", (links) => links.map((link) => link.getAttribute("href")));
+  assert.ok(samples.length >= 5);
+  for (const sample of samples) {
+    await Promise.all([page.waitForNavigation(), page.click(`nav [href="${sample}"]`)]);
+    const [svg, json] = await page.$$eval("#downloads a", (links) => links.map((link) => link.getAttribute("href")));
+    const { cpu } = JSON.parse(fs.readFileSync(`${SITE}/${json}`, "utf8"));
+    assertHas(await text(page, ".caption"), grouped(cpu));
+    assertHas(fs.readFileSync(`${SITE}/${svg}`, "utf8"), grouped(cpu));
+    assert.ok(await page.$(".listing"));
+  }
+});
+
+pageTest("a dropped profile takes the sample's place, however it was saved", index, async (page) => {
+  const json = (/** @type {string} */ title) => JSON.stringify({ ...own, title }, null, 1).replaceAll("\n", "\r\n");
+  const files = {
+    plain: json("plain"),
+    marked: `\ufeff${json("marked")}`,
+    wide: Buffer.from(`\ufeff${json("wide")}`, "utf16le"),
+  };
+  for (const [name, content] of Object.entries(files)) {
+    await drop(page, saved(`${name}.json`, content));
+    assert.equal(await text(page, ".bar h1"), name);
+    assertHas(await hover(page, "root"), grouped(own.cpu));
+  }
+});
+
+pageTest("a scenario's profile, chosen by the button, offers its steps", index, async (page) => {
+  const file = output("steps.json", BORROW.slice(0, 2));
+  const steps = JSON.parse(fs.readFileSync(file, "utf8"));
+  const [chooser] = await Promise.all([page.waitForFileChooser(), page.click("#choose")]);
+  await chooser.accept([file]);
+  await page.locator("#steps [value=withdraw]").click();
+  assert.deepEqual(await texts(page, "#steps label"), Object.keys(steps));
+  assertHas(await text(page, ".caption"), grouped(steps.withdraw.cpu));
+});
+
+pageTest("a file that is no sound profile gets its reason, and the report stays", index, async (page) => {
+  const before = await text(page, "main");
+  const reasons = {
+    "it is not JSON": "root;a 12",
+    "it is not a profile": "[1]",
+    "its schema is 2": JSON.stringify({ ...own, schema: 2 }),
+    "stacks[1] is damaged": JSON.stringify({ ...own, stacks: own.stacks.with(1, { ...own.stacks[1], parent: 1 }) }),
+    "a part of the profile is missing": JSON.stringify({ ...own, findings: undefined }),
+  };
+  for (const [number, [reason, content]] of Object.entries(reasons).entries()) {
+    await drop(page, saved(`bad${number}.json`, content));
+    assertHas(await text(page, "#problem"), reason);
+    assert.equal(await text(page, "main"), before);
+  }
+  const huge = saved("huge.json", "");
+  fs.truncateSync(huge, 2 ** 28 + 1);
+  await drop(page, huge);
+  assertHas(await text(page, "#problem"), "larger than 256 MiB");
+});
