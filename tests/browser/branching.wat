@@ -1,6 +1,5 @@
 ;; Two functions that each call both, sixteen deep, so that every call has a stack of its own.
 (module
-  (@custom "contractenvmetav0" "\00\00\00\00\00\00\00\16\00\00\00\00")
   (func $left (param $depth i32)
     (br_if 0 (i32.eqz (local.tee $depth (i32.sub (local.get $depth) (i32.const 1)))))
     (call $left (local.get $depth))

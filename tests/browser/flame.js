@@ -26,6 +26,7 @@ import {
 
 const DEBT = "vault::risk::covered_debt";
 const HOSTILE = `</script><img src=x onerror=alert(1)>]]>&"';é漢`;
+const PROTOCOL_22_SECTION = "\0\x1e\x11contractenvmetav0" + "\0\0\0\0" + "\0\0\0\x16" + "\0\0\0\0";
 
 const profile = profileOf(BORROW);
 const totalOf = (/** @type {string} */ name) => profile.functions.find((row) => row.name === name)?.total.cpu ?? 0;
@@ -41,9 +42,10 @@ function hostileCall() {
 }
 
 function branchingCall() {
-  const flags = ["--enable-annotations", "--debug-names", "--output", scratch("branching.wasm")];
-  run("wat2wasm", ["tests/browser/branching.wat", ...flags]);
-  return ["--wasm", scratch("branching.wasm"), "--fn", "branch"];
+  const file = scratch("branching.wasm");
+  run("wat2wasm", ["tests/browser/branching.wat", "--debug-names", "--output", file]);
+  fs.appendFileSync(file, PROTOCOL_22_SECTION);
+  return ["--wasm", file, "--fn", "branch"];
 }
 
 for (const format of ["svg", "html"]) {

@@ -85,13 +85,14 @@ export class Tree {
 
     const { stacks } = this.graph;
     const totals = new Float64Array(stacks.length);
+    const weight = (/** @type {number} */ i) => (stacks[i].line ? totals[i] : -1);
     for (let i = stacks.length; i--;) {
       const frame = this.#frameOf[i];
       const self = amount(stacks[i].self, metric);
       frame.self += self;
       frame.selfBefore += amount(stacks[i].before, metric);
       totals[i] += self;
-      if (!frame.stack || totals[i] >= totals[frame.stack]) frame.stack = i;
+      if (!frame.stack || weight(i) >= weight(frame.stack)) frame.stack = i;
       if (i) totals[stacks[i].parent ?? 0] += totals[i];
     }
     for (const frame of this.frames.toReversed()) {
@@ -105,7 +106,7 @@ export class Tree {
     }
   }
 
-  /** The frame's dearest stack. @param {Frame} frame */
+  /** The frame's dearest stack that has a line. @param {Frame} frame */
   stackOf(frame) {
     return this.graph.stacks[frame.stack];
   }
