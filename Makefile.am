@@ -54,6 +54,8 @@ libprofiler_a_SOURCES += \
 	src/xdr/entries.h \
 	src/xdr/forms.c \
 	src/xdr/from_json.c \
+	src/xdr/history.c \
+	src/xdr/history.h \
 	src/xdr/interface.c \
 	src/xdr/interface.h \
 	src/xdr/keys.c \
@@ -301,6 +303,28 @@ libprofiler_a_SOURCES += \
 	src/prepare/world.h \
 	$(END)
 
+# src/prepare: the network
+libprofiler_a_SOURCES += \
+	src/prepare/network/endpoint.c \
+	src/prepare/network/endpoint.h \
+	src/prepare/network/http.c \
+	src/prepare/network/http.h \
+	src/prepare/network/past.c \
+	src/prepare/network/past.h \
+	src/prepare/network/remote.c \
+	src/prepare/network/remote.h \
+	src/prepare/network/rewind.c \
+	src/prepare/network/rpc.c \
+	src/prepare/network/rpc.h \
+	src/prepare/network/verdict.c \
+	$(END)
+
+# src/http is a program of its own, which the profiler finds beside itself.
+bin_PROGRAMS += soroban-cost-profiler-http
+soroban_cost_profiler_http_SOURCES = src/http/main.c src/http/protocol.h
+soroban_cost_profiler_http_CPPFLAGS = $(AM_CPPFLAGS) $(CURL_CFLAGS)
+soroban_cost_profiler_http_LDADD = libprofiler.a $(CURL_LIBS)
+
 # src/dwarf
 libprofiler_a_SOURCES += \
 	src/dwarf/align.c \
@@ -449,6 +473,8 @@ soroban_cost_profiler_SOURCES = \
 	src/cli/job.c \
 	src/cli/job.h \
 	src/cli/main.c \
+	src/cli/network.c \
+	src/cli/network.h \
 	src/cli/options.c \
 	src/cli/options.def \
 	src/cli/options.h \

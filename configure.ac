@@ -22,6 +22,7 @@ AS_IF([test "$enable_coverage" = yes], [BUILD_CFLAGS="$BUILD_CFLAGS --coverage"]
 AC_SUBST([BUILD_CFLAGS])
 
 PKG_CHECK_MODULES([DEPS], [zlib hogweed nettle gmp libsecp256k1])
+PKG_CHECK_MODULES([CURL], [libcurl >= 7.66])
 
 # libdwarf has a pkg-config file from 0.3 on. Before that, its headers are in libdwarf/.
 PKG_CHECK_MODULES([DWARF], [libdwarf], [], [

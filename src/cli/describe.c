@@ -75,6 +75,8 @@ struct profile *workbench_profile(struct workbench *bench, struct run *run, cons
     word_list assumptions = run->assumptions;
     for (size_t i = 0; i < world->assumptions.len; i++)
         LIST_PUSH(&run->arena, &assumptions, world->assumptions.items[i]);
+    for (size_t i = 0; i < bench->network.remote.assumptions.len; i++)
+        LIST_PUSH(&run->arena, &assumptions, bench->network.remote.assumptions.items[i]);
     struct profile_input input = {
         .trace = run->trace,
         .result = run->result,

@@ -54,7 +54,7 @@ bool job_from_options(struct workbench *bench, const char *scenario, struct job 
     const char *envelope = option_value(options, OPTION_TX);
     *job = (struct job){
         .only = option_value(options, OPTION_ONLY),
-        .envelope_name = envelope ? file_name(envelope) : NULL,
+        .envelope_name = envelope ? file_name(envelope) : "--tx-hash",
         .resimulate = option_value(options, OPTION_RESIMULATE),
         .target = {option_value(options, OPTION_WASM), option_value(options, OPTION_ID),
                    option_value(options, OPTION_CONSTRUCTOR_ARGS)},
@@ -72,6 +72,7 @@ bool job_from_options(struct workbench *bench, const char *scenario, struct job 
             return false;
     }
     return read_pairs(bench, job, error) &&
+           network_envelope(&bench->network, options, &bench->arena, &job->envelope, error) &&
            (!envelope || file_read_text(&bench->arena, envelope, ENVELOPE_SIZE_LIMIT, &job->envelope, error));
 }
 
@@ -176,6 +177,7 @@ static bool hand_over(void *context, struct run *run, const struct measure *step
     measurement.profile = workbench_profile(work->bench, run, title_of(run, step), arena);
     measurement.passed = holds_to_declarations(run, measurement.profile, arena) &&
                          (step && step->expects_error ? step->as_expected : profile_passed(measurement.profile));
+    network_judge(&work->bench->network, work->bench->options, run, measurement.profile, arena);
     return save_case(work, run, step, error) && job->on_measure(job->context, &measurement, error);
 }
 

@@ -141,6 +141,8 @@ static bool check_operands(const struct options *options, struct error *error) {
     if (option_value(options, OPTION_HELP) || option_value(options, OPTION_HELP_ALL) ||
         option_value(options, OPTION_VERSION))
         return true;
+    if (options->operands.len > wanted && option_value(options, OPTION_RPC_HEADER)) /* it may be a secret */
+        return error_set(error, "a word belongs to no option; a header goes in quotes: --rpc-header 'Name: value'");
     if (options->command == COMMAND_PROFILE)
         return !options->operands.len ||
                error_set(error,

@@ -14,7 +14,7 @@ static bool check_usage(const struct job *job, struct error *error) {
     if (job->envelope.data)
         return true;
     if (job->resimulate)
-        return error_set(error, "--resimulate needs a transaction: give one with --tx");
+        return error_set(error, "--resimulate needs a transaction: give one with --tx or --tx-hash");
     return job->target.wasm || job->target.id ||
            error_set(error, "there is nothing to run: give --wasm, --id or --tx; --help shows examples");
 }

@@ -74,13 +74,15 @@ bool workbench_open(struct workbench *bench, const struct options *options, stru
     for (size_t i = 0; i < options->values[OPTION_DEBUG].len; i++)
         if (!offer_debug(bench, options->values[OPTION_DEBUG].items[i], error))
             return error_prefix(error, "--debug");
-    return read_ceiling(bench, error) && read_seed(bench, error) && read_frames(bench, error);
+    return read_ceiling(bench, error) && read_seed(bench, error) && read_frames(bench, error) &&
+           network_open(&bench->network, options, &bench->services, &bench->arena, error);
 }
 
 void workbench_close(struct workbench *bench) {
     const char *warning;
     for (size_t i = 0; (warning = symbols_warning(bench->symbols, i)); i++)
         console_warning("%s", warning);
+    network_close(&bench->network);
     symbols_free(bench->symbols);
     module_cache_free(bench->services.modules);
     arena_free(&bench->arena);
@@ -102,11 +104,13 @@ static bool load_ledger(struct workbench *bench, const char *state, struct error
     struct ledger *ledger = ledger_new(&bench->arena);
     if ((state && !load_state(ledger, state, error)) || (settings && !settings_load(ledger, settings, error)))
         return false;
+    const char *given = settings ? "the settings file's, and otherwise " : "the state's, and otherwise ";
+    const char *others = bench->network.endpoint.url ? "the network's" : "mainnet's of " MAINNET_SETTINGS_DATE;
+    bench->settings_name = arena_printf(&bench->arena, "%s%s", ledger->settings.given ? given : "", others);
+    if (!network_fill(&bench->network, ledger, state, error))
+        return false;
     bench->ledger = ledger;
     bench->state = state ? arena_text(&bench->arena, span_of_text(state)) : NULL;
-    const char *given = settings ? "the settings file's, and otherwise " : "the state's, and otherwise ";
-    bench->settings_name =
-        arena_printf(&bench->arena, "%smainnet's of " MAINNET_SETTINGS_DATE, ledger->settings.given ? given : "");
     return true;
 }
 
@@ -117,5 +121,6 @@ struct world *workbench_world(struct workbench *bench, const char *state, struct
     bench->world = ARENA_NEW(arena, struct world);
     world_init(bench->world, arena, bench->ledger, &bench->services);
     bench->world->seed = bench->seed;
+    network_seed(&bench->network, bench->options, bench->world);
     return bench->world;
 }

@@ -2,6 +2,7 @@
  * use it, and it turns a run into a profile. */
 #pragma once
 
+#include "cli/network.h"
 #include "cli/options.h"
 #include "prepare/run.h"
 #include "profile/profile.h"
@@ -13,6 +14,7 @@ struct workbench {
     struct arena arena;
     struct services services;
     struct symbols *symbols;
+    struct network network;
 
     /* These may be changed between jobs. */
     uint64_t ceiling;         /* 0 for the default: what an envelope declares, or else DEFAULT_CEILING */

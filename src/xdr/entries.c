@@ -236,12 +236,12 @@ static const struct xdr_type entry_v1 = {STRUCT(MEMBER(sponsoring_id, sponsorshi
 
 #undef T
 #define T struct ledger_entry_ext
-static const struct xdr_type entry_ext = {EXTENSION(1, v1, entry_v1)};
+const struct xdr_type xdr_ledger_entry_ext = {EXTENSION(1, v1, entry_v1)};
 
 #undef T
 #define T struct ledger_entry
-const struct xdr_type xdr_ledger_entry = {
-    STRUCT(MEMBER(last_modified_ledger_seq, xdr_u32), MEMBER(data, xdr_ledger_entry_data), MEMBER(ext, entry_ext))};
+const struct xdr_type xdr_ledger_entry = {STRUCT(
+    MEMBER(last_modified_ledger_seq, xdr_u32), MEMBER(data, xdr_ledger_entry_data), MEMBER(ext, xdr_ledger_entry_ext))};
 
 /* Keys */
 

@@ -20,7 +20,7 @@ extern const struct xdr_type xdr_sc_val, xdr_sc_val_type, xdr_sc_error, xdr_sc_e
     xdr_diagnostic_event;
 
 extern const struct xdr_type xdr_asset, xdr_trust_line_asset, xdr_signer_key, xdr_ledger_entry_type, xdr_ledger_key,
-    xdr_ledger_entry, xdr_ledger_entry_data, xdr_ttl_entry, xdr_contract_data_durability;
+    xdr_ledger_entry, xdr_ledger_entry_data, xdr_ledger_entry_ext, xdr_ttl_entry, xdr_contract_data_durability;
 
 extern const struct xdr_type xdr_config_setting_id, xdr_config_setting_entry, xdr_config_upgrade_set;
 
