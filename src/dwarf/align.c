@@ -150,7 +150,7 @@ static void fill_view(struct aligner *al, struct arena *scratch, struct view *vi
             inlinings[id] = arena_copy(al->arena, &call, sizeof call);
         }
     const uint32_t *origins = match_origins(&p);
-    doubts_add(&al->result.doubts, &p, origins);
+    doubts_add(&al->result.doubts, al->arena, &p, origins);
     start_spots(al, view, p.deployed.nodes.len);
     for (size_t id = 0; id < p.deployed.nodes.len; id++) {
         const struct node *node = &p.deployed.nodes.items[id];

@@ -24,6 +24,7 @@ static int32_t *balance_of(struct balance *balance, uint64_t key) {
 struct inquiry {
     const struct pairing *pairing;
     struct balance constants, operations;
+    struct balance kept_calls; /* by twin function: the calls of it that have a partner */
 };
 
 static const struct node *node_at(const struct flow *flow, uint32_t id) {
@@ -147,6 +148,24 @@ static uint32_t operation_of(const struct flow *flow, const struct node *node) {
     return is_access(node) || (is_subtraction(node) && !right_constant(flow, node)) ? node->opcode : node->hash[0];
 }
 
+static bool is_lone_binary(const struct node *node) {
+    return node && is_alone(node) && node->opcode >= VM_I32_EQZ && node->operand_count == 2;
+}
+
+/* Whether what uses an operation with no partner has, in the twin, another such operation in its place. */
+static bool replaces_another(struct inquiry *q, const struct node *node) {
+    const struct pairing *p = q->pairing;
+    const struct node *user = node_at(&p->deployed, node->consumer);
+    const struct node *twin_user = user ? node_at(&p->twin, user->partner) : NULL;
+    for (size_t i = 0; twin_user && is_lone_binary(node) && i < twin_user->operand_count; i++) {
+        const struct node *other = node_at(&p->twin, flow_operand(&p->twin, twin_user, i));
+        if (is_lone_binary(other) && !may_be_made_up(other) &&
+            *balance_of(&q->operations, operation_of(&p->twin, other)) < 0)
+            return true;
+    }
+    return false;
+}
+
 static bool conflicts(struct inquiry *q, const struct node *node) {
     const struct pairing *p = q->pairing;
     const struct node *twin = node_at(&p->twin, node->partner);
@@ -157,17 +176,18 @@ static bool conflicts(struct inquiry *q, const struct node *node) {
     uint32_t operation = operation_of(&p->deployed, node);
     bool is_surplus = *balance_of(&q->operations, operation) > 0;
     if (!twin)
-        return is_surplus && !may_be_made_up(node);
+        return is_surplus && (!may_be_made_up(node) || replaces_another(q, node));
     if (operation != operation_of(&p->twin, twin))
         return is_surplus && *balance_of(&q->operations, operation_of(&p->twin, twin)) < 0;
     return senses[node->opcode].compares && senses_conflict(p, node, twin);
 }
 
-/* wasm-opt keeps one of several calls that end a function alike, but never drops the last that reaches the host. */
-static bool is_lost_call(const struct flow *twin, const struct node *node, struct balance *kept_calls) {
+/* wasm-opt keeps one of several calls that end branches alike, but drops no other that reaches the host. */
+static bool is_lost_call(struct inquiry *q, const struct node *node) {
+    const struct flow *twin = &q->pairing->twin;
+    const struct node *user = node_at(twin, node->consumer);
     return is_alone(node) && node->opcode == VM_CALL && twin->program->routines[node->immediate].calls_host &&
-           (twin->nodes.items[node->consumer == NO_NODE ? 0 : node->consumer].opcode == VM_DROP ||
-            *balance_of(kept_calls, node->immediate) == 0);
+           ((user && user->opcode == VM_DROP) || *balance_of(&q->kept_calls, node->immediate) == 0);
 }
 
 static void weigh(struct inquiry *q, const struct flow *flow, int32_t weight) {
@@ -178,29 +198,23 @@ static void weigh(struct inquiry *q, const struct flow *flow, int32_t weight) {
             *balance_of(&q->operations, operation_of(flow, node)) += weight;
 }
 
-static void add_conflict(struct doubts *doubts, const struct node *twin) {
-    if (twin && doubts->conflicts < KEPT_CONFLICTS)
-        doubts->places[doubts->conflicts] = twin->offset;
-    doubts->conflicts++;
-}
-
-void doubts_add(struct doubts *doubts, const struct pairing *p, const uint32_t *origins) {
-    struct inquiry q = {p, .constants.arena = p->arena, .operations.arena = p->arena};
+void doubts_add(struct doubts *doubts, struct arena *arena, const struct pairing *p, const uint32_t *origins) {
+    const struct node *twin = p->twin.nodes.items, *end = twin + p->twin.nodes.len, *origin = twin;
+    struct inquiry q = {p, .constants.arena = p->arena, .operations.arena = p->arena, .kept_calls.arena = p->arena};
     weigh(&q, &p->deployed, 1);
     weigh(&q, &p->twin, -1);
     for (size_t id = 0; id < p->deployed.nodes.len; id++) {
         const struct node *node = &p->deployed.nodes.items[id];
+        origin = origins[id] == NO_NODE ? origin : &twin[origins[id]];
         doubts->landmarks += node->is_landmark;
         doubts->unmatched += is_alone(node);
         if (conflicts(&q, node))
-            add_conflict(doubts, node_at(&p->twin, origins[id]));
+            LIST_PUSH(arena, &doubts->conflicts, origin->offset);
     }
-    const struct node *twin = p->twin.nodes.items, *end = twin + p->twin.nodes.len;
-    struct balance kept_calls = {.arena = p->arena};
     for (const struct node *node = twin; node < end; node++)
         if (node->opcode == VM_CALL && !is_alone(node))
-            ++*balance_of(&kept_calls, node->immediate);
+            ++*balance_of(&q.kept_calls, node->immediate);
     for (const struct node *node = twin; node < end; node++)
-        if (is_lost_call(&p->twin, node, &kept_calls))
-            add_conflict(doubts, node);
+        if (is_lost_call(&q, node))
+            LIST_PUSH(arena, &doubts->conflicts, node->offset);
 }

@@ -282,32 +282,32 @@ static const char *path_of(struct module_symbols *m, const struct offer *offer) 
     return offer->build.path ? text_safe(&m->symbols->arena, span_of_text(offer->build.path)) : "the code itself";
 }
 
-/* Where the code differs from its twin's, at a line of the user's if one is known. */
-static const char *place_of_conflict(struct module_symbols *m) {
-    const uint32_t *places = m->twin.alignment->doubts.places;
-    const char *function = "";
-    for (size_t i = 0; i < KEPT_CONFLICTS; i++) {
-        struct chain chain = {.depth = 0};
-        if (places[i])
-            add_twin_frames(m, places[i], &chain);
-        for (const struct source_frame *frame = chain.frames + chain.depth; frame-- > chain.frames;)
-            if (frame->origin == ORIGIN_OWN && frame->line)
-                return arena_printf(&m->symbols->arena, " at %s:%u", frame->file, frame->line);
-        if (chain.depth && !*function)
-            function = arena_printf(&m->symbols->arena, " in %s", chain.frames[0].name);
+/* The first line of the user's at which the code differs from its twin's; line 0 if there is none. Conflicts in
+ * libraries move no such line, and come mostly from alignment mistaking one of their many like functions for another.
+ */
+static struct source_frame first_conflict(struct module_symbols *m, const struct alignment *alignment) {
+    for (size_t i = 0; alignment && i < alignment->doubts.conflicts.len; i++) {
+        struct chain chain;
+        chain.depth = 0;
+        add_twin_frames(m, alignment->doubts.conflicts.items[i], &chain);
+        while (chain.depth-- > 0)
+            if (chain.frames[chain.depth].origin == ORIGIN_OWN && chain.frames[chain.depth].line)
+                return chain.frames[chain.depth];
     }
-    return function;
+    return (struct source_frame){0};
 }
 
 static void note_twin(struct module_symbols *m, struct offer *offer, const struct alignment *alignment) {
     const char *path = path_of(m, offer);
     if (alignment)
         NOTE(m, "Lines were inferred by aligning the code with its debug twin, %s.", path);
-    if (alignment && alignment->doubts.conflicts)
+    struct source_frame conflict = first_conflict(m, alignment);
+    if (conflict.line)
         WARN(m,
-             "%s looks like a build of another revision: its code differs%s. Lines may be wrong until the contract "
+             "%s looks like a build of another revision: its code differs near %s:%u. Lines may be wrong until the "
+             "contract "
              "and its twin (" BUILD_COMMAND ") are built from the same source.",
-             path, place_of_conflict(m));
+             path, conflict.file, conflict.line);
     const char *changed = offer->kind == OFFER_CODE ? NULL : sources_changed_since(&m->symbols->sources, &offer->build);
     if (changed)
         WARN(m, "%s is older than %s, whose lines may have moved. Run " BUILD_COMMAND " again.", path, changed);

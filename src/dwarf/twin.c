@@ -82,7 +82,7 @@ static const char *try_aligning(struct arena *arena, const struct vm_module *mod
 }
 
 static bool fits_better(const struct doubts *a, const struct doubts *b) {
-    return a->conflicts != b->conflicts ? a->conflicts < b->conflicts : a->unmatched < b->unmatched;
+    return a->conflicts.len != b->conflicts.len ? a->conflicts.len < b->conflicts.len : a->unmatched < b->unmatched;
 }
 
 /* Whether the user is likely to have taken the offer for the module's twin. A file that is named may be meant for

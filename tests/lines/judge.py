@@ -9,6 +9,7 @@ import truth
 
 CALL, ORIGIN_OWN = 0x10, 0
 IN_CALLER = None  # an instruction with no line of the user's takes its caller's
+FIRST_VIEW = 0  # in place of a twin function, where the call does not tell which: an indirect one
 MAX_INLINING = 12
 
 
@@ -67,7 +68,9 @@ def verdicts(locate, deployed, twin_path, places):
     """For each (twin function, deployed offset): our line, and the set of lines that the map allows. The set is empty
     where the map cannot say, as for code that wasm-opt made up."""
     twin = Twin(locate, twin_path)
-    calls = (offset for _, body in truth.functions(deployed.read_bytes()) for offset, opcode, _ in body if opcode == CALL)
+    calls = (
+        offset for _, body in truth.functions(deployed.read_bytes()) for offset, opcode, _ in body if opcode == CALL
+    )
     inlined = twin.callee.keys() - {places.get(offset) for offset in calls}
     rows = subprocess.run([locate, "views", deployed, twin_path], capture_output=True, text=True, check=True).stdout
     found = {}
@@ -75,6 +78,7 @@ def verdicts(locate, deployed, twin_path, places):
         _, function, offset, *origins = map(int, row.split())
         expected = twin.true_lines(places[offset], function, inlined) if offset in places else set()
         found[function, offset] = Verdict(twin.line_of(origins) if origins[0] else UNPLACED, expected)
+        found.setdefault((FIRST_VIEW, offset), found[function, offset])
     return found
 
 

@@ -70,7 +70,8 @@ static void print_time(const struct vm_module *deployed, const struct vm_module 
         clock_t taken = clock() - start;
         least = run == 0 ? taken : MIN(least, taken);
     }
-    printf("%.2f %zu %zu %zu\n", 1000.0 * least / CLOCKS_PER_SEC, doubts.landmarks, doubts.unmatched, doubts.conflicts);
+    printf("%.2f %zu %zu %zu\n", 1000.0 * least / CLOCKS_PER_SEC, doubts.landmarks, doubts.unmatched,
+           doubts.conflicts.len);
 }
 
 int main(int argc, char **argv) {

@@ -1,4 +1,4 @@
-"""Usage: measure.py BUILD_FOLDER WASM_OPT SCENARIO DEBUG_BUILD...
+"""Usage: measure.py BUILD_FOLDER SCENARIO DEBUG_BUILD...
 
 Optimises the debug builds as `stellar contract build` does, plays the scenario, which finds them as wasm/NAME.wasm, and
 prints for each how much of the CPU that ran, and how many host calls, we put on the line that wasm-opt's source map
@@ -22,9 +22,9 @@ HOST_FUNCTION = 2  # a kind of node in a trace
 
 
 class Contract:
-    def __init__(self, locate, wasm_opt, debug_build, folder):
+    def __init__(self, locate, debug_build, folder):
         self.name = debug_build.name.split(".")[0]
-        wasm, places = truth.optimise(wasm_opt, debug_build.read_bytes())
+        wasm, places = truth.optimise(debug_build.read_bytes())
         deployed = folder / "wasm" / f"{self.name}.wasm"
         deployed.write_bytes(wasm)
         shutil.copy(debug_build, folder / "twins")
@@ -35,8 +35,8 @@ class Contract:
         imports = truth.import_count(wasm)
         code = (instruction for _, body in truth.functions(wasm) for instruction in body)
         sites = {offset for offset, opcode, immediates in code if opcode == judge.CALL and immediates[0] < imports}
-        for (_, offset), verdict in self.verdicts.items():
-            if offset in sites:
+        for (function, offset), verdict in self.verdicts.items():
+            if offset in sites and function != judge.FIRST_VIEW:
                 self.call_sites.add(verdict)
 
     def passes(self):
@@ -85,12 +85,12 @@ def score_trace(rows, contracts):
             node.contract.host_calls.add(node.caller, calls * (kind == HOST_FUNCTION))
 
 
-def main(build, wasm_opt, scenario, *debug_builds):
+def main(build, scenario, *debug_builds):
     with tempfile.TemporaryDirectory() as name:
         folder = pathlib.Path(name)
         for part in "wasm", "twins":
             (folder / part).mkdir()
-        contracts = [Contract(build / "locate", wasm_opt, path, folder) for path in debug_builds]
+        contracts = [Contract(build / "locate", path, folder) for path in debug_builds]
         traces = subprocess.check_output([build / "costs", shutil.copy(scenario, folder), folder / "twins"], text=True)
     for trace in traces.split("\n\n"):
         score_trace(trace.strip().splitlines(), {contract.hash: contract for contract in contracts})

@@ -1,4 +1,6 @@
-"""Optimises a debug build as `stellar contract build` does, and asks wasm-opt where each instruction came from.
+"""Usage: truth.py DEBUG_BUILD DEPLOYED
+
+Optimises a debug build as `stellar contract build` does, and asks wasm-opt where each instruction came from.
 
 wasm-opt is given a source map in which an instruction's "line" is its own offset. Keeping that map makes it write a few
 instructions more, so its output is compared with the plain one, which is what gets deployed.
@@ -7,8 +9,10 @@ instructions more, so its output is compared with the plain one, which is what g
 import json
 import pathlib
 import subprocess
+import sys
 import tempfile
 
+WASM_OPT = pathlib.Path(__file__).resolve().with_name("wasm-opt")
 FLAGS = "-Oz --converge --mvp-features --enable-mutable-globals --enable-sign-ext --enable-bulk-memory".split()
 BASE64 = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
 IMPORT_SECTION, CODE_SECTION = 2, 10
@@ -111,7 +115,7 @@ def common(a, b, folder):
         i, j = i + (mark != "b"), j + (mark != "a")
 
 
-def optimise(wasm_opt, debug_build):
+def optimise(debug_build):
     """The bytes to deploy, and for the offset of each instruction that the map places, its offset in `debug_build`."""
     offsets = [offset for _, body in functions(debug_build) for offset, _, _ in body]
     steps = (vlq(offset - before) for before, offset in zip([0, *offsets], offsets))
@@ -121,7 +125,7 @@ def optimise(wasm_opt, debug_build):
         (folder / "in.wasm").write_bytes(strip(debug_build))
         (folder / "in.map").write_text(json.dumps(source_map, separators=(",", ":")))
         for more in ["-o", "plain.wasm"], ["-o", "mapped.wasm", "-ism", "in.map", "-osm", "out.map"]:
-            subprocess.run([wasm_opt, "in.wasm", *FLAGS, *more], cwd=folder, check=True)
+            subprocess.run([WASM_OPT, "in.wasm", *FLAGS, *more], cwd=folder, check=True)
         deployed = (folder / "plain.wasm").read_bytes()
         lines = read_map(json.loads((folder / "out.map").read_text())["mappings"])
         plain, mapped = (
@@ -130,3 +134,8 @@ def optimise(wasm_opt, debug_build):
         )
         pairs = common([i[1:] for i in plain], [i[1:] for i in mapped], folder)
         return deployed, {plain[i][0]: lines[mapped[j][0]] for i, j in pairs if lines.get(mapped[j][0])}
+
+
+if __name__ == "__main__":
+    source, output = map(pathlib.Path, sys.argv[1:])
+    output.write_bytes(optimise(source.read_bytes())[0])

@@ -3,11 +3,12 @@
 
 extern crate alloc;
 
-use alloc::{string::ToString, vec};
+use alloc::{format, vec};
 use k256::ecdsa::signature::hazmat::PrehashVerifier;
 use k256::ecdsa::{Signature, VerifyingKey};
+use miniz_oxide::{deflate, inflate};
 use num_bigint::BigUint;
-use serde_json::Value;
+use roxmltree::{Document, Node};
 use sha3::{Digest, Keccak256};
 use soroban_sdk::{
     contract, contracterror, contractevent, contractimpl, contracttype, Address, Bytes, BytesN,
@@ -17,7 +18,7 @@ use soroban_sdk::{
 #[contracterror]
 #[derive(Clone, Copy)]
 pub enum Error {
-    NotJson = 1,
+    NotXml = 1,
     Unknown = 2,
     NotKey = 3,
 }
@@ -47,17 +48,19 @@ pub struct Notary;
 
 #[contractimpl]
 impl Notary {
-    /// Files a JSON object under the hash of its canonical form, with the weight of each field.
+    /// Files an XML document under the hash of its outline, with the weight of each field.
     pub fn file(env: Env, owner: Address, document: String) -> Result<BytesN<32>, Error> {
         owner.require_auth();
         let mut text = vec![0; document.len() as usize];
         document.copy_into_slice(&mut text);
-        let value: Value = serde_json::from_slice(&text).map_err(|_| Error::NotJson)?;
+        let text = core::str::from_utf8(&text).map_err(|_| Error::NotXml)?;
+        let tree = Document::parse(text).map_err(|_| Error::NotXml)?;
         let mut fields = Map::new(&env);
-        for (name, field) in value.as_object().ok_or(Error::NotJson)? {
-            fields.set(String::from_str(&env, name), weigh(field));
+        for field in tree.root_element().children().filter(Node::is_element) {
+            let name = String::from_str(&env, field.tag_name().name());
+            fields.set(name, weigh(field));
         }
-        let digest = BytesN::from_array(&env, &keccak(value.to_string().as_bytes()));
+        let digest = BytesN::from_array(&env, &keccak(format!("{tree:?}").as_bytes()));
         let record = Record {
             owner: owner.clone(),
             fields,
@@ -88,6 +91,14 @@ impl Notary {
         BytesN::from_array(&env, &level[0])
     }
 
+    /// Compresses a document, and makes sure that it can be had back.
+    pub fn pack(env: Env, document: Bytes) -> Option<Bytes> {
+        let plain = document.to_alloc_vec();
+        let packed = deflate::compress_to_vec(&plain, 6);
+        let unpacked = inflate::decompress_to_vec(&packed).ok()?;
+        (unpacked == plain).then(|| Bytes::from_slice(&env, &packed))
+    }
+
     /// Opens an RSA seal whose exponent is 65537.
     pub fn unseal(env: Env, seal: Bytes, modulus: Bytes) -> Bytes {
         let seal = BigUint::from_bytes_be(&seal.to_alloc_vec());
@@ -104,13 +115,10 @@ impl Notary {
     }
 }
 
-fn weigh(value: &Value) -> u64 {
-    match value {
-        Value::Array(items) => items.iter().map(weigh).sum(),
-        Value::Object(fields) => fields.values().map(weigh).sum(),
-        Value::String(text) => text.chars().count() as u64,
-        Value::Number(number) => number.as_u64().unwrap_or(0),
-        Value::Bool(_) | Value::Null => 1,
+fn weigh(node: Node) -> u64 {
+    match node.text().filter(|_| node.is_text()) {
+        Some(text) => text.parse().unwrap_or(text.chars().count() as u64),
+        None => node.children().map(weigh).sum(),
     }
 }
 
