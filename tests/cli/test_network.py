@@ -36,7 +36,9 @@ def cpu_by_line(profile):
 class NetworkTest(CallTest):
     def setUp(self):
         super().setUp()
-        self.enterContext(mock.patch.dict(os.environ, no_proxy="*", STELLAR_CONFIG_HOME=str(self.folder)))
+        environment = mock.patch.dict(os.environ, no_proxy="*", STELLAR_CONFIG_HOME=str(self.folder))
+        environment.start()
+        self.addCleanup(environment.stop)
         self.server = Server(Node(EMPTY))
         self.addCleanup(self.server.stop)
         self.rpc = ("--rpc-url", self.server.url)
@@ -204,6 +206,12 @@ class PastTest(NetworkTest):
                 self.serve("case")
                 self.digest = self.node.include(self.saved_envelope("case"), {**expected, **changes})
                 self.assertRegex(self.replayed()["verdict"], f"^not reproduced: .*{message}")
+
+    def test_another_protocol_is_blamed_for_other_figures(self):
+        expected = self.serve_step("deposit")
+        self.node.protocol = 29
+        self.digest = self.node.include(self.saved_envelope("case"), {**expected, "cpu": 5})
+        self.assertRegex(self.replayed()["verdict"], "^not reproduced: the outcome is the same, but .* protocol 29")
 
     def test_a_node_without_diagnostics_or_headers_still_serves(self):
         self.include("borrow")

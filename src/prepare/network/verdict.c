@@ -66,7 +66,8 @@ static const char *difference(const struct past *past, const struct host_result 
                                     describe_key(arena, result->entries.items[i].key));
     }
     const char *cpu = contrast_figures(arena, "CPU instructions were", past->cpu, result->cpu);
-    return cpu ? cpu : contrast_figures(arena, "bytes of memory were", past->memory, result->peak_memory);
+    const char *figure = cpu ? cpu : contrast_figures(arena, "bytes of memory were", past->memory, result->peak_memory);
+    return figure ? arena_printf(arena, "the outcome is the same, but %s", figure) : NULL;
 }
 
 static void put_keys(struct buf *out, const char *lead, key_list keys, struct arena *arena) {
@@ -87,7 +88,7 @@ static void put_causes(struct buf *out, const struct past *past, const struct ho
     if (!past->has_seed && result->costs[COST_CHACHA20_DRAW_BYTES].iterations)
         buf_put_text(out, " The call draws random numbers, and the server did not give the ledger that seeded them.");
     if (past->protocol != HOST_PROTOCOL)
-        buf_printf(out, " The network ran it under protocol %u.", past->protocol);
+        buf_printf(out, " The network ran it under protocol %u, and this is %d.", past->protocol, HOST_PROTOCOL);
     if (out->len == start) {
         put_keys(out, " These entries are absent now, and may not have been then:", past->absent, arena);
         buf_put_text(out, " The network's settings, which are today's here, may have changed since.");
