@@ -3,9 +3,9 @@
 
 #include <stdlib.h>
 
-/* Recursion can make a new path with every call. Once it has made this many nodes, a call whose site is on the path
- * already uses that node again. */
-enum { RECURSIVE_NODE_LIMIT = 1024 };
+/* Recursion can make a new path with every call. Once it has made this many nodes more than the path is long, a call
+ * whose site is on the path already uses that node again. So one descent, however deep, is kept whole. */
+enum { RECURSIVE_NODE_LIMIT = 256 };
 
 /* Folding is no bound, since paths multiply without recursion too. A node weighs as much as the instructions that a
  * reader gets from it, and NODE_WEIGHT more. Once the tree is this heavy, each function has one node for all new paths.
@@ -23,6 +23,7 @@ static void *add_node(struct trace *trace, size_t size, struct trace_node header
     struct trace_node *node = memset(arena_alloc(&trace->arena, size), 0, size);
     *node = header;
     node->id = (uint32_t)trace->nodes.len;
+    node->depth = node->parent ? node->parent->depth + 1 : 0;
     LIST_PUSH(&trace->arena, &trace->nodes, node);
     trace->weight += NODE_WEIGHT;
     return node;
@@ -126,10 +127,11 @@ static struct trace_node *new_callee(struct trace *trace, struct trace_node *par
     if (trace->mode == TRACE_OFF || trace->weight >= WEIGHT_LIMIT)
         return shared_node(trace, code);
     struct trace_node *earlier = earlier_call(parent, offset, code);
-    if (earlier && trace->recursive_nodes++ >= RECURSIVE_NODE_LIMIT) {
+    if (earlier && trace->recursive_nodes >= RECURSIVE_NODE_LIMIT + parent->depth) {
         trace->folded = true;
         return earlier;
     }
+    trace->recursive_nodes += earlier != NULL;
     return add_wasm(trace, parent, offset, code);
 }
 

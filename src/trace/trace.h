@@ -54,6 +54,7 @@ struct trace_node {
     struct trace_node *parent; /* null for the root */
     uint32_t id;               /* its index in trace.nodes; a parent's is lower than its children's */
     uint32_t offset;           /* of the instruction that led here, if the parent is a WASM node */
+    uint32_t depth;            /* 0 for the root */
     enum trace_kind kind;
     uint64_t calls;
     union {
