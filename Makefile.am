@@ -113,6 +113,7 @@ libprofiler_a_SOURCES += \
 # src/vm
 libprofiler_a_SOURCES += \
 	src/vm/decode.c \
+	src/vm/fuse.c \
 	src/vm/instance.c \
 	src/vm/instruction.c \
 	src/vm/instruction.h \
@@ -122,10 +123,10 @@ libprofiler_a_SOURCES += \
 	src/vm/module.h \
 	src/vm/opcodes.def \
 	src/vm/operations.def \
-	src/vm/pairs.def \
 	src/vm/reader.c \
 	src/vm/reader.h \
 	src/vm/run.c \
+	src/vm/sequences.def \
 	src/vm/translate.c \
 	src/vm/validate.c \
 	src/vm/vm.h \
@@ -522,8 +523,18 @@ check_PROGRAMS += locate costs
 locate_SOURCES = tests/lines/locate.c
 costs_SOURCES = tests/lines/costs.c
 
+# The benchmark of docs/performance.md. BENCH names the parts to run; by default, all.
+EXTRA_PROGRAMS += bench-stretches bench-timer bench-usage
+bench_stretches_SOURCES = tests/bench/stretches.c tests/bench/timer.c
+bench_timer_SOURCES = tests/bench/timer.c
+bench_usage_SOURCES = tests/bench/usage.c
+bench_usage_LDADD =
+CASES = $(srcdir)/../shared/cases
+bench: bench-timer bench-usage $(bin_PROGRAMS)
+	python3 -B $(srcdir)/tests/bench/run.py . $(CASES) $(BENCH)
+
 # Prints the flags that clang-tidy needs.
 print-cppflags:
 	@echo -std=c11 -I$(abs_srcdir)/src -I$(abs_builddir)/src $(DEFS) $(unit_tests_CPPFLAGS)
 
-.PHONY: print-cppflags
+.PHONY: bench print-cppflags

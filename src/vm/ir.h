@@ -1,28 +1,25 @@
 /* ir.h: the register code that src/vm translates a function to, and runs.
  *
  * A frame's registers are its locals, then a slot for each height of the operand stack. A callee's frame starts at its
- * arguments. A computed result goes to its register and to the accumulator, which is a variable of the loop. The end of
- * an opcode's name gives the form of its operands: R for a register, A for the accumulator, I for an immediate, and N
- * for an instruction that has only one form. */
+ * arguments. The end of an opcode's name gives the form of its operands: R for a register, I for an immediate, S for a
+ * span, and N for an instruction that has only one form. */
 #pragma once
 
 #include "vm/vm.h"
 
-enum ir_form { IR_R = 0, IR_A = 1, IR_RR = 0, IR_AR = 1, IR_RI = 2, IR_AI = 3, IR_RA = 4 };
-
 #define IR_OP(kind, name, form) IR_##kind##_##name##_##form
-#define IR_PAIR(k1, n1, f1, k2, n2, f2) IR_##k1##_##n1##_##f1##_THEN_##k2##_##n2##_##f2
 
 enum ir_op {
 #define FORM(...) IR_OP(__VA_ARGS__),
 #include "vm/ir.def"
-#define PAIR(...) IR_PAIR(__VA_ARGS__),
-#include "vm/pairs.def"
-#undef PAIR
+    IR_SEQUENCES, /* and on from here, one for each line of sequences.def */
 };
 
-/* From a comparison's opcode to that of the branch that is taken if it holds. */
-enum { IR_TO_BRANCH = IR_BRANCH_I64_EQ_RR - IR_BINARY_I64_EQ_RR };
+/* From an opcode to its form with an immediate, and from a comparison's to the branch that is taken if it holds. */
+enum {
+    IR_TO_IMMEDIATE = IR_BINARY_I64_ADD_RI - IR_BINARY_I64_ADD_RR,
+    IR_TO_BRANCH = IR_BRANCH_I64_EQ_RR - IR_BINARY_I64_EQ_RR,
+};
 
 struct ir_instruction {
     uint32_t op;
@@ -37,6 +34,7 @@ struct ir_instruction {
         uint64_t immediate;
         struct ir_function *callee;
     };
+    uint64_t span;
 };
 
 struct ir_function {
@@ -62,6 +60,9 @@ struct vm_frame {
 
 /* Fills in a function that the module defines. */
 void ir_translate(struct vm_program *program, struct ir_function *function);
+
+/* Gives instructions the opcodes of the sequences that they begin. */
+void ir_fuse(struct ir_instruction *code, size_t count);
 
 /* Runs a BULK instruction, with the instance's fuel, on operands that start at `args`. A result replaces the first. */
 enum vm_trap ir_run_bulk(struct vm_instance *vm, const struct ir_instruction *pc, uint64_t *args,

@@ -1,12 +1,17 @@
 /* run.c: the interpreter's loop. What an instruction does is a macro, RUN_KIND or RUN_NAME, so that the cases of its
- * forms and of its pairs can share it. One that goes on to the next instruction ends in `pc++`; any other leaves the
- * switch by `continue` or by `goto` to one of the labels after it. */
+ * forms and of its sequences can share it. One that goes on to the next instruction ends in `pc++`; any other leaves
+ * the switch by `continue` or by `goto` to one of the labels after it. */
 #include "vm/ir.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "loads and stores copy bytes as they are");
 
 /* A call clears its locals in blocks of this many, and so may write past its frame. */
 enum { ZEROED_BLOCK = 4, FIRST_VALUE_CAPACITY = 512 };
+
+/* tests/bench/stretches.c watches the loop through this. */
+#ifndef OBSERVE
+#define OBSERVE(pc)
+#endif
 
 #define OPERATION(name, result)                                                                                        \
     static inline uint64_t compute_##name(uint64_t a, uint64_t b) {                                                    \
@@ -15,27 +20,23 @@ enum { ZEROED_BLOCK = 4, FIRST_VALUE_CAPACITY = 512 };
     }
 #define UNARY(name, result) OPERATION(name, result)
 #define BINARY(name, result, commutes) OPERATION(name, result)
-#define COMPARE(name, result, negation, swapped) OPERATION(name, result)
+#define COMPARE(name, result, ...) OPERATION(name, result)
 #define DIVIDE(name, result, overflows) OPERATION(name, result) OPERATION(name##_OVERFLOWS, ((void)a, overflows))
 #define LOAD(name, stored, extended)                                                                                   \
     typedef stored name##_stored;                                                                                      \
     typedef extended name##_extended;
 #define STORE(name, stored) typedef stored name##_stored;
 #include "vm/operations.def"
+OPERATION(WITHIN, a <= b)
 
 #define FIRST_R fp[pc->a]
-#define FIRST_A acc
 #define FIRST_I pc->immediate
 #define FIRST_RR FIRST_R
 #define FIRST_RI FIRST_R
-#define FIRST_RA FIRST_R
-#define FIRST_AR FIRST_A
-#define FIRST_AI FIRST_A
+#define FIRST_RS (FIRST_R - pc->immediate)
+#define SECOND_RS pc->span
 #define SECOND_RR fp[pc->b]
-#define SECOND_AR fp[pc->b]
 #define SECOND_RI pc->immediate
-#define SECOND_AI pc->immediate
-#define SECOND_RA acc
 
 #define TRAP_IF(condition, cause)                                                                                      \
     if (UNLIKELY(condition)) {                                                                                         \
@@ -43,8 +44,8 @@ enum { ZEROED_BLOCK = 4, FIRST_VALUE_CAPACITY = 512 };
         goto trapped;                                                                                                  \
     }
 
-#define RESULT(value)                                                                                                  \
-    fp[pc->d] = acc = (value);                                                                                         \
+#define RESULT(result)                                                                                                 \
+    fp[pc->d] = (result);                                                                                              \
     pc++;
 
 #define PAY()                                                                                                          \
@@ -97,9 +98,7 @@ enum { ZEROED_BLOCK = 4, FIRST_VALUE_CAPACITY = 512 };
     }
 
 #define RUN_PLAIN(name, form) RUN_##name(form)
-#define RUN_MOVE(form)                                                                                                 \
-    fp[pc->d] = FIRST_##form;                                                                                          \
-    pc++;
+#define RUN_MOVE(form) RESULT(FIRST_##form)
 #define RUN_SELECT(form) RESULT(choose(FIRST_##form, fp[pc->b], fp[pc->x]))
 #define RUN_GLOBAL_GET(form) RESULT(vm->globals[pc->x])
 #define RUN_GLOBAL_SET(form)                                                                                           \
@@ -114,15 +113,15 @@ enum { ZEROED_BLOCK = 4, FIRST_VALUE_CAPACITY = 512 };
     pc += 1 + MIN(FIRST_##form, (uint64_t)pc->x);                                                                      \
     TAKE()
 #define RUN_TABLE_WITH_VALUE(form)                                                                                     \
-    acc = fp[pc->b];                                                                                                   \
+    value = fp[pc->b];                                                                                                 \
     pc += 1 + MIN(FIRST_R, (uint64_t)pc->x);                                                                           \
-    fp[pc->a] = acc;                                                                                                   \
+    fp[pc->a] = value;                                                                                                 \
     TAKE()
 #define RUN_CALL(form) goto call;
 #define RUN_CALL_IMPORT(form) goto call_import;
 #define RUN_CALL_INDIRECT(form) goto call_indirect;
 #define RUN_RETURN(form)                                                                                               \
-    acc = FIRST_##form;                                                                                                \
+    value = FIRST_##form;                                                                                              \
     goto leave;
 #define RUN_UNREACHABLE(form) TRAP_IF(true, VM_TRAP_UNREACHABLE)
 #define RUN_BULK(form) goto bulk;
@@ -133,10 +132,12 @@ static inline uint64_t choose(uint64_t condition, uint64_t first, uint64_t secon
 }
 
 static inline void clear_locals(uint64_t *fp, const struct ir_function *function) {
-    for (uint32_t i = function->first_zeroed; i < function->end_zeroed; i += ZEROED_BLOCK) {
-        memset(fp + i, 0, ZEROED_BLOCK * sizeof *fp);
+    uint64_t *block = fp + function->first_zeroed, *end = fp + function->end_zeroed;
+    do {
+        memset(block, 0, ZEROED_BLOCK * sizeof *block);
         __asm__ volatile(""); /* or the loop becomes a call of memset, which costs more than a few locals do */
-    }
+        block += ZEROED_BLOCK;
+    } while (UNLIKELY(block < end));
 }
 
 /* Makes room for `needed` values, which moves the stack. Returns where `fp` is now, or null past the limit. */
@@ -181,7 +182,7 @@ static enum vm_trap fail_at(struct trace *trace, const struct trace_node *node, 
 /* Runs a function that has been paid for, and whose frame is at the bottom of the stack. */
 static enum vm_trap run(struct vm_instance *vm, const struct ir_instruction *pc, struct trace_wasm *node,
                         uint64_t *result) {
-    uint64_t *fp = vm->values, acc = 0, memory_size = vm->memory.size;
+    uint64_t *fp = vm->values, value, memory_size = vm->memory.size;
     uint8_t *memory = vm->memory.data;
     int64_t fuel = vm->fuel;
     struct vm_frame *top = vm->frames;
@@ -190,11 +191,13 @@ static enum vm_trap run(struct vm_instance *vm, const struct ir_instruction *pc,
     enum vm_trap trap;
 
     for (;;) {
-        switch ((enum ir_op)pc->op) {
+        OBSERVE(pc);
+        switch (pc->op) {
 #define FORM(kind, name, form) CASE(IR_OP(kind, name, form), RUN(kind, name, form))
 #include "vm/ir.def"
-#define PAIR(k1, n1, f1, k2, n2, f2) CASE(IR_PAIR(k1, n1, f1, k2, n2, f2), RUN(k1, n1, f1) RUN(k2, n2, f2))
-#include "vm/pairs.def"
+#define SEQUENCE(steps) CASE(IR_SEQUENCES + __LINE__, steps)
+#define DO RUN
+#include "vm/sequences.def"
         default: __builtin_unreachable();
         }
 
@@ -246,7 +249,7 @@ static enum vm_trap run(struct vm_instance *vm, const struct ir_instruction *pc,
         pc = top->pc;
         node = top->node;
         fp -= pc->a;
-        RESULT(acc)
+        RESULT(value)
         continue;
 
 /* The embedder may not return, so the instance has this frame and the fuel while it runs. */
@@ -262,8 +265,8 @@ static enum vm_trap run(struct vm_instance *vm, const struct ir_instruction *pc,
     enter_import:
         CHECK_STACKS()
         ir_cut_timeline(vm, node, fuel);
-        OUTSIDE(acc = call_embedder(vm, callee_node, callee, fp + pc->a))
-        RESULT(acc)
+        OUTSIDE(value = call_embedder(vm, callee_node, callee, fp + pc->a))
+        RESULT(value)
         continue;
 
     bulk:
@@ -276,7 +279,7 @@ static enum vm_trap run(struct vm_instance *vm, const struct ir_instruction *pc,
     }
     vm->top = top;
     vm->fuel = fuel;
-    *result = acc;
+    *result = value;
     return VM_OK;
 
 out_of_bounds:

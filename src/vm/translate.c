@@ -8,24 +8,32 @@ enum { NO_REGISTER = UINT32_MAX >> 1, NO_INSTRUCTION = -1 };
 /* Only the top operands are left where they are, so that setting a local need not search a deep stack for it. */
 enum { LAZY_OPERANDS = 8 };
 
-/* How a computing instruction is translated: the opcode of its first form. */
-struct lowering {
-    enum { LOWER_SPECIAL, LOWER_UNARY, LOWER_BINARY, LOWER_COMPARE, LOWER_LOAD, LOWER_STORE, LOWER_ALIAS } kind;
-    uint16_t op;      /* for an alias, the WASM opcode */
-    uint16_t swapped; /* the same with its operands swapped, or 0 if there is none */
-    uint16_t negation;
+/* How a computing instruction is translated. */
+enum lowering_kind {
+    LOWER_SPECIAL,
+    LOWER_UNARY,
+    LOWER_BINARY,
+    LOWER_COMPARE,
+    LOWER_MIRROR,
+    LOWER_LOAD,
+    LOWER_STORE,
+    LOWER_ALIAS,
 };
 
-static const struct lowering lowerings[VM_OPCODE_COUNT] = {
-#define UNARY(name, result) [VM_##name] = {LOWER_UNARY, IR_UNARY_##name##_R, 0, 0},
-#define BINARY(name, result, commutes)                                                                                 \
-    [VM_##name] = {LOWER_BINARY, IR_BINARY_##name##_RR, (commutes) ? VM_##name : 0, 0},
-#define DIVIDE(name, result, overflows) [VM_##name] = {LOWER_BINARY, IR_DIVIDE_##name##_RR, 0, 0},
-#define COMPARE(name, result, negation, swapped)                                                                       \
-    [VM_##name] = {LOWER_COMPARE, IR_BINARY_##name##_RR, VM_##swapped, VM_##negation},
-#define LOAD(name, stored, extended) [VM_##name] = {LOWER_LOAD, IR_LOAD_##name##_R, 0, 0},
-#define STORE(name, stored) [VM_##name] = {LOWER_STORE, IR_STORE_##name##_RR, 0, 0},
-#define ALIAS(name, kind, same) [VM_##name] = {LOWER_ALIAS, VM_##same, 0, 0},
+static const struct lowering {
+    enum lowering_kind kind;
+    uint16_t op;       /* of its first form. For a mirror or an alias, the WASM opcode. */
+    uint16_t negation; /* of a comparison, on swapped operands */
+    bool commutes;
+} lowerings[VM_OPCODE_COUNT] = {
+#define UNARY(name, result) [VM_##name] = {.kind = LOWER_UNARY, .op = IR_UNARY_##name##_R},
+#define BINARY(name, result, commutes) [VM_##name] = {LOWER_BINARY, IR_BINARY_##name##_RR, 0, commutes},
+#define DIVIDE(name, result, overflows) [VM_##name] = {.kind = LOWER_BINARY, .op = IR_DIVIDE_##name##_RR},
+#define COMPARE(name, result, negation, ...) [VM_##name] = {LOWER_COMPARE, IR_BINARY_##name##_RR, VM_##negation, false},
+#define MIRROR(name, same) [VM_##name] = {.kind = LOWER_MIRROR, .op = VM_##same},
+#define LOAD(name, stored, extended) [VM_##name] = {.kind = LOWER_LOAD, .op = IR_LOAD_##name##_R},
+#define STORE(name, stored) [VM_##name] = {.kind = LOWER_STORE, .op = IR_STORE_##name##_RR},
+#define ALIAS(name, of_kind, same) [VM_##name] = {.kind = LOWER_ALIAS, .op = VM_##same},
 #include "vm/operations.def"
 };
 
@@ -55,8 +63,7 @@ struct translator {
     uint32_t greatest_height;
     uint32_t slot_count, label_count;
     uint32_t price;         /* so far, of the innermost region */
-    uint32_t accumulated;   /* the register whose value the accumulator has, if any */
-    bool fresh;             /* the last instruction computed that value, and no label has come since */
+    bool fresh;             /* the last instruction computed a value into its slot, and no label has come since */
     enum vm_opcode compare; /* if fresh: the comparison that it is, or 0 */
     bool dead;
     struct buf dead_results; /* for each open construct that began in dead code: whether it has a result */
@@ -132,8 +139,6 @@ static void emit_move(struct translator *t, uint32_t reg, struct operand from) {
         emit(t, (struct ir_instruction){.op = IR_PLAIN_MOVE_I, .d = reg, .immediate = from.value});
     else
         emit(t, (struct ir_instruction){.op = IR_PLAIN_MOVE_R, .d = reg, .a = from.reg});
-    if (t->accumulated == reg)
-        t->accumulated = NO_REGISTER;
 }
 
 /* Puts the operand at that height in its own slot. */
@@ -158,6 +163,14 @@ static void push_register(struct translator *t, uint32_t reg) {
     push(t, (struct operand){.reg = reg});
 }
 
+static void drop_operands_to(struct translator *t, uint32_t height) {
+    t->operands.len = height * sizeof(struct operand);
+}
+
+static struct operand *top_operand(const struct translator *t) {
+    return operands_at(t, operands_count(t) - 1);
+}
+
 static struct operand pop(struct translator *t) {
     t->operands.len -= sizeof(struct operand);
     return *operands_at(t, operands_count(t));
@@ -176,16 +189,12 @@ static uint32_t pop_arguments(struct translator *t, uint32_t count) {
     uint32_t first = operands_count(t) - count;
     for (uint32_t height = first; height < first + count; height++)
         settle(t, height);
-    t->operands.len = first * sizeof(struct operand);
+    drop_operands_to(t, first);
     return next_slot(t);
 }
 
-static enum ir_form form_of(const struct translator *t, uint32_t reg) {
-    return reg == t->accumulated ? IR_A : IR_R;
-}
-
 static void emit_result(struct translator *t, struct ir_instruction instruction, enum vm_opcode compare) {
-    t->accumulated = instruction.d = next_slot(t);
+    instruction.d = next_slot(t);
     emit(t, instruction);
     t->fresh = true;
     t->compare = compare;
@@ -194,13 +203,13 @@ static void emit_result(struct translator *t, struct ir_instruction instruction,
 
 /* Whether the last instruction made the operand that was just popped, and nothing else needs it. */
 static bool is_fresh(const struct translator *t, struct operand operand) {
-    return t->fresh && operand.reg == t->accumulated && operand.reg >= t->function->local_count;
+    return t->fresh && operand.reg == code_at(t, last_index(t))->d;
 }
 
 /* Like emit_move, but where it can, it has the last instruction put its result there. */
 static void assign(struct translator *t, uint32_t reg, struct operand from) {
     if (is_fresh(t, from)) {
-        t->accumulated = code_at(t, last_index(t))->d = reg;
+        code_at(t, last_index(t))->d = reg;
         t->fresh = false;
     } else {
         emit_move(t, reg, from);
@@ -210,72 +219,110 @@ static void assign(struct translator *t, uint32_t reg, struct operand from) {
 /* Computing instructions */
 
 static struct ir_instruction pop_one(struct translator *t, enum ir_op op) {
-    uint32_t a = pop_register(t);
-    return (struct ir_instruction){.op = op + form_of(t, a), .a = a};
+    return (struct ir_instruction){.op = op, .a = pop_register(t)};
 }
 
-/* Pops two operands, and chooses the form for them. `opcode` changes if they are swapped. */
-static struct ir_instruction pop_two(struct translator *t, enum vm_opcode *opcode) {
+/* Pops two operands, and chooses the form for them. Where two forms would do, the translation keeps to one, so that
+ * fewer sequences cover more code: here `1 + a` becomes `a + 1`, and `a - 1` becomes `a + -1`. */
+static struct ir_instruction pop_two(struct translator *t, enum vm_opcode opcode) {
+    struct operand b = pop(t), a = *top_operand(t);
+    if (lowerings[opcode].commutes && a.reg == NO_REGISTER && b.reg != NO_REGISTER)
+        return (struct ir_instruction){
+            .op = lowerings[opcode].op + IR_TO_IMMEDIATE, .a = b.reg, .immediate = pop(t).value};
+    if (b.reg != NO_REGISTER)
+        return (struct ir_instruction){.op = lowerings[opcode].op, .a = pop_register(t), .b = b.reg};
+    if (opcode == VM_I32_SUB || opcode == VM_I64_SUB) {
+        opcode = opcode == VM_I32_SUB ? VM_I32_ADD : VM_I64_ADD;
+        b.value = -b.value;
+    }
+    return (struct ir_instruction){
+        .op = lowerings[opcode].op + IR_TO_IMMEDIATE, .a = pop_register(t), .immediate = b.value};
+}
+
+static struct ir_instruction within(uint32_t a, uint64_t first, uint64_t last) {
+    return (struct ir_instruction){.op = IR_BINARY_WITHIN_RS, .a = a, .immediate = first, .span = last - first};
+}
+
+#define COMPARE(name, result, negation, first, last)                                                                   \
+    case VM_##name: return within(a, first, last);
+
+static struct ir_instruction compare_with_constant(enum vm_opcode opcode, uint32_t a, uint64_t b) {
+    switch (opcode) {
+#include "vm/operations.def"
+    default: __builtin_unreachable();
+    }
+}
+
+/* Returns the comparison that the instruction has become. */
+static enum vm_opcode negate(struct ir_instruction *compare, enum vm_opcode opcode) {
+    uint32_t a = compare->a;
+    if (compare->op == IR_BINARY_WITHIN_RS) {
+        compare->immediate += compare->span + 1;
+        compare->span = UINT64_MAX - 1 - compare->span;
+        return opcode;
+    }
+    compare->op = lowerings[lowerings[opcode].negation].op;
+    compare->a = compare->b;
+    compare->b = a;
+    return (enum vm_opcode)lowerings[opcode].negation;
+}
+
+static void translate_comparison(struct translator *t, enum vm_opcode opcode, bool mirrored) {
     uint32_t height = operands_count(t) - 2;
-    struct operand a = *operands_at(t, height), b = *operands_at(t, height + 1);
-    bool better_swapped = b.reg != NO_REGISTER && (a.reg == NO_REGISTER || b.reg == t->accumulated);
-    if (better_swapped && lowerings[*opcode].swapped) {
-        *opcode = (enum vm_opcode)lowerings[*opcode].swapped;
-        a = pop(t);
-        b = pop(t);
-    } else {
-        pop(t);
-        a.reg = pop_register(t);
+    struct operand *a = operands_at(t, height + mirrored), *b = operands_at(t, height + !mirrored);
+    struct ir_instruction compare = {.span = UINT64_MAX};
+    if (a->reg != NO_REGISTER && b->reg == NO_REGISTER) {
+        compare = compare_with_constant(opcode, a->reg, b->value);
+    } else if (a->reg == NO_REGISTER && b->reg != NO_REGISTER) {
+        compare = compare_with_constant((enum vm_opcode)lowerings[opcode].negation, b->reg, a->value);
+        negate(&compare, opcode);
     }
-    struct ir_instruction instruction = {.op = lowerings[*opcode].op + form_of(t, a.reg), .a = a.reg};
-    if (b.reg == NO_REGISTER) {
-        instruction.op += IR_RI;
-        instruction.immediate = b.value;
-    } else {
-        instruction.op += b.reg == t->accumulated && a.reg != b.reg ? IR_RA : IR_RR;
-        instruction.b = b.reg;
+    if (compare.span == UINT64_MAX) { /* also if it holds always or never, which a span cannot tell apart */
+        uint32_t second = pop_register(t), first = pop_register(t);
+        compare = (struct ir_instruction){
+            .op = lowerings[opcode].op, .a = mirrored ? second : first, .b = mirrored ? first : second};
     }
-    return instruction;
+    drop_operands_to(t, height);
+    emit_result(t, compare, opcode);
 }
 
 static void translate_operation(struct translator *t, enum vm_opcode opcode) {
-    if (lowerings[opcode].kind == LOWER_ALIAS)
-        opcode = (enum vm_opcode)lowerings[opcode].op;
     const struct lowering *lowering = &lowerings[opcode];
-    struct ir_instruction instruction = lowering->kind == LOWER_UNARY || lowering->kind == LOWER_LOAD
-                                            ? pop_one(t, (enum ir_op)lowering->op)
-                                            : pop_two(t, &opcode);
+    struct ir_instruction instruction;
+    switch (lowering->kind) {
+    case LOWER_ALIAS: translate_operation(t, (enum vm_opcode)lowering->op); return;
+    case LOWER_MIRROR: translate_comparison(t, (enum vm_opcode)lowering->op, true); return;
+    case LOWER_COMPARE: translate_comparison(t, opcode, false); return;
+    case LOWER_UNARY:
+    case LOWER_LOAD: instruction = pop_one(t, (enum ir_op)lowering->op); break;
+    default: instruction = pop_two(t, opcode); break;
+    }
     instruction.x = (int32_t)t->in.value;
     if (lowering->kind == LOWER_STORE)
         emit(t, instruction);
     else
-        emit_result(t, instruction, lowering->kind == LOWER_COMPARE ? opcode : 0);
+        emit_result(t, instruction, 0);
 }
 
-static bool top_is_comparison(const struct translator *t) {
-    return t->compare && is_fresh(t, *operands_at(t, operands_count(t) - 1));
+static void translate_wrap(struct translator *t) {
+    struct ir_instruction mask = pop_one(t, IR_BINARY_I64_AND_RI);
+    mask.immediate = UINT32_MAX;
+    emit_result(t, mask, 0);
 }
 
 /* Makes the top operand the result of a comparison that is the last instruction: true if the operand was, or if it
  * was not. */
-static void compare_top(struct translator *t, bool negate) {
-    if (!top_is_comparison(t)) {
-        uint32_t a = pop_register(t);
-        struct ir_instruction test = {.op = IR_BINARY_I64_NE_RI + form_of(t, a), .a = a};
-        emit_result(t, test, VM_I64_NE);
-    }
-    if (negate) {
-        enum vm_opcode negation = (enum vm_opcode)lowerings[t->compare].negation;
-        code_at(t, last_index(t))->op += lowerings[negation].op - lowerings[t->compare].op;
-        t->compare = negation;
-    }
+static void compare_top(struct translator *t, bool negated) {
+    if (!t->compare || !is_fresh(t, *top_operand(t)))
+        emit_result(t, compare_with_constant(VM_I64_NE, pop_register(t), 0), VM_I64_NE);
+    if (negated)
+        t->compare = negate(code_at(t, last_index(t)), t->compare);
 }
 
 static void translate_select(struct translator *t) {
-    struct ir_instruction select = {.a = pop_register(t)};
+    struct ir_instruction select = pop_one(t, IR_PLAIN_SELECT_R);
     select.x = (int32_t)pop_register(t);
     select.b = pop_register(t);
-    select.op = IR_PLAIN_SELECT_R + form_of(t, select.a);
     emit_result(t, select, 0);
 }
 
@@ -304,7 +351,6 @@ static void translate_call(struct translator *t) {
         call.c = type->canonical;
     }
     call.d = call.a = pop_arguments(t, (uint32_t)type->params.len);
-    t->accumulated = NO_REGISTER;
     if (type->results.len)
         emit_result(t, call, 0);
     else
@@ -319,7 +365,6 @@ static void translate_bulk(struct translator *t) {
     add_step(t, TRACE_STEP_RUN_TIME, fuel_of(t, t->in.opcode), t->slot_count, 0);
     t->slot_count += t->in.opcode == VM_MEMORY_GROW ? 2 : 1;
     emit(t, bulk);
-    t->accumulated = NO_REGISTER;
     if (info->pushes)
         push_register(t, bulk.a);
 }
@@ -336,7 +381,6 @@ static bool takes_value(const struct construct *target) {
 
 static void place_label(struct translator *t, uint32_t label) {
     add_step(t, TRACE_STEP_LABEL, 0, 0, label);
-    t->accumulated = NO_REGISTER;
     t->fresh = false;
 }
 
@@ -357,20 +401,19 @@ static uint32_t count_branch(struct translator *t, uint32_t label) {
 }
 
 /* Pops a condition, and makes the last instruction a branch on it that counts in `slot`. */
-static void emit_branch(struct translator *t, bool negate, uint32_t slot) {
-    compare_top(t, negate);
+static void emit_branch(struct translator *t, bool negated, uint32_t slot) {
+    compare_top(t, negated);
     pop(t);
     struct ir_instruction *branch = code_at(t, last_index(t));
     branch->op += IR_TO_BRANCH;
     branch->d = slot;
     branch->offset = t->in.offset;
-    t->accumulated = NO_REGISTER;
     t->fresh = false;
 }
 
 static void emit_return(struct translator *t) {
     bool has_result = constructs_at(t, 0)->has_result;
-    emit(t, has_result ? pop_one(t, IR_PLAIN_RETURN_R) : (struct ir_instruction){.op = IR_PLAIN_RETURN_A});
+    emit(t, has_result ? pop_one(t, IR_PLAIN_RETURN_R) : (struct ir_instruction){.op = IR_PLAIN_RETURN_R});
 }
 
 static void end_path(struct translator *t, uint32_t label) {
@@ -404,7 +447,7 @@ static void translate_br_if(struct translator *t, struct construct *target) {
     } else {
         emit_branch(t, true, t->slot_count++); /* around the move; nothing reads its count */
         int32_t around = last_index(t);
-        emit_move(t, result, *operands_at(t, operands_count(t) - 1));
+        emit_move(t, result, *top_operand(t));
         emit(t, (struct ir_instruction){.op = IR_PLAIN_TAKE_N, .d = slot});
         aim(t, around, last_index(t) + 1);
     }
@@ -455,10 +498,6 @@ static void translate_block(struct translator *t) {
     }
     construct.height = operands_count(t);
     constructs_push(t, construct);
-}
-
-static void drop_operands_to(struct translator *t, uint32_t height) {
-    t->operands.len = height * sizeof(struct operand);
 }
 
 /* The test's branch pays for the second arm, so control never falls into it. */
@@ -517,8 +556,7 @@ static void translate_last_end(struct translator *t, const struct construct *bod
     t->greatest_height = MAX(t->greatest_height, (uint32_t)body->has_result);
     aim_branches(t, body, last_index(t) + 1, 0);
     if (body->branches != NO_INSTRUCTION)
-        emit(t, (struct ir_instruction){.op = body->has_result ? IR_PLAIN_RETURN_R : IR_PLAIN_RETURN_A,
-                                        .a = slot_at(t, 0)});
+        emit(t, (struct ir_instruction){.op = IR_PLAIN_RETURN_R, .a = slot_at(t, 0)});
 }
 
 /* Dead code is free. Returns false for the `else` or `end` at which it stops. */
@@ -593,25 +631,16 @@ static void translate_instruction(struct translator *t) {
     case VM_I64_CONST: push(t, (struct operand){NO_REGISTER, in->value}); break;
     case VM_I32_EQZ:
     case VM_I64_EQZ: compare_top(t, true); break;
+    case VM_I32_WRAP_I64: translate_wrap(t); break;
     case VM_I64_EXTEND_I32_U: break;
     default: translate_operation(t, in->opcode); break;
-    }
-}
-
-#define PAIR(k1, n1, f1, k2, n2, f2)                                                                                   \
-    case IR_OP(k1, n1, f1) << 16 | IR_OP(k2, n2, f2): return IR_PAIR(k1, n1, f1, k2, n2, f2);
-
-static uint32_t pair_of(uint32_t first, uint32_t second) {
-    switch (first << 16 | second) {
-#include "vm/pairs.def"
-    default: return first;
     }
 }
 
 void ir_translate(struct vm_program *program, struct ir_function *function) {
     const struct vm_module *module = program->module;
     const struct vm_function *source = &module->functions[function->plan.function];
-    struct translator t = {.program = program, .function = source, .label_count = 1, .accumulated = NO_REGISTER};
+    struct translator t = {.program = program, .function = source, .label_count = 1};
     struct construct body = {.opcode = VM_BLOCK,
                              .has_result = source->type->results.len > 0,
                              .label = TRACE_LABEL_EXIT,
@@ -620,8 +649,7 @@ void ir_translate(struct vm_program *program, struct ir_function *function) {
     open_region(&t, constructs_push(&t, body), source->local_count / program->policy->locals_per_fuel);
     for (struct vm_reader reader = vm_reader_of(module->bytes, source->code); vm_read_instruction(&reader, &t.in);)
         translate_instruction(&t);
-    for (uint32_t i = 0; i + 1 < code_count(&t); i++)
-        code_at(&t, i)->op = pair_of(code_at(&t, i)->op, code_at(&t, i + 1)->op);
+    ir_fuse(code_at(&t, 0), code_count(&t));
 
     function->code = arena_copy(program->arena, t.code.data, t.code.len);
     function->price = t.price;

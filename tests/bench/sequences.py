@@ -1,0 +1,68 @@
+#!/usr/bin/env python3
+"""Usage: tests/bench/sequences.py build/bench-stretches CASE... > src/vm/sequences.def
+
+Chooses the sequences that save most dispatches in the cases. Each case weighs the same, and a stretch of code weighs
+the square root of its count, so that what is common to many loops wins over what one hot loop happens to do.
+"""
+
+import collections
+import re
+import subprocess
+import sys
+
+LIKELY_PAIRS, SEEN, AT_A_TIME, LONGEST = 300, 300, 10, 4
+LEAVES = re.compile(r"DO\(PLAIN, (JUMP|TAKE|TABLE|CALL|RETURN|UNREACHABLE|BULK)")
+HEADER = """\
+/* sequences.def: runs of instructions that are common in Rust contracts, and so share one dispatch, which costs more
+ * than most instructions do. Any list gives the same results. tests/bench/sequences.py wrote this one. */"""
+
+Ops = tuple[str, ...]
+
+
+def read_stretches(program: str, case: str) -> dict[Ops, int]:
+    lines = subprocess.check_output([program, case, "1"], text=True).splitlines()[1:]
+    return {tuple(re.findall(r"DO\(.*?\)", line)): int(line.split()[0]) for line in lines}
+
+
+def cover(ops: Ops, chosen: set[Ops]) -> list[Ops]:
+    """The fewest pieces that make up a stretch, as fuse.c finds them."""
+    best: list[list[Ops]] = [[] for _ in range(len(ops) + 1)]
+    for start in reversed(range(len(ops))):
+        pieces = (ops[start : start + length] for length in range(LONGEST, 0, -1))
+        fitting = (piece for piece in pieces if len(piece) == 1 or piece in chosen)
+        best[start] = min(([piece, *best[start + len(piece)]] for piece in fitting), key=len)
+    return best[0]
+
+
+def likely_pairs(weights: dict[Ops, float]) -> set[Ops]:
+    """Pairs of common instructions, seen together or not: code that is unlike the cases depends on these."""
+    shares: dict[str, float] = collections.defaultdict(float)
+    for ops, weight in weights.items():
+        for op in ops:
+            shares[op] += weight
+    pairs = [(first, second) for first in shares for second in shares if not LEAVES.match(first)]
+    return set(sorted(pairs, key=lambda pair: -shares[pair[0]] * shares[pair[1]])[:LIKELY_PAIRS])
+
+
+def choose(cases: list[dict[Ops, int]]) -> set[Ops]:
+    weights: dict[Ops, float] = collections.defaultdict(float)
+    for stretches in cases:
+        total = sum(count**0.5 * len(ops) for ops, count in stretches.items())
+        for ops, count in stretches.items():
+            weights[ops] += count**0.5 / total
+    chosen = likely_pairs(weights)
+    for _ in range(SEEN // AT_A_TIME):
+        savings: dict[Ops, float] = collections.defaultdict(float)
+        for ops, weight in weights.items():
+            pieces = cover(ops, chosen)
+            for first, second in zip(pieces, pieces[1:]):
+                if len(first + second) <= LONGEST and not LEAVES.match(first[-1]):
+                    savings[first + second] += weight
+        chosen.update(sorted(savings, key=savings.__getitem__)[-AT_A_TIME:])
+    return chosen
+
+
+if __name__ == "__main__":
+    print(HEADER)
+    for sequence in sorted(choose([read_stretches(sys.argv[1], case) for case in sys.argv[2:]])):
+        print(f"SEQUENCE({' '.join(sequence)})")
