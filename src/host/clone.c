@@ -98,14 +98,8 @@ void charge_clone_key(struct host *h, const struct ledger_key *key) {
         inside_value(h, &key->contract_data.key, 0);
 }
 
-void charge_clone_entry(struct host *h, const struct ledger_entry *entry) {
+void charge_clone_data_entry(struct host *h, const struct ledger_entry *entry) {
     charge_copy(h, SIZE_LEDGER_ENTRY);
-    if (entry->data.type == CONTRACT_DATA) {
-        inside_value(h, &entry->data.contract_data.val, 0);
-        inside_value(h, &entry->data.contract_data.key, 0);
-    } else if (entry->data.type == CONTRACT_CODE) {
-        charge_items(h, entry->data.contract_code.code.len, 1);
-    } else if (entry->data.type == ACCOUNT) {
-        inside_account(h, &entry->data.account);
-    }
+    inside_value(h, &entry->data.contract_data.val, 0);
+    inside_value(h, &entry->data.contract_data.key, 0);
 }

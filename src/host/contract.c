@@ -61,7 +61,7 @@ void contract_store_instance(struct host *h, struct storage_key *key, const stru
     bool exists = storage_has(h, key);
     if (exists) {
         entry = *storage_get(h, key);
-        charge_clone_entry(h, &entry);
+        charge_clone_data_entry(h, &entry);
         instance_in(h, &entry);
     } else {
         charge_copy(h, SIZE_HASH);

@@ -31,10 +31,7 @@ static struct tree *read_tree(struct host *h, const struct soroban_authorized_in
     return node;
 }
 
-/* Each level of delegates counts towards the depth of their signatures. */
-static void check_delegates(struct host *h, struct soroban_delegate_signatures list, unsigned depth) {
-    if (depth > HOST_DEPTH_LIMIT)
-        host_raise(h, SCE_CONTEXT, SCEC_EXCEEDED_LIMIT, "delegated signers nest more than %d deep", HOST_DEPTH_LIMIT);
+static void check_delegates(struct host *h, struct soroban_delegate_signatures list) {
     for (size_t i = 1; i < list.len; i++) {
         charge_compare(h, SIZE_ADDRESS);
         int order = xdr_compare(&xdr_sc_address, &list.items[i - 1].address, &list.items[i].address);
@@ -44,6 +41,7 @@ static void check_delegates(struct host *h, struct soroban_delegate_signatures l
     }
 }
 
+/* Each level of delegates counts towards the depth of their signatures, which is what bounds their nesting. */
 static void read_delegates(struct host *h, struct soroban_delegate_signatures list, struct delegate *signer,
                            unsigned depth) {
     charge_fallible_list(h, list.len, SIZE_DELEGATE);
@@ -51,7 +49,7 @@ static void read_delegates(struct host *h, struct soroban_delegate_signatures li
     signer->nested_count = list.len;
     for (size_t i = 0; i < list.len; i++) {
         const struct soroban_delegate_signature *item = &list.items[i];
-        check_delegates(h, item->nested_delegates, depth + 1);
+        check_delegates(h, item->nested_delegates);
         signer->nested[i].address = object_new_address(h, &item->address);
         signer->nested[i].signature = convert_to_val_at(h, &item->signature, depth + 1);
         read_delegates(h, item->nested_delegates, &signer->nested[i], depth + 1);
@@ -68,7 +66,7 @@ static struct grant read_entry(struct host *h, const struct soroban_authorizatio
         grant.signer.signature = convert_to_val(h, &credentials->address.signature);
     }
     if (grant_has_delegates(&grant)) {
-        check_delegates(h, credentials->address_with_delegates.delegates, 1);
+        check_delegates(h, credentials->address_with_delegates.delegates);
         read_delegates(h, credentials->address_with_delegates.delegates, &grant.signer, 1);
     }
     grant.root = read_tree(h, &entry->root_invocation, NULL);

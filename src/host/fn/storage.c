@@ -58,7 +58,7 @@ val host_put_contract_data(struct host *h, const val *arg) {
     bool exists = storage_has(h, &key);
     if (exists) {
         entry = *storage_get(h, &key);
-        charge_clone_entry(h, &entry);
+        charge_clone_data_entry(h, &entry);
     } else { /* the real host makes the entry's key anew */
         frame_contract(h);
         convert_to_xdr(h, arg[0]);

@@ -91,7 +91,7 @@ impl Maker<'_> {
         let digest = self.digest();
         let (signature, id) = key.sign_prehash_recoverable(&digest).expect("a digest");
         let (r, s) = signature.split_scalars();
-        let id = self.flaw(6).unwrap_or(id.to_byte().into());
+        let id = self.flaw(12).unwrap_or(id.to_byte().into());
         let signature = self.ecdsa_signature(&r.to_bytes(), &s.to_bytes(), &(-s).to_bytes());
         vec![bytes(digest), signature, ScVal::U32(id as u32)]
     }

@@ -171,6 +171,7 @@ impl Maker<'_> {
         let mut row = |length| vector((0..length).map(|_| self.scalar::<bn::Fr>()));
         let (input, constants) = (row(width), vector(lengths.into_iter().map(&mut row)));
         let matrix = if second { row(width) } else { vector((0..width).map(|_| row(width))) };
+        let constants = if self.flaw(1).is_some() { vector([ScVal::Void]) } else { constants };
         let numbers = [width, degree, full, partial].map(ScVal::U32);
         [&[input, symbol(field)][..], &numbers, &[matrix, constants]].concat()
     }

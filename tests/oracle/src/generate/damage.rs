@@ -9,7 +9,7 @@ use super::{
 const VALUE_TYPES: [u8; 7] = [I32, I64, 0x7d, 0x7c, 0x7b, FUNCREF, 0x6f];
 
 pub fn damage(dice: &mut Dice, mut module: Module) -> Vec<u8> {
-    match dice.below(10) {
+    match dice.below(11) {
         0..4 => {
             let mut list = List::new(25, 3);
             change_entries(dice, &mut module);
@@ -23,6 +23,7 @@ pub fn damage(dice: &mut Dice, mut module: Module) -> Vec<u8> {
             change_bytes(dice, &mut module.bodies[index].0);
         }
         7 | 8 => return change_sections(dice, module.sections()),
+        9 => return with_start(dice, module),
         _ => {
             let mut bytes = module.bytes();
             change_bytes(dice, &mut bytes);
@@ -55,18 +56,25 @@ pub fn change_bytes(dice: &mut Dice, bytes: &mut Vec<u8>) {
     }
 }
 
+/// The start function is a valid one half of the time.
+fn with_start(dice: &mut Dice, mut module: Module) -> Vec<u8> {
+    let kind = module.function_type(&[], &[]);
+    let valid = module.function(kind, &[], &Code::default());
+    let start = if dice.chance(50) { valid } else { dice.between(0, valid + 1) };
+    let mut sections = module.sections();
+    let after_exports = sections.iter().take_while(|(id, _)| (1..=7).contains(id)).count();
+    sections.insert(after_exports, (8, code(&[]).unsigned(start).done()));
+    join(&sections)
+}
+
 fn change_sections(dice: &mut Dice, mut sections: Vec<Section>) -> Vec<u8> {
     let (at, other) = (dice.index(sections.len()), dice.index(sections.len()));
-    match dice.below(9) {
+    match dice.below(8) {
         0 => _ = sections.remove(at),
         1 => sections.insert(other, sections[at].clone()),
         2 => sections.swap(at, other),
         3 => sections.insert(at, (dice.below(15) as u8, code(&[0]))),
         4 => sections.insert(at, (0, code(&[]).sized(dice.pick(&[&b""[..], b"name", b"\xff"])).raw(b"xy").done())),
-        5 => {
-            let after_exports = sections.iter().take_while(|(id, _)| (1..=7).contains(id)).count();
-            sections.insert(after_exports, (8, code(&[dice.below(7) as u8])));
-        }
         _ => change_bytes(dice, &mut sections[at].1.0),
     }
     join(&sections)

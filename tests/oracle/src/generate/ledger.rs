@@ -203,8 +203,14 @@ impl Maker<'_> {
                 read_only.push(key);
             }
         }
-        if self.slip() && self.dice.chance(10) {
-            read_only.push(LedgerKey::Ttl(LedgerKeyTtl { key_hash: Hash([0; 32]) }));
+        if self.slip() && self.dice.chance(30) {
+            // A validator would not accept these, but the host has an answer for them.
+            let odd = match self.dice.below(4) {
+                0 => vec![LedgerKey::Ttl(LedgerKeyTtl { key_hash: Hash([0; 32]) })],
+                1 => read_write.iter().take(1).cloned().collect(),
+                _ => vec![data_key(&self.any_address(), self.bad_value(), Persistent); 2],
+            };
+            read_only.extend(odd);
         }
         let ext = match marked.is_empty() {
             true => SorobanTransactionDataExt::V0,
