@@ -44,10 +44,10 @@ fn envelope(contract: &[u8], function: &[u8], logged: &[u8], arity: usize) -> Ve
         _ => &logged[12..],
     };
     [
-        &words(&[2, 0])[..],           // a transaction, whose source is a plain account
-        &[0; 32],                      // its key
-        &words(&[100, 0, 1, 0, 0]),    // the fee, the sequence number, no conditions, no memo
-        &words(&[1, 0, 24, 0, 1]),     // one operation, with no source, invokes a contract, which has this address
+        &words(&[2, 0])[..],        // a transaction, whose source is a plain account
+        &[0; 32],                   // its key
+        &words(&[100, 0, 1, 0, 0]), // the fee, the sequence number, no conditions, no memo
+        &words(&[1, 0, 24, 0, 1]),  // one operation, with no source, invokes a contract, which has this address
         contract,
         &words(&[function.len()]),
         function,

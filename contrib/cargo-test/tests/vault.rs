@@ -1,5 +1,6 @@
 //! The helper with the real SDK, on natively registered contracts and mocked auth.
 
+use std::collections::BTreeSet;
 use std::panic::{catch_unwind, AssertUnwindSafe};
 use std::path::Path;
 use std::process::Command;
@@ -61,8 +62,9 @@ fn lending_market() -> Market {
 }
 
 fn profiler(arguments: &[&str]) -> Value {
+    let (options, call) = arguments.split_at(arguments.iter().take_while(|&&word| word != "--").count());
     let mut command = Command::new(env::var_os("SOROBAN_COST_PROFILER").expect("the profiler's path"));
-    let output = command.args(["--format=json", "--output=-"]).args(arguments).output().unwrap();
+    let output = command.args(options).args(["--format=json", "--output=-"]).args(call).output().unwrap();
     serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{}", String::from_utf8_lossy(&output.stderr)))
 }
 
@@ -105,6 +107,7 @@ fn what_the_arguments_change_is_in_the_ledger() {
 #[test]
 fn a_lone_vector_is_not_taken_for_several_arguments() {
     let env = new_env();
+    env.cost_estimate().disable_resource_limits(); // the fixture has its DWARF, which makes it too large to upload
     let client = types::Client::new(&env, &env.register(types::WASM, ()));
     save_call!(client.list(&vec![&env, (-1, types::Pair(2, soroban_sdk::symbol_short!("two")))]));
     assert_eq!(profile_saved(&[])["result"], json!([["-1", [2, "two"]]]));
@@ -160,6 +163,33 @@ fn a_saved_call_costs_what_the_same_call_by_name_does() {
 }
 
 #[test]
+fn a_saved_call_spends_the_fuel_of_a_scenarios_on_the_same_lines() {
+    let m = market();
+    save_call!(m.vault.deposit(&m.alice, &500, &None));
+    let scenario = saved_file("same.scenario");
+    let [vault, oracle] = [VAULT, ORACLE].map(|path| fs::canonicalize(path).unwrap());
+    let steps = format!(
+        "asset usdc
+         deploy oracle {oracle:?} -- --feeder admin
+         deploy vault {vault:?} -- --admin admin --token usdc --oracle oracle
+         call usdc mint -- --to alice --amount 1000
+         measure deposit vault deposit -- --from alice --amount 500"
+    );
+    fs::write(&scenario, steps).unwrap();
+
+    // The test's Alice is a contract and the scenario's an account, so the host's work for her differs.
+    let wasm_work = |profile: Value| {
+        let hits = |line: &Value| format!("{}:{} {}", line["file"], line["line"], line["hits"]);
+        let lines: BTreeSet<_> = profile["lines"].as_array().unwrap().iter().map(hits).collect();
+        (profile["cost_types"]["WasmInsnExec"]["cpu"].as_u64().unwrap(), lines)
+    };
+    assert_eq!(
+        wasm_work(profile_saved(&["--wasm", VAULT])),
+        wasm_work(profiler(&["run", &scenario, "--only=deposit"]))
+    );
+}
+
+#[test]
 fn a_limit_holds_to_the_unit_and_its_breach_names_the_lines() {
     let borrow = |limit: u64| {
         let m = lending_market();
@@ -177,9 +207,9 @@ fn a_limit_holds_to_the_unit_and_its_breach_names_the_lines() {
 #[test]
 fn the_lines_are_ranked_by_the_metric_that_was_passed() {
     let m = market();
-    let message = panic_of(|| {
-        assert_cost!(m.vault.deposit(&m.alice, &5, &None), [m.vault.address => VAULT], memory <= 1 << 30, write_bytes <= 9)
-    });
+    let message = panic_of(
+        || assert_cost!(m.vault.deposit(&m.alice, &5, &None), [m.vault.address => VAULT], memory <= 1 << 30, write_bytes <= 9),
+    );
     assert!(message.contains("write_bytes, which is over its limit of 9") && !message.contains("memory, which"));
     assert!(message.contains(".set(") && !message.contains("math.rs"), "{message}");
 }
@@ -190,7 +220,7 @@ fn an_assertion_never_passes_on_a_call_that_went_another_way() {
     let vault = &m.vault;
     let message = panic_of(|| assert_cost!(vault.borrow(&m.alice, &80), [vault.address => VAULT], cpu <= 1 << 30));
     assert!(message.contains(&m.oracle.address.to_string().to_string()), "{message}");
-    let message = panic_of(|| assert_cost!(vault.donate(&m.alice, &1), [vault.address => "absent.wasm"]));
+    let message = panic_of(|| assert_cost!(vault.position(&m.alice), [vault.address => "absent.wasm"]));
     assert!(message.contains("absent.wasm"), "{message}");
     let message = panic_of(|| assert_cost!(vault.position(&m.alice), [vault.address => VAULT], gas <= 1));
     assert!(message.starts_with("`gas` is not a metric"), "{message}");
