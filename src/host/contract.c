@@ -65,7 +65,7 @@ void contract_store_instance(struct host *h, struct storage_key *key, const stru
         instance_in(h, &entry);
     } else {
         charge_copy(h, SIZE_HASH);
-        entry = contract_data_entry(key, (struct sc_val){.type = SCV_CONTRACT_INSTANCE, .instance = {{0}}});
+        entry = contract_data_entry(key, (struct sc_val){.type = SCV_CONTRACT_INSTANCE, .instance = {.storage = NULL}});
     }
     struct sc_contract_instance *instance = &entry.data.contract_data.val.instance;
     if (executable)
