@@ -77,19 +77,26 @@ macro_rules! __capture {
         let outcome = ::std::panic::catch_unwind(::std::panic::AssertUnwindSafe(|| $client.$method($($argument),*)));
 
         // The host's log has the arguments as the contract got them: ["fn_call", contract, function] and their values.
+        // A call that succeeded has an "fn_return" after that. When it fails, those of its inner calls are marked.
         let log = $client.env.host().get_diagnostic_events().expect("the host's log").0;
-        let logged = log.iter().rev().filter(|entry| entry.event.contract_id.is_none()).find_map(|entry| {
+        let mut returned = false;
+        let logged = log.iter().rev().find_map(|entry| {
             let ::soroban_sdk::xdr::ContractEventBody::V0(body) = &entry.event.body;
             match body.topics.as_slice() {
                 [ScVal::Symbol(kind), ScVal::Bytes(contract), ScVal::Symbol(function)]
-                    if kind.as_slice() == b"fn_call" => Some((contract, function, &body.data, entry.failed_call)),
-                _ => None,
+                    if kind.as_slice() == b"fn_call" && entry.event.contract_id.is_none() =>
+                {
+                    return Some((contract, function, &body.data));
+                }
+                [ScVal::Symbol(kind), _] if kind.as_slice() == b"fn_return" => returned |= !entry.failed_call,
+                _ => {}
             }
+            None
         });
         let arity = <[&str]>::len(&[$(stringify!($argument)),*]);
-        let written = logged.is_some_and(|(contract, function, data, failed)| {
+        let written = logged.is_some_and(|(contract, function, data)| {
             let data = data.to_xdr(Limits::none()).expect("the arguments as XDR");
-            saved.write(stringify!($method), contract.as_slice(), function.as_slice(), &data, arity, failed)
+            saved.write(stringify!($method), contract.as_slice(), function.as_slice(), &data, arity, !returned)
         });
         let value = outcome.unwrap_or_else(|panic| ::std::panic::resume_unwind(panic));
         assert!(written, "`{}` did not call the contract's function of that name", stringify!($method));

@@ -72,6 +72,10 @@ fn saved_file(name: &str) -> String {
     last_saved().unwrap().join(name).display().to_string()
 }
 
+fn saved_json(name: &str) -> Value {
+    serde_json::from_slice(&fs::read(saved_file(name)).unwrap()).unwrap()
+}
+
 fn profile_saved(options: &[&str]) -> Value {
     profiler(&[&["--tx", &saved_file("tx.xdr"), "--state", &saved_file("state.json")], options].concat())
 }
@@ -87,7 +91,7 @@ fn the_ledger_is_saved_as_it_was_before_the_call() {
     assert_eq!(save_call!(m.vault.withdraw(&m.alice)), 700);
     assert_eq!(profile_saved(&["--wasm", VAULT])["result"], "700");
 
-    let call: Value = serde_json::from_slice(&fs::read(saved_file("call.json")).unwrap()).unwrap();
+    let call = saved_json("call.json");
     assert_eq!(call["test"], "the_ledger_is_saved_as_it_was_before_the_call");
     assert_eq!((&call["function"], &call["ok"], &call["file"]), (&json!("withdraw"), &json!(true), &json!(file!())));
     assert_eq!(call["contract"], m.vault.address.to_string().to_string());
@@ -123,6 +127,7 @@ fn a_lone_vector_is_not_taken_for_several_arguments() {
 fn a_call_that_panics_is_saved() {
     let m = market();
     assert!(panic_of(|| save_call!(m.vault.withdraw(&m.alice))).contains("Error(Contract, #7)"));
+    assert_eq!(saved_json("call.json")["ok"], false);
     assert!(profile_saved(&["--wasm", VAULT])["cause"].as_str().unwrap().contains("NotEnoughShares"));
 }
 
@@ -137,6 +142,13 @@ fn an_account_that_mock_auths_registered_gets_a_stand_in() {
     let profile = profile_saved(&["--wasm", ORACLE]);
     assert_eq!(profile["ok"], true, "{}", profile["cause"]);
     assert!(profile["assumptions"].to_string().contains("stand-in"));
+}
+
+#[test]
+fn a_call_that_fails_after_inner_calls_succeed_is_a_failure() {
+    let m = lending_market();
+    assert!(save_call!(m.vault.try_borrow(&m.alice, &900)).is_err());
+    assert_eq!(saved_json("call.json")["ok"], false);
 }
 
 #[test]
@@ -166,18 +178,18 @@ fn a_saved_call_costs_what_the_same_call_by_name_does() {
 fn a_saved_call_spends_the_fuel_of_a_scenarios_on_the_same_lines() {
     let m = market();
     save_call!(m.vault.deposit(&m.alice, &500, &None));
-    let scenario = saved_file("same.scenario");
+    let (scenario, alice) = (saved_file("same.scenario"), m.alice.to_string().to_string());
     let [vault, oracle] = [VAULT, ORACLE].map(|path| fs::canonicalize(path).unwrap());
     let steps = format!(
         "asset usdc
          deploy oracle {oracle:?} -- --feeder admin
          deploy vault {vault:?} -- --admin admin --token usdc --oracle oracle
-         call usdc mint -- --to alice --amount 1000
-         measure deposit vault deposit -- --from alice --amount 500"
+         call usdc mint -- --to {alice} --amount 1000
+         measure deposit vault deposit -- --from {alice} --amount 500"
     );
     fs::write(&scenario, steps).unwrap();
 
-    // The test's Alice is a contract and the scenario's an account, so the host's work for her differs.
+    // The host's work differs a little, as the contracts have other addresses and the token another name.
     let wasm_work = |profile: Value| {
         let hits = |line: &Value| format!("{}:{} {}", line["file"], line["line"], line["hits"]);
         let lines: BTreeSet<_> = profile["lines"].as_array().unwrap().iter().map(hits).collect();
@@ -196,8 +208,7 @@ fn a_limit_holds_to_the_unit_and_its_breach_names_the_lines() {
         assert_cost!(m.vault.borrow(&m.alice, &80), [m.vault.address => VAULT, m.oracle.address => ORACLE], cpu <= limit)
     };
     assert_eq!(borrow(10_000_000), 80);
-    let profile: Value = serde_json::from_slice(&fs::read(saved_file("profile.json")).unwrap()).unwrap();
-    let cpu = profile["cpu"].as_u64().unwrap();
+    let cpu = saved_json("profile.json")["cpu"].as_u64().unwrap();
     borrow(cpu);
     let message = panic_of(|| borrow(cpu - 1));
     assert!(message.starts_with(&format!("`borrow` used {cpu} cpu, which is over its limit of {}", cpu - 1)));
