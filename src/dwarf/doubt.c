@@ -25,6 +25,7 @@ struct inquiry {
     const struct pairing *pairing;
     struct balance constants, operations;
     struct balance kept_calls; /* by twin function: the calls of it that have a partner */
+    bool lacks_callee;         /* a call is gone, so wasm-opt may have inlined what alignment did not */
 };
 
 static const struct node *node_at(const struct flow *flow, uint32_t id) {
@@ -127,6 +128,30 @@ static bool senses_conflict(const struct pairing *p, const struct node *a, const
            a->hash[1] == b->hash[1] && next->hash[FLOW_HASHES - 1] == twin_next->hash[FLOW_HASHES - 1];
 }
 
+/* Whether a comparison's result is a value that a `select` may choose, as in each half of a comparison of 128 bits. */
+static bool is_chosen(const struct flow *flow, const struct node *node) {
+    const struct node *user = node_at(flow, node->consumer);
+    if (user && user->opcode == VM_LOCAL_TEE)
+        user = node_at(flow, (node = user)->consumer);
+    return user && user->opcode == VM_SELECT &&
+           node_at(flow, flow_operand(flow, user, user->operand_count - 1)) != node;
+}
+
+static uint32_t operand_hash(const struct flow *flow, const struct node *node, size_t index) {
+    const struct node *value = index < node->operand_count ? flow_value(flow, node, index) : NULL;
+    return value ? value->hash[0] : 0;
+}
+
+/* `a < b` against `a <= b` or `a > b`, where wasm-opt has no negation to fold into it. */
+static bool orderings_conflict(const struct pairing *p, const struct node *a, const struct node *b) {
+    if (!is_chosen(&p->deployed, a) || !is_chosen(&p->twin, b) || right_constant(&p->deployed, a) ||
+        right_constant(&p->twin, b))
+        return false;
+    uint32_t left = operand_hash(&p->deployed, a, 0), right = operand_hash(&p->deployed, a, 1);
+    bool same_order = left != right && left == operand_hash(&p->twin, b, 0) && right == operand_hash(&p->twin, b, 1);
+    return senses[a->opcode].negated != senses[b->opcode].negated || (same_order && a->opcode != b->opcode);
+}
+
 /* Operations. */
 
 /* wasm-opt writes these in place of branches, of tables of branches, and of longer ways to narrow a number. */
@@ -176,10 +201,11 @@ static bool conflicts(struct inquiry *q, const struct node *node) {
     uint32_t operation = operation_of(&p->deployed, node);
     bool is_surplus = *balance_of(&q->operations, operation) > 0;
     if (!twin)
-        return is_surplus && (!may_be_made_up(node) || replaces_another(q, node));
+        return is_surplus && ((!may_be_made_up(node) && !q->lacks_callee) || replaces_another(q, node));
     if (operation != operation_of(&p->twin, twin))
-        return is_surplus && *balance_of(&q->operations, operation_of(&p->twin, twin)) < 0;
-    return senses[node->opcode].compares && senses_conflict(p, node, twin);
+        return is_surplus && !right_constant(&p->deployed, node) &&
+               *balance_of(&q->operations, operation_of(&p->twin, twin)) < 0;
+    return senses[node->opcode].compares && (senses_conflict(p, node, twin) || orderings_conflict(p, node, twin));
 }
 
 /* wasm-opt keeps one of several calls that end branches alike, but drops no other that reaches the host. */
@@ -188,6 +214,27 @@ static bool is_lost_call(struct inquiry *q, const struct node *node) {
     const struct node *user = node_at(twin, node->consumer);
     return is_alone(node) && node->opcode == VM_CALL && twin->program->routines[node->immediate].calls_host &&
            ((user && user->opcode == VM_DROP) || *balance_of(&q->kept_calls, node->immediate) == 0);
+}
+
+static size_t parameter_count(const struct flow *flow) {
+    return flow->program->module->functions[flow->function].type->params.len;
+}
+
+/* wasm-opt knows more of a value than LLVM did only where it has inlined a function or dropped a parameter. Elsewhere
+ * it removes operations on constants, on addresses and on bits, but no other, nor half of a wide comparison. */
+static bool is_lost_operation(struct inquiry *q, const struct node *node) {
+    const struct flow *twin = &q->pairing->twin;
+    if (!is_lone_binary(node) || node->inlining != NO_NODE ||
+        parameter_count(twin) != parameter_count(&q->pairing->deployed))
+        return false;
+    bool compares = senses[node->opcode].compares;
+    if (may_be_made_up(node) || !(compares || (node->opcode >= VM_I64_ADD && node->opcode <= VM_I64_REM_U)) ||
+        *balance_of(&q->operations, operation_of(twin, node)) >= 0)
+        return false;
+    for (size_t i = 0; i < node->operand_count; i++)
+        if (flow_value(twin, node, i) && opcode_is_constant(flow_value(twin, node, i)->opcode))
+            return i == 1 && compares && is_chosen(twin, node);
+    return true;
 }
 
 static void weigh(struct inquiry *q, const struct flow *flow, int32_t weight) {
@@ -203,6 +250,14 @@ void doubts_add(struct doubts *doubts, struct arena *arena, const struct pairing
     struct inquiry q = {p, .constants.arena = p->arena, .operations.arena = p->arena, .kept_calls.arena = p->arena};
     weigh(&q, &p->deployed, 1);
     weigh(&q, &p->twin, -1);
+    for (const struct node *node = twin; node < end; node++)
+        if (node->opcode == VM_CALL && !is_alone(node))
+            ++*balance_of(&q.kept_calls, node->immediate);
+    for (const struct node *node = twin; node < end; node++) {
+        q.lacks_callee |= node_is_inner_call(node) && is_alone(node) && node[1].opcode != VM_UNREACHABLE;
+        if (is_lost_call(&q, node) || is_lost_operation(&q, node))
+            LIST_PUSH(arena, &doubts->conflicts, node->offset);
+    }
     for (size_t id = 0; id < p->deployed.nodes.len; id++) {
         const struct node *node = &p->deployed.nodes.items[id];
         origin = origins[id] == NO_NODE ? origin : &twin[origins[id]];
@@ -211,10 +266,4 @@ void doubts_add(struct doubts *doubts, struct arena *arena, const struct pairing
         if (conflicts(&q, node))
             LIST_PUSH(arena, &doubts->conflicts, origin->offset);
     }
-    for (const struct node *node = twin; node < end; node++)
-        if (node->opcode == VM_CALL && !is_alone(node))
-            ++*balance_of(&q.kept_calls, node->immediate);
-    for (const struct node *node = twin; node < end; node++)
-        if (is_lost_call(&q, node))
-            LIST_PUSH(arena, &doubts->conflicts, node->offset);
 }

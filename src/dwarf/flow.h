@@ -25,6 +25,7 @@ struct node {
 
 struct flow {
     const struct program *program;
+    uint32_t function;
     LIST(struct node) nodes;
     LIST(uint32_t) operands;
 };

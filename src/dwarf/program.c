@@ -74,12 +74,14 @@ static void sketch_routine(struct program *program, uint32_t function, unsigned 
     routine->is_sketched = true;
     struct sketch sketch = {0}, whole = {0};
     struct vm_reader reader = vm_reader_of(program->module->bytes, program->module->functions[function].code);
-    for (struct vm_instruction in; vm_read_instruction(&reader, &in);) {
+    size_t size = 0;
+    for (struct vm_instruction in; vm_read_instruction(&reader, &in); size++) {
         if (in.opcode == VM_CALL) {
             const struct routine *callee = &program->routines[in.index];
             sketch_routine(program, in.index, depth + 1);
             routine->calls_host |= callee->calls_host;
             sketch_add(&whole, &callee->whole);
+            size += callee->likely_inlined ? callee->size : 0;
             if (callee->likely_inlined)
                 sketch_add(&sketch, &callee->sketch);
             else
@@ -89,6 +91,7 @@ static void sketch_routine(struct program *program, uint32_t function, unsigned 
             count_key(&whole, program_key(program, &in), 1);
         }
     }
+    routine->size = MIN(size, program->size);
     routine->sketch = sketch;
     routine->whole = whole;
 }

@@ -17,8 +17,9 @@ struct sketch {
 struct routine {
     uint32_t key;         /* of a call to it: an import's is its name's, and all others share KEY_CALL */
     uint32_t forwards_to; /* the function that it calls, if all else that it does is to push arguments */
-    bool likely_inlined;  /* in a twin: wasm-opt's rules say that it is gone from the deployed code */
-    bool calls_host;      /* itself, or through others */
+    uint32_t size;       /* in instructions, with the likely_inlined functions that it calls, up to the module's size */
+    bool likely_inlined; /* in a twin: wasm-opt's rules say that it is gone from the deployed code */
+    bool calls_host;     /* itself, or through others */
     bool is_sketched;
     struct sketch sketch; /* with the likely_inlined functions that it calls */
     struct sketch whole;  /* with all that it calls, so that inlining does not change it */

@@ -282,7 +282,7 @@ static const char *path_of(struct module_symbols *m, const struct offer *offer) 
     return offer->build.path ? text_safe(&m->symbols->arena, span_of_text(offer->build.path)) : "the code itself";
 }
 
-/* The first line of the user's at which the code differs from its twin's; line 0 if there is none. Conflicts in
+/* The first frame of the user's in which the code differs from its twin's, or one with no file. Conflicts in
  * libraries move no such line, and come mostly from alignment mistaking one of their many like functions for another.
  */
 static struct source_frame first_conflict(struct module_symbols *m, const struct alignment *alignment) {
@@ -290,8 +290,8 @@ static struct source_frame first_conflict(struct module_symbols *m, const struct
         struct chain chain;
         chain.depth = 0;
         add_twin_frames(m, alignment->doubts.conflicts.items[i], &chain);
-        while (chain.depth-- > 0)
-            if (chain.frames[chain.depth].origin == ORIGIN_OWN && chain.frames[chain.depth].line)
+        while (chain.depth-- > 0 && chain.frames[chain.depth].origin != ORIGIN_DEPENDENCY)
+            if (chain.frames[chain.depth].origin == ORIGIN_OWN || chain.frames[chain.depth].origin == ORIGIN_MACRO)
                 return chain.frames[chain.depth];
     }
     return (struct source_frame){0};
@@ -302,12 +302,12 @@ static void note_twin(struct module_symbols *m, struct offer *offer, const struc
     if (alignment)
         NOTE(m, "Lines were inferred by aligning the code with its debug twin, %s.", path);
     struct source_frame conflict = first_conflict(m, alignment);
-    if (conflict.line)
+    if (conflict.file)
         WARN(m,
              "%s looks like a build of another revision: its code differs near %s:%u. Lines may be wrong until the "
              "contract "
              "and its twin (" BUILD_COMMAND ") are built from the same source.",
-             path, conflict.file, conflict.line);
+             path, conflict.file, conflict.line ? conflict.line : conflict.decl_line);
     const char *changed = offer->kind == OFFER_CODE ? NULL : sources_changed_since(&m->symbols->sources, &offer->build);
     if (changed)
         WARN(m, "%s is older than %s, whose lines may have moved. Run " BUILD_COMMAND " again.", path, changed);

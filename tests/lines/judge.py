@@ -30,7 +30,7 @@ class Twin:
                     self.calls[immediates[0]].append(offset)
                     self.callee[offset] = immediates[0]
         for bodies in by_shape.values():
-            for offsets in zip(*bodies):
+            for offsets in zip(*bodies, strict=True):
                 self.copies.update(dict.fromkeys(offsets, offsets))
         self.lines = {
             offset: next(((f, line) for _, f, line, origin in frames[::-1] if origin == ORIGIN_OWN and line), IN_CALLER)

@@ -57,7 +57,7 @@ def is_same(ours, theirs):
     """Where there is no line, the file of the table's row means nothing, and we give the function's."""
     return len(ours) == len(theirs) and all(
         line == their_line and (line == 0 or their_file.endswith(file) and file != "") and is_name_of(name, symbol)
-        for (name, file, line, _), (symbol, their_file, their_line) in zip(ours, theirs)
+        for (name, file, line, _), (symbol, their_file, their_line) in zip(ours, theirs, strict=True)
     )
 
 

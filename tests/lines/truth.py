@@ -6,6 +6,7 @@ wasm-opt is given a source map in which an instruction's "line" is its own offse
 instructions more, so its output is compared with the plain one, which is what gets deployed.
 """
 
+import itertools
 import json
 import pathlib
 import subprocess
@@ -118,7 +119,7 @@ def common(a, b, folder):
 def optimise(debug_build):
     """The bytes to deploy, and for the offset of each instruction that the map places, its offset in `debug_build`."""
     offsets = [offset for _, body in functions(debug_build) for offset, _, _ in body]
-    steps = (vlq(offset - before) for before, offset in zip([0, *offsets], offsets))
+    steps = (vlq(offset - before) for before, offset in itertools.pairwise([0, *offsets]))
     source_map = {"version": 3, "sources": ["twin"], "names": [], "mappings": ",".join(f"{s}A{s}A" for s in steps)}
     with tempfile.TemporaryDirectory() as name:
         folder = pathlib.Path(name)

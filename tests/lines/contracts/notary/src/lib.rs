@@ -6,7 +6,7 @@ extern crate alloc;
 use alloc::{format, vec};
 use k256::ecdsa::signature::hazmat::PrehashVerifier;
 use k256::ecdsa::{Signature, VerifyingKey};
-use miniz_oxide::{deflate, inflate};
+use miniz_oxide::inflate::decompress_to_vec;
 use num_bigint::BigUint;
 use roxmltree::{Document, Node};
 use sha3::{Digest, Keccak256};
@@ -91,12 +91,10 @@ impl Notary {
         BytesN::from_array(&env, &level[0])
     }
 
-    /// Compresses a document, and makes sure that it can be had back.
-    pub fn pack(env: Env, document: Bytes) -> Option<Bytes> {
-        let plain = document.to_alloc_vec();
-        let packed = deflate::compress_to_vec(&plain, 6);
-        let unpacked = inflate::decompress_to_vec(&packed).ok()?;
-        (unpacked == plain).then(|| Bytes::from_slice(&env, &packed))
+    /// A document that was compressed with DEFLATE.
+    pub fn unpack(env: Env, packed: Bytes) -> Option<Bytes> {
+        let plain = decompress_to_vec(&packed.to_alloc_vec()).ok()?;
+        Some(Bytes::from_slice(&env, &plain))
     }
 
     /// Opens an RSA seal whose exponent is 65537.
