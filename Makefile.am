@@ -393,6 +393,8 @@ libprofiler_a_SOURCES += \
 
 # src/out
 libprofiler_a_SOURCES += \
+	src/out/document.c \
+	src/out/document.h \
 	src/out/folded.c \
 	src/out/format.c \
 	src/out/format.h \
@@ -462,10 +464,29 @@ clean-local:
 
 .PHONY: playground
 
+# src/regress
+libprofiler_a_SOURCES += \
+	src/regress/baseline.c \
+	src/regress/baseline.h \
+	src/regress/breakdown.c \
+	src/regress/breakdown.h \
+	src/regress/changes.c \
+	src/regress/changes.h \
+	src/regress/difference.c \
+	src/regress/difference.h \
+	src/regress/saved.c \
+	src/regress/saved.h \
+	src/regress/verdict.c \
+	src/regress/verdict.h \
+	src/regress/verdict_write.c \
+	$(END)
+
 # src/cli
 soroban_cost_profiler_SOURCES = \
 	src/cli/build.c \
+	src/cli/check.c \
 	src/cli/commands.def \
+	src/cli/compare.c \
 	src/cli/console.c \
 	src/cli/console.h \
 	src/cli/describe.c \

@@ -1,6 +1,8 @@
 /* text.c: UTF-8, escapes for terminals, and decimal numbers. */
 #include "base/text.h"
 
+#include <ctype.h>
+
 enum { EXCERPT_BYTES = 60 };
 
 size_t utf8_decode(struct span text, uint32_t *code_point) {
@@ -108,6 +110,14 @@ const char *text_excerpt(struct arena *arena, struct span text) {
     return cut(arena, text, EXCERPT_BYTES);
 }
 
+const char *text_file_name(struct arena *arena, struct span text) {
+    char *name = arena_text(arena, text);
+    for (size_t i = 0; i < text.len; i++)
+        if (!isalnum(text.data[i]) && name[i] != '-' && name[i] != '.')
+            name[i] = '_';
+    return name;
+}
+
 struct span text_without_bom(struct span text) {
     return span_starts_with(text, "\xef\xbb\xbf") ? span_slice(text, 3, text.len) : text;
 }
@@ -124,6 +134,13 @@ struct span text_trim(struct span text) {
     while (start < end && is_space(text.data[end - 1]))
         end--;
     return span_slice(text, start, end);
+}
+
+struct span text_take_line(struct span *text) {
+    const uint8_t *end = text->len ? memchr(text->data, '\n', text->len) : NULL;
+    struct span line = span_slice(*text, 0, end ? (size_t)(end - text->data) : text->len);
+    *text = span_slice(*text, line.len + (end != NULL), text->len);
+    return line;
 }
 
 bool text_to_u64(struct span text, uint64_t *number) {

@@ -20,8 +20,14 @@ const char *text_safe(struct arena *arena, struct span text);
 void text_put_cut(struct buf *out, struct span text, size_t width);
 const char *text_excerpt(struct arena *arena, struct span text);
 
+/* Text that can be a part of a file's name: all but letters, digits, "_", "-" and "." becomes "_". */
+const char *text_file_name(struct arena *arena, struct span text);
+
 struct span text_without_bom(struct span text);
 struct span text_trim(struct span text); /* without a byte-order mark, or white space at either end */
+
+/* Takes the first line off the text, and returns it without its "\n". */
+struct span text_take_line(struct span *text);
 
 /* Decimal digits and nothing else, but for a minus before a signed number. False if out of range. */
 bool text_to_u64(struct span text, uint64_t *number);

@@ -11,6 +11,7 @@
 #include "prepare/interface.h"
 #include "prepare/names.h"
 #include "prepare/snapshot.h"
+#include "profile/figures.h"
 
 #include <inttypes.h>
 
@@ -302,4 +303,38 @@ bool job_run(struct workbench *bench, const struct job *job, struct error *error
     bench->world = NULL;
     arena_free(&work.arena);
     return ok;
+}
+
+int job_command(const struct options *options, int (*use)(struct workbench *, struct job *, struct error *)) {
+    struct workbench bench;
+    struct job job;
+    struct error error;
+    int status = EXIT_BAD_INPUT;
+    if (workbench_open(&bench, options, &error) && job_from_options(&bench, options->operands.items[0], &job, &error))
+        status = use(&bench, &job, &error);
+    workbench_close(&bench);
+    return status == EXIT_BAD_INPUT ? console_fail(&error) : status;
+}
+
+const char *measurement_failure(const struct measurement *measurement, struct arena *arena) {
+    const struct profile *profile = measurement->profile;
+    bool expects_error = measurement->step && measurement->step->expects_error;
+    if (measurement->passed)
+        return NULL;
+    if (!profile->answer.ok)
+        return arena_printf(arena, "The call failed%s: %s", expects_error ? ", but not as expected" : "",
+                            profile_failure_line(profile, arena));
+    for (enum resource id = 0; id < RESOURCE_COUNT; id++) {
+        const struct profile_resource *resource = &profile->resources[id];
+        if (!resource->needed)
+            continue;
+        const char *text =
+            arena_printf(arena, "The call needs %s %s, and the network allows %s", figure_count(resource->needed).text,
+                         resource_table[id].label, figure_count(resource->limit).text);
+        return resource->place.line
+                   ? arena_printf(arena, "%s, at %s:%" PRIu32, text, profile->files.items[resource->place.file].path,
+                                  resource->place.line)
+                   : text;
+    }
+    return expects_error ? "The call succeeded, and was expected to fail" : "The call needs more than it declares";
 }

@@ -43,8 +43,15 @@ static inline uint64_t measurement_figure(const struct measurement *measurement,
     return metric == METRIC_MEMORY ? measurement->profile->answer.mem : measurement->profile->total.of[metric];
 }
 
+/* Null if the call passed, else why it did not, as one line. */
+const char *measurement_failure(const struct measurement *measurement, struct arena *arena);
+
 /* Fills in a job from the options, with the scenario at that path unless it is null. Only `on_measure` is left. */
 bool job_from_options(struct workbench *bench, const char *scenario, struct job *job, struct error *error);
 
 /* A call that fails is a measurement, not an error. A job may be run again. */
 bool job_run(struct workbench *bench, const struct job *job, struct error *error);
+
+/* Does all of a subcommand whose operand is a scenario but `use`, which returns the exit status. With EXIT_BAD_INPUT,
+ * the error is printed. */
+int job_command(const struct options *options, int (*use)(struct workbench *, struct job *, struct error *));

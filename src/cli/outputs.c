@@ -8,6 +8,7 @@
 #include "cli/workbench.h"
 
 #include <inttypes.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -85,7 +86,7 @@ static const struct format *format_of(const char *name, const char *path, bool a
     return named && (alone || agree || by_extension == format_table) ? named : by_extension;
 }
 
-bool outputs_choose(struct outputs *outputs, const struct options *options, struct arena *arena, struct error *error) {
+static bool choose(struct outputs *outputs, const struct options *options, struct arena *arena, struct error *error) {
     *outputs = (struct outputs){.quiet = option_value(options, OPTION_QUIET)};
     const char *name = option_value(options, OPTION_FORMAT), *state_out = option_value(options, OPTION_STATE_OUT);
     const struct format *named = name ? format_named(name, NULL) : NULL;
@@ -114,6 +115,20 @@ bool outputs_choose(struct outputs *outputs, const struct options *options, stru
     return true;
 }
 
+bool outputs_choose_among(struct outputs *outputs, const struct options *options, const char *formats,
+                          struct arena *arena, struct error *error) {
+    if (!choose(outputs, options, arena, error))
+        return false;
+    for (size_t i = 0; i < outputs->list.len; i++) {
+        const struct format *format = outputs->list.items[i].format;
+        if (formats && !strstr(formats, format->name))
+            return error_set(error, "this report has no format %s; it has %s", format->name, formats);
+        if (!formats && !format->write)
+            return error_set(error, "a profile has no format %s; `check` has", format->name);
+    }
+    return true;
+}
+
 bool output_write(const char *path, struct span content, bool quiet, struct error *error) {
     progress_clear();
     if (!file_write(path, content, error))
@@ -135,9 +150,50 @@ bool outputs_write(const struct outputs *outputs, const struct profile *profile,
     return ok;
 }
 
-void outputs_warn(const struct outputs *outputs, const struct profile *profile) {
+const char *output_path_for(struct arena *arena, const struct output *output, const char *step) {
+    size_t len = strlen(output->path), extension = strlen(output->format->extension);
+    if (len < extension || strcasecmp(output->path + len - extension, output->format->extension) != 0) {
+        const char *dot = strrchr(output->path, '.');
+        extension = dot && !strchr(dot, '/') ? strlen(dot) : 0;
+    }
+    return arena_printf(arena, "%.*s.%s%s", (int)(len - extension), output->path, step, output->path + len - extension);
+}
+
+static bool write_part(const struct outputs *outputs, const struct output *output, const char *path,
+                       const struct writable *report, size_t part, struct error *error) {
+    struct buf content = {0};
+    report->write(&content, report->data, part, output);
+    bool ok = output_write(path, buf_span(&content), outputs->quiet, error);
+    buf_free(&content);
+    return ok;
+}
+
+bool outputs_write_report(const struct outputs *outputs, const struct writable *report, struct error *error) {
+    struct arena scratch = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < outputs->list.len; i++) {
+        const struct output *output = &outputs->list.items[i];
+        bool is_whole = output_is(output, "text") || output_is(output, "json") || !output->format->write;
+        size_t count = is_whole ? 1 : report->parts.len;
+        if (count > 1 && output_is_stdout(output->path))
+            ok = error_set(error, "stdout has room for one %s, and there are %zu: name a file", output->format->name,
+                           count);
+        for (size_t part = 0; ok && part < count; part++) {
+            const char *path = count > 1 ? output_path_for(&scratch, output, report->parts.items[part]) : output->path;
+            ok = write_part(outputs, output, path, report, part, error);
+        }
+    }
+    arena_free(&scratch);
+    return ok;
+}
+
+bool outputs_show_text(const struct outputs *outputs) {
     const struct output *last = outputs->list.len ? &outputs->list.items[outputs->list.len - 1] : NULL;
-    if (last && output_is_stdout(last->path) && last->format == format_table)
+    return last && output_is_stdout(last->path) && last->format == format_table;
+}
+
+void outputs_warn(const struct outputs *outputs, const struct profile *profile) {
+    if (outputs_show_text(outputs))
         return;
     struct arena arena = {0};
     if (!profile->answer.ok)

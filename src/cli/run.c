@@ -7,8 +7,6 @@
 #include "cli/outputs.h"
 #include "profile/figures.h"
 
-#include <strings.h>
-
 /* What one output has so far: `joined`, or else a part for each step. */
 struct collection {
     struct buf joined;
@@ -100,22 +98,12 @@ static void put_summary(struct buf *out, const struct report *report) {
                    figure_count(row->write_bytes).text, figure_count(row->fee).text, row->outcome);
 }
 
-/* flame.svg becomes flame.STEP.svg. */
-static const char *path_for_step(struct arena *arena, const struct output *output, const char *step) {
-    size_t len = strlen(output->path), extension = strlen(output->format->extension);
-    if (len < extension || strcasecmp(output->path + len - extension, output->format->extension) != 0) {
-        const char *dot = strrchr(output->path, '.');
-        extension = dot && !strchr(dot, '/') ? strlen(dot) : 0;
-    }
-    return arena_printf(arena, "%.*s.%s%s", (int)(len - extension), output->path, step, output->path + len - extension);
-}
-
 static bool write_collection(struct report *report, size_t index, struct error *error) {
     const struct output *output = &report->outputs.list.items[index];
     struct collection *collection = &report->collections[index];
     for (size_t i = 0; i < collection->parts.len; i++) {
         const char *path =
-            report->rows.len > 1 ? path_for_step(report->arena, output, report->rows.items[i].name) : output->path;
+            report->rows.len > 1 ? output_path_for(report->arena, output, report->rows.items[i].name) : output->path;
         if (!output_write(path, collection->parts.items[i], report->outputs.quiet, error))
             return false;
     }
@@ -166,12 +154,5 @@ static int run_job(struct workbench *bench, struct job *job, struct error *error
 }
 
 int command_run(const struct options *options) {
-    struct workbench bench;
-    struct job job;
-    struct error error;
-    int status = EXIT_BAD_INPUT;
-    if (workbench_open(&bench, options, &error) && job_from_options(&bench, options->operands.items[0], &job, &error))
-        status = run_job(&bench, &job, &error);
-    workbench_close(&bench);
-    return status == EXIT_BAD_INPUT ? console_fail(&error) : status;
+    return job_command(options, run_job);
 }

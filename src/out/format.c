@@ -13,6 +13,8 @@ const struct format format_table[] = {
     {"html", ".html", .needs_timeline = true, .needs_sources = true, .write = html_write},
     {"pprof", ".pb.gz", .write = pprof_write},
     {"json", ".json", .needs_timeline = true, .needs_sources = true, .write = json_profile_write},
+    {"markdown", ".md", .write = NULL},
+    {"junit", ".xml", .write = NULL},
     {0},
 };
 

@@ -18,7 +18,7 @@ struct format {
     bool for_terminal;     /* without --output it goes to stdout */
     bool needs_timeline;   /* the trace must record one */
     bool needs_sources;    /* the profile must be built with `read_sources` */
-    format_writer *write;
+    format_writer *write;  /* null for a format of other reports than a profile */
 };
 
 /* Ends with a row whose name is null. */

@@ -20,7 +20,7 @@ static bool starts_character(uint8_t byte) {
     return (byte & 0xc0) != 0x80;
 }
 
-static size_t width_of(struct span text) {
+size_t terminal_width_of(struct span text) {
     size_t width = 0;
     for (size_t i = 0; i < text.len; i++)
         width += starts_character(text.data[i]);
@@ -34,7 +34,7 @@ static void put(struct terminal *terminal, enum style style, struct span text) {
     buf_put(terminal->out, text);
     if (styled)
         buf_put_text(terminal->out, "\033[0m");
-    terminal->column += width_of(text);
+    terminal->column += terminal_width_of(text);
 }
 
 void terminal_end_line(struct terminal *terminal) {
@@ -59,7 +59,7 @@ void terminal_printf(struct terminal *terminal, enum style style, const char *fo
 
 void terminal_put_cut(struct terminal *terminal, enum style style, struct span text, size_t room) {
     const struct span more = span_of_text("...");
-    if (width_of(text) <= room) {
+    if (terminal_width_of(text) <= room) {
         put(terminal, style, text);
     } else if (room > more.len) {
         size_t len = 0;
@@ -75,7 +75,7 @@ void terminal_put_wrapped(struct terminal *terminal, enum style style, const cha
         size_t len = strcspn(text, " ");
         while (text[len]) {
             size_t longer = len + 1 + strcspn(text + len + 1, " ");
-            if (width_of(span_make(text, longer)) > terminal_room(terminal))
+            if (terminal_width_of(span_make(text, longer)) > terminal_room(terminal))
                 break;
             len = longer;
         }
@@ -102,7 +102,7 @@ size_t terminal_place_width(const struct terminal *terminal, struct place place)
     if (place.file == PROFILE_NONE)
         return 0;
     size_t line_width = place.line ? (size_t)snprintf(NULL, 0, ":%" PRIu32, place.line) : 0;
-    return width_of(span_of_text(terminal->profile->files.items[place.file].path)) + line_width;
+    return terminal_width_of(span_of_text(terminal->profile->files.items[place.file].path)) + line_width;
 }
 
 void terminal_pad(struct terminal *terminal, size_t column) {

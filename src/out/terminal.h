@@ -16,6 +16,8 @@ struct terminal {
 
 struct terminal terminal_of(struct buf *out, const struct profile *profile, const struct format_options *options);
 
+size_t terminal_width_of(struct span text);
+
 /* Any newline must be the last character. */
 void terminal_printf(struct terminal *terminal, enum style style, const char *format, ...)
     __attribute__((format(printf, 3, 4)));

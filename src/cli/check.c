@@ -1,0 +1,219 @@
+/* check.c: the subcommand `check`, which holds a scenario's measured steps to a baseline and to their limits. */
+#include "base/encoding.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "cli/console.h"
+#include "cli/job.h"
+#include "cli/outputs.h"
+#include "regress/verdict.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <unistd.h>
+
+enum { DIGEST_BYTES = 6 };
+
+struct check {
+    struct workbench *bench;
+    const struct job *job;
+    struct arena *arena;
+    struct tolerance tolerance;
+    struct baseline before, after;
+    struct verdict verdict;
+    bool has_limits, has_lines;
+};
+
+static void add_setting(struct check *check, const char *name, const char *value) {
+    LIST_PUSH(check->arena, &check->after.settings,
+              (struct setting){name, text_safe(check->arena, text_trim(span_of_text(value)))});
+}
+
+/* Of structs that hold only 64-bit numbers. They are hashed as text, which is the same on every machine. */
+static const char *digest(struct arena *arena, struct span first, struct span second) {
+    struct buf text = {0};
+    for (size_t at = 0; at < first.len + second.len; at += sizeof(uint64_t)) {
+        uint64_t number;
+        memcpy(&number, at < first.len ? first.data + at : second.data + (at - first.len), sizeof number);
+        buf_printf(&text, "%" PRIu64 " ", number);
+    }
+    struct hash hash = hash_of_name("settings", buf_finish(&text, arena));
+    return hex_text(arena, span_make(&hash, DIGEST_BYTES));
+}
+
+static void record_settings(struct check *check, const struct measurement *measurement) {
+    const struct network_settings *network = &measurement->world->ledger->settings;
+    struct arena *arena = check->arena;
+    add_setting(check, "protocol", arena_printf(arena, "%d", HOST_PROTOCOL));
+    add_setting(check, "network", measurement->profile->settings_name);
+    add_setting(check, "cost-parameters", digest(arena, SPAN_OF(network->cpu), SPAN_OF(network->memory)));
+    add_setting(check, "prices", digest(arena, SPAN_OF(network->fees), SPAN_OF(network->rent)));
+    add_setting(check, "instruction-limit", arena_printf(arena, "%" PRIu64, measurement->run->ceiling));
+    add_setting(check, "seed", hex_text(arena, SPAN_OF(check->bench->seed)));
+    for (size_t i = 0; i < check->job->overrides.len; i++) {
+        struct override set = check->job->overrides.items[i];
+        add_setting(check, arena_printf(arena, "$%s", set.name), set.value);
+    }
+}
+
+static bool judge_step(void *context, const struct measurement *measurement, struct error *error) {
+    struct check *check = context;
+    const struct measure *measure = measurement->step;
+    struct breakdown *after = breakdown_of(measurement->profile, measure->name, check->arena);
+    struct step_verdict step = {.name = after->name,
+                                .line = measure->line,
+                                .failure = measurement_failure(measurement, check->arena),
+                                .difference = {baseline_step(&check->before, after->name), after},
+                                .tolerance = check->tolerance};
+    if (measure->tolerance && !tolerance_parse(measure->tolerance, &step.tolerance, error))
+        return false;
+    for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
+        int total = metric == METRIC_MEMORY ? TOTAL_PEAK_MEMORY : (int)metric;
+        step.limited |= (unsigned)measurement->has_max[metric] << total;
+        step.limits[total] = measurement->max[metric];
+    }
+    if (!check->after.steps.len)
+        record_settings(check, measurement);
+    check->has_limits |= step.limited != 0;
+    check->has_lines |= measurement->profile->lines.len > 0;
+    baseline_put_step(&check->after, after, check->arena);
+    verdict_add(&check->verdict, step, check->arena);
+    return true;
+}
+
+/* An update replaces a damaged baseline, such as one with a merge conflict, unless it has to keep a part of it. */
+static bool load_baseline(struct check *check, struct error *error) {
+    struct verdict *verdict = &check->verdict;
+    struct span text;
+    if (access(verdict->baseline, F_OK) != 0 && errno == ENOENT)
+        return true;
+    if (!file_read_text(check->arena, verdict->baseline, BASELINE_SIZE_LIMIT, &text, error))
+        return false;
+    verdict->has_baseline = baseline_parse(&check->before, verdict->baseline, text, check->arena, error);
+    if (verdict->has_baseline || check->before.is_too_new)
+        return verdict->has_baseline;
+    if (text_trim(text).len && !strstr((const char *)text.data, BASELINE_SIGNATURE))
+        return false;
+    if (!verdict->updating || check->job->only)
+        return error_set(error, "%s; --update, of all the steps, writes it anew",
+                         arena_text(check->arena, span_of_text(error->message)));
+    console_warning("%s", error->message);
+    check->before = (struct baseline){0};
+    return true;
+}
+
+/* The steps that did not run are missing, or with --only are kept as they are. */
+static void add_other_steps(struct check *check) {
+    for (size_t i = 0; i < check->before.steps.len; i++) {
+        struct breakdown *step = check->before.steps.items[i];
+        if (baseline_step(&check->after, step->name))
+            continue;
+        if (check->job->only)
+            baseline_put_step(&check->after, step, check->arena);
+        else
+            verdict_add(&check->verdict, (struct step_verdict){.name = step->name, .difference = {step}}, check->arena);
+    }
+}
+
+static bool update(struct check *check, struct error *error) {
+    struct verdict *verdict = &check->verdict;
+    if (check->job->only && verdict->notes.len)
+        return error_set(error, "%s An update with --only would mix the two", verdict->notes.items[0]);
+    struct buf text = {0};
+    baseline_write(&text, &check->after);
+    verdict->updated = output_write(verdict->baseline, buf_span(&text), true, error);
+    buf_free(&text);
+    return verdict->updated;
+}
+
+static void put_shell_word(struct buf *out, const char *word) {
+    bool is_plain = !word[strspn(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=%.,:/@")];
+    buf_put_text(out, is_plain ? " " : " '");
+    for (; *word; word++)
+        buf_printf(out, *word == '\'' ? "'\\'%c" : "%c", *word);
+    buf_put_text(out, is_plain ? "" : "'");
+}
+
+/* It repeats the options that decide the figures. */
+static const char *update_command(const struct options *options, struct arena *arena) {
+    struct buf command = {0};
+    buf_put_text(&command, PACKAGE_NAME " check");
+    put_shell_word(&command, options->operands.items[0]);
+    for (enum option_id id = 0; id < OPTION_COUNT; id++) {
+        bool is_repeated = option_table[id].kind != VALUE_NONE && !option_is_for(id, COMMAND_COMPARE) &&
+                           id != OPTION_TOLERANCE && strncmp(option_table[id].name, "rpc-", 4) != 0; /* may be secret */
+        for (size_t i = 0; (is_repeated || id == OPTION_ONLY) && i < options->values[id].len; i++) {
+            buf_printf(&command, " --%s", option_table[id].name);
+            put_shell_word(&command, options->values[id].items[i]);
+        }
+    }
+    buf_put_text(&command, " --update");
+    return text_safe(arena, buf_finish(&command, arena));
+}
+
+static bool judge(struct check *check, struct job *job, struct error *error) {
+    struct verdict *verdict = &check->verdict;
+    check->bench->needs_sources = true;
+    job->context = check;
+    job->on_measure = judge_step;
+    if (!load_baseline(check, error) || !job_run(check->bench, job, error))
+        return false;
+    if (!verdict->steps.len)
+        return error_set(error, "%s has no `measure` step, so there is nothing to check", job->scenario->path);
+    if (!verdict->has_baseline && !verdict->updating && !check->has_limits && !verdict->counts[STATUS_FAILED])
+        return error_set(error, "%s does not exist, and no step has a limit; record it with: %s", verdict->baseline,
+                         verdict->update_command);
+    add_other_steps(check);
+    if (verdict->has_baseline)
+        verdict_compare_settings(verdict, &check->before, &check->after, check->arena);
+    if (verdict->updating && !verdict->counts[STATUS_FAILED] && !update(check, error))
+        return false;
+    if (!verdict->has_baseline && !verdict->updating)
+        LIST_PUSH(check->arena, &verdict->notes,
+                  arena_printf(check->arena, "%s does not exist, so only the limits were checked.", verdict->baseline));
+    if (!check->has_lines && (verdict->updated || !verdict_passed(verdict)))
+        LIST_PUSH(check->arena, &verdict->notes,
+                  "No step has source lines. For a contract of yours, `" PACKAGE_NAME " build` makes them.");
+    return true;
+}
+
+static void write_verdict(struct buf *out, const void *verdict, size_t part, const struct output *output) {
+    (void)part;
+    if (output_is(output, "json"))
+        verdict_write_json(out, verdict);
+    else if (output_is(output, "junit"))
+        verdict_write_junit(out, verdict);
+    else
+        verdict_write_document(out, verdict, output_is(output, "markdown"), &output->options);
+}
+
+static int check_job(struct workbench *bench, struct job *job, struct error *error) {
+    struct options options = *bench->options;
+    const char *scenario = options.operands.items[0], *tolerance = option_value(&options, OPTION_TOLERANCE);
+    if (!option_value(&options, OPTION_BASELINE)) /* so that no output overwrites it */
+        LIST_PUSH(&bench->arena, &options.values[OPTION_BASELINE],
+                  output_is_stdout(scenario) ? "-" : arena_printf(&bench->arena, "%s.baseline", scenario));
+    struct check check = {.bench = bench, .job = job, .arena = &bench->arena};
+    struct verdict *verdict = &check.verdict;
+    *verdict = (struct verdict){.scenario = file_name(scenario),
+                                .baseline = option_value(&options, OPTION_BASELINE),
+                                .update_command = update_command(bench->options, check.arena),
+                                .updating = option_value(&options, OPTION_UPDATE),
+                                .metric = METRIC_COUNT};
+    struct outputs outputs;
+    if ((output_is_stdout(verdict->baseline) && !error_set(error, "a baseline is a file: name it with --baseline")) ||
+        !outputs_choose_among(&outputs, &options, "text, json, markdown, junit", check.arena, error) ||
+        (option_value(&options, OPTION_METRIC) && !outputs_metric(&options, &verdict->metric, error)) ||
+        (tolerance && !tolerance_parse(tolerance, &check.tolerance, error)) || !judge(&check, job, error) ||
+        !outputs_write_report(&outputs, &(struct writable){.data = verdict, .write = write_verdict}, error))
+        return EXIT_BAD_INPUT;
+    if (verdict_passed(verdict))
+        return EXIT_DONE;
+    for (size_t i = 0; !outputs_show_text(&outputs) && i < verdict->steps.len; i++)
+        if (verdict_fails_with(verdict, verdict->steps.items[i].status))
+            console_error("%s: %s", verdict->steps.items[i].name, step_fault(&verdict->steps.items[i], check.arena));
+    return verdict->any_regressed || verdict->any_breached ? EXIT_REGRESSION : EXIT_CALL_FAILED;
+}
+
+int command_check(const struct options *options) {
+    return job_command(options, check_job);
+}

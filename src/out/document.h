@@ -1,0 +1,34 @@
+/* document.h: headings, paragraphs and tables, written once for both a terminal and Markdown.
+ * Whatever the text holds, it stays text in either. */
+#pragma once
+
+#include "out/terminal.h"
+
+enum column_kind { COLUMN_TEXT, COLUMN_NUMBER, COLUMN_CODE };
+
+struct document {
+    struct terminal terminal;
+    bool markdown;
+    size_t start; /* where it begins in the buffer */
+    struct arena arena;
+    LIST(struct column) columns; /* of the table at hand */
+    LIST(struct cell) cells;
+};
+
+struct document document_begin(struct buf *out, bool markdown, const struct format_options *options);
+void document_end(struct document *document);
+
+#define STYLED_PRINTF __attribute__((format(printf, 3, 4)))
+
+/* The first thing in a document is its title. */
+void document_heading(struct document *document, enum style style, const char *format, ...) STYLED_PRINTF;
+void document_paragraph(struct document *document, enum style style, const char *format, ...) STYLED_PRINTF;
+
+/* Whole lines that are already safe on a terminal, such as a command or another report. */
+void document_verbatim(struct document *document, struct span lines);
+
+/* A table is its columns, then its cells row by row. A column with only empty cells is left out. */
+void document_column(struct document *document, enum column_kind kind, const char *title);
+void document_cell(struct document *document, enum style style, const char *format, ...) STYLED_PRINTF;
+void document_number(struct document *document, uint64_t number);
+void document_end_table(struct document *document);

@@ -1,0 +1,237 @@
+/* difference.c: the tables and the JSON of a difference. */
+#include "regress/difference.h"
+
+#include "profile/figures.h"
+#include "profile/ranking.h"
+
+static bool total_went(const struct difference *difference, int total, enum direction direction) {
+    if (!difference->before || !difference->after)
+        return false;
+    uint64_t before = difference->before->totals[total], after = difference->after->totals[total];
+    return after > before ? direction != SHRUNK : after < before && direction != GROWN;
+}
+
+static int first_total(const struct difference *difference, enum direction direction) {
+    int total = 0;
+    while (total < TOTAL_COUNT && !total_went(difference, total, direction))
+        total++;
+    return total;
+}
+
+enum metric difference_metric(const struct difference *difference, enum direction direction) {
+    int total = first_total(difference, direction);
+    return total < TOTAL_COUNT ? total_metric(total) : METRIC_CPU;
+}
+
+bool difference_in_totals(const struct difference *difference, enum direction direction) {
+    return first_total(difference, direction) < TOTAL_COUNT;
+}
+
+static void put_change_cell(struct document *document, uint64_t before, uint64_t after, enum style if_grown,
+                            const char *size) {
+    if (before == after)
+        document_cell(document, STYLE_PLAIN, "%s", "");
+    else
+        document_cell(document, after > before ? if_grown : STYLE_GOOD, "%c%s", after > before ? '+' : '-', size);
+}
+
+void difference_put_cells(struct document *document, uint64_t before, uint64_t after, enum style if_grown) {
+    enum { MOST_TIMES = 100 };
+    uint64_t size = MAX(before, after) - MIN(before, after);
+    put_change_cell(document, before, after, if_grown, figure_count(size).text);
+    if (size && size / MOST_TIMES >= before)
+        document_cell(document, if_grown, "%s%s", before ? "x" : "new",
+                      before ? figure_count(after / before).text : "");
+    else if (size && size <= (before - 1) / 1000)
+        document_cell(document, STYLE_FAINT, "<0.1%%");
+    else
+        put_change_cell(document, before, after, if_grown, figure_share(size, before).text);
+}
+
+/* A line's change includes that of what it calls, so of two as large the line says more. */
+static const char *largest_part(const struct difference *difference, int total, struct arena *arena) {
+    enum direction direction = total_went(difference, total, GROWN) ? GROWN : SHRUNK;
+    const struct row *largest = NULL;
+    uint64_t most = 0;
+    for (size_t i = 0; i < difference->changes.len; i++) {
+        const struct row *row = change_row(&difference->changes.items[i]);
+        uint64_t size = change_size(&difference->changes.items[i], total_metric(total), direction);
+        if (size > most || (size && size == most && row->kind < largest->kind)) {
+            largest = row;
+            most = size;
+        }
+    }
+    return largest ? row_label(largest, arena) : "";
+}
+
+void difference_put_totals(struct document *document, const struct difference *difference, unsigned grave) {
+    document_column(document, COLUMN_TEXT, "Total");
+    document_column(document, COLUMN_NUMBER, "before");
+    document_column(document, COLUMN_NUMBER, "after");
+    document_column(document, COLUMN_NUMBER, "change");
+    document_column(document, COLUMN_NUMBER, "");
+    document_column(document, COLUMN_CODE, "largest part");
+    for (int total = 0; total < TOTAL_COUNT; total++) {
+        if (!total_went(difference, total, EITHER_WAY))
+            continue;
+        uint64_t before = difference->before->totals[total], after = difference->after->totals[total];
+        document_cell(document, STYLE_PLAIN, "%s", total_info(total)->label);
+        document_number(document, before);
+        document_number(document, after);
+        difference_put_cells(document, before, after, grave >> total & 1 ? STYLE_BAD : STYLE_WARM);
+        document_cell(document, STYLE_PLACE, "%s", largest_part(difference, total, &document->arena));
+    }
+    document_end_table(document);
+}
+
+static ranking rank_changes(const struct difference *difference, enum row_kind kind, enum direction direction,
+                            struct arena *arena) {
+    ranking ranks = {0};
+    for (size_t i = 0; i < difference->changes.len; i++)
+        if (change_row(&difference->changes.items[i])->kind == kind)
+            ranking_add(&ranks, arena, i, change_size(&difference->changes.items[i], difference->metric, direction));
+    ranking_sort(&ranks);
+    return ranks;
+}
+
+static void begin_rows(struct document *document, enum row_kind kind) {
+    document_column(document, COLUMN_NUMBER, row_kind_table[kind].count);
+    document_column(document, COLUMN_CODE, row_kind_table[kind].title);
+    document_column(document, COLUMN_CODE, "");
+}
+
+/* How often it ran, and which row it is. */
+static void put_row(struct document *document, struct change change, bool is_compared) {
+    const struct row *row = change_row(&change);
+    uint64_t before = change.before ? change.before->count : 0, after = change.after ? change.after->count : 0;
+    if (is_compared && before != after)
+        document_cell(document, STYLE_WARM, "%s -> %s", figure_count(before).text, figure_count(after).text);
+    else
+        document_cell(document, STYLE_PLAIN, "%s", after ? figure_count(after).text : "");
+    document_cell(document, row->kind == ROW_LINE ? STYLE_PLACE : STYLE_PLAIN, "%s%s", row_label(row, &document->arena),
+                  row->kind == ROW_LINE && !change.after ? " (gone)" : "");
+    document_cell(document, STYLE_PLAIN, "%s", row->kind != ROW_LINE ? "" : *row->text ? row->text : row->name);
+}
+
+static void end_rows(struct document *document, size_t count, size_t most) {
+    for (size_t column = 0; count > most && column < document->columns.len; column++) {
+        if (column + 2 == document->columns.len)
+            document_cell(document, STYLE_FAINT, "and %s more", figure_count(count - most).text);
+        else
+            document_cell(document, STYLE_FAINT, "%s", "");
+    }
+    document_end_table(document);
+}
+
+bool difference_put_changes(struct document *document, const struct difference *difference, enum direction direction,
+                            size_t most) {
+    bool any = false;
+    for (enum row_kind kind = 0; kind < ROW_KIND_COUNT; kind++) {
+        ranking ranks = rank_changes(difference, kind, direction, &document->arena);
+        document_column(document, COLUMN_NUMBER, metric_table[difference->metric].label);
+        document_column(document, COLUMN_NUMBER, "before");
+        document_column(document, COLUMN_NUMBER, "after");
+        begin_rows(document, kind);
+        for (size_t i = 0; i < MIN(ranks.len, most); i++) {
+            struct change change = difference->changes.items[ranks.items[i].row];
+            uint64_t before = row_cost(change.before, difference->metric),
+                     after = row_cost(change.after, difference->metric);
+            put_change_cell(document, before, after, STYLE_WARM, figure_count(ranks.items[i].value).text);
+            document_number(document, before);
+            document_number(document, after);
+            put_row(document, change, true);
+        }
+        end_rows(document, ranks.len, most);
+        any |= ranks.len > 0;
+    }
+    return any;
+}
+
+void breakdown_put_dearest(struct document *document, const struct breakdown *breakdown, enum metric metric,
+                           size_t most) {
+    struct difference all = {NULL, breakdown, changes_between(NULL, breakdown, &document->arena), metric};
+    for (enum row_kind kind = 0; kind < ROW_KIND_COUNT; kind++) {
+        ranking ranks = rank_changes(&all, kind, GROWN, &document->arena);
+        document_column(document, COLUMN_NUMBER, metric_table[metric].label);
+        document_column(document, COLUMN_NUMBER, "share");
+        begin_rows(document, kind);
+        for (size_t i = 0; i < MIN(ranks.len, most); i++) {
+            document_number(document, ranks.items[i].value);
+            document_cell(document, STYLE_PLAIN, "%s",
+                          figure_share(ranks.items[i].value, breakdown->totals[metric]).text);
+            put_row(document, all.changes.items[ranks.items[i].row], false);
+        }
+        document_end_table(document);
+    }
+}
+
+/* JSON */
+
+void row_put_json(struct json_writer *json, const struct row *row) {
+    json_put_text(json_key(json, "name"), row->name);
+    json_put_text(json_key(json, "file"), *row->file ? row->file : NULL);
+    if (row->line)
+        json_put_u64(json_key(json, "line"), row->line);
+    else
+        json_put_null(json_key(json, "line"));
+    json_put_text(json_key(json, "source"), *row->text ? row->text : NULL);
+}
+
+void cost_put_json(struct json_writer *json, const struct cost *cost) {
+    json_begin_object(json);
+    for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
+        json_put_u64(json_key(json, metric_table[metric].name), cost->of[metric]);
+    json_end_object(json);
+}
+
+void totals_put_json(struct json_writer *json, const struct breakdown *breakdown) {
+    if (!breakdown) {
+        json_put_null(json);
+        return;
+    }
+    json_begin_object(json);
+    for (int total = 0; total < TOTAL_COUNT; total++)
+        json_put_u64(json_key(json, total_info(total)->name), breakdown->totals[total]);
+    json_end_object(json);
+}
+
+static void put_change_json(struct json_writer *json, const struct change *change) {
+    static const struct row nothing;
+    const struct row *before = change->before ? change->before : &nothing,
+                     *after = change->after ? change->after : &nothing;
+    json_begin_object(json);
+    bool pretty = json->pretty;
+    json->pretty = false;
+    row_put_json(json, change_row(change));
+    json_put_text(json_key(json, "status"), !change->before ? "new" : change->after ? "changed" : "gone");
+    cost_put_json(json_key(json, "before"), &before->cost);
+    cost_put_json(json_key(json, "after"), &after->cost);
+    json_put_u64(json_key(json, "count_before"), before->count);
+    json_put_u64(json_key(json, "count_after"), after->count);
+    json_end_object(json);
+    json->pretty = pretty;
+}
+
+void difference_put_json(struct json_writer *json, const struct difference *difference) {
+    const uint64_t no_change = UINT64_MAX / 2;
+    struct arena scratch = {0};
+    json_put_text(json_key(json, "metric"), metric_table[difference->metric].name);
+    totals_put_json(json_key(json, "before"), difference->before);
+    totals_put_json(json_key(json, "after"), difference->after);
+    for (enum row_kind kind = 0; kind < ROW_KIND_COUNT; kind++) {
+        ranking ranks = {0};
+        for (size_t i = 0; i < difference->changes.len; i++) {
+            const struct change *change = &difference->changes.items[i];
+            if (change_row(change)->kind == kind)
+                ranking_add_always(&ranks, &scratch, i,
+                                   no_change + row_cost(change->after, difference->metric) -
+                                       row_cost(change->before, difference->metric));
+        }
+        ranking_sort(&ranks);
+        json_begin_array(json_key(json, row_kind_table[kind].key));
+        for (size_t i = 0; i < ranks.len; i++)
+            put_change_json(json, &difference->changes.items[ranks.items[i].row]);
+        json_end_array(json);
+    }
+    arena_free(&scratch);
+}

@@ -1,0 +1,235 @@
+/* saved.c: builds a profile's tables from folded stacks or from JSON. */
+#include "regress/saved.h"
+
+#include "base/file.h"
+#include "base/json.h"
+#include "base/text.h"
+#include "out/format.h"
+#include "profile/tables.h"
+
+#include <ctype.h>
+
+enum { SCHEMA = 1 };
+
+struct loader {
+    struct tables tables;
+    struct cost sum;
+    struct error *error;
+};
+
+static bool add_cost(struct loader *loader, uint32_t stack, enum metric metric, uint64_t amount) {
+    if (amount > INT64_MAX - loader->sum.of[metric])
+        return error_set(loader->error, "the counts add up to more than 63 bits hold");
+    loader->sum.of[metric] += amount;
+    loader->tables.profile->stacks.items[stack].self.of[metric] += amount;
+    return true;
+}
+
+/* Folded stacks */
+
+static enum work_kind kind_of_name(struct span name) {
+    if (span_starts_with(name, "["))
+        return span_starts_with(name, "[host] ") ? WORK_HOST : WORK_BUILTIN;
+    return span_starts_with(name, "soroban_sdk::") || span_starts_with(name, "core::") ? WORK_SDK : WORK_OWN;
+}
+
+static bool read_folded_line(struct loader *loader, struct span line, enum metric metric) {
+    struct tables *tables = &loader->tables;
+    size_t digits = line.len;
+    while (digits && !isblank(line.data[digits - 1]))
+        digits--;
+    uint64_t count;
+    if (!digits || !text_to_u64(span_slice(line, digits, line.len), &count))
+        return error_set(loader->error,
+                         "`%s` is not a folded stack, such as `root;main;work 120`, nor the start of JSON",
+                         text_excerpt(&tables->scratch, line));
+    uint32_t stack = PROFILE_ROOT;
+    for (size_t start = 0, end; start < digits; start = end + 1) {
+        for (end = start; end < digits && line.data[end] != ';';)
+            end++;
+        struct span name = text_trim(span_slice(line, start, end));
+        uint32_t function = intern_find(&tables->functions, name);
+        if (function == INTERN_ABSENT)
+            function = tables_function(tables, arena_text(&tables->scratch, name), kind_of_name(name), NO_PLACE);
+        if (start || function != PROFILE_ROOT)
+            stack = tables_stack(tables, stack, function, NO_PLACE, false);
+    }
+    return add_cost(loader, stack, metric, count);
+}
+
+static struct profile *read_folded(struct span text, enum metric metric, struct arena *arena, struct error *error) {
+    struct loader loader = {.error = error};
+    tables_begin(&loader.tables, arena);
+    bool ok = true;
+    for (size_t number = 1; ok && text.len; number++) {
+        struct span line = text_trim(text_take_line(&text));
+        ok = !line.len || line.data[0] == '#' || read_folded_line(&loader, line, metric) ||
+             error_prefix(error, "line %zu", number);
+    }
+    tables_summarise(&loader.tables);
+    struct profile *profile = tables_end(&loader.tables);
+    return ok ? profile : NULL;
+}
+
+const struct profile *saved_as_folded(const struct profile *profile, enum metric metric, struct arena *arena) {
+    struct buf text = {0};
+    folded_write(&text, profile, &(struct format_options){.metric = metric});
+    struct profile *folded = read_folded(buf_span(&text), metric, arena, &(struct error){{0}});
+    folded->title = profile->title;
+    buf_free(&text);
+    return folded;
+}
+
+/* JSON */
+
+static uint64_t number_or_zero(const struct json *json) {
+    uint64_t number;
+    return json && json_to_u64(json, &number) ? number : 0;
+}
+
+static const char *string_of(struct loader *loader, const struct json *object, const char *key) {
+    return arena_text(&loader->tables.scratch, json_text(json_get(object, key)));
+}
+
+static struct place read_place(struct loader *loader, const struct json *row, bool own) {
+    if (!json_is(json_get(row, "file"), JSON_STRING))
+        return NO_PLACE;
+    return (struct place){tables_file(&loader->tables, string_of(loader, row, "file"), own),
+                          (uint32_t)number_or_zero(json_get(row, "line"))};
+}
+
+static uint32_t read_function(struct loader *loader, const struct json *row) {
+    enum work_kind kind = WORK_KIND_COUNT - 1;
+    while (kind != WORK_OWN && !span_is(json_text(json_get(row, "kind")), work_kind_names[kind]))
+        kind--;
+    uint32_t function = tables_function(&loader->tables, string_of(loader, row, "name"), kind,
+                                        read_place(loader, row, kind == WORK_OWN));
+    loader->tables.profile->functions.items[function].calls = number_or_zero(json_get(row, "calls"));
+    return function;
+}
+
+/* The profile's rows for those of one of the document's lists. */
+typedef LIST(uint32_t) row_numbers;
+
+static bool read_index(struct loader *loader, const struct json *row, const char *key, const row_numbers *rows,
+                       uint32_t *found) {
+    uint64_t index;
+    if (!json_get(row, key) || !json_to_u64(json_get(row, key), &index) || index >= rows->len)
+        return error_set(loader->error, "`%s` is not the index of an earlier row", key);
+    *found = rows->items[index];
+    return true;
+}
+
+static bool read_stack(struct loader *loader, const struct json *row, const row_numbers *functions,
+                       row_numbers *stacks) {
+    uint32_t stack = PROFILE_ROOT, function = PROFILE_ROOT;
+    if (stacks->len) {
+        if (!read_index(loader, row, "parent", stacks, &stack) ||
+            !read_index(loader, row, "function", functions, &function))
+            return false;
+        bool own = loader->tables.profile->functions.items[function].kind == WORK_OWN;
+        stack = tables_stack(&loader->tables, stack, function, read_place(loader, row, own), false);
+    }
+    LIST_PUSH(&loader->tables.scratch, stacks, stack);
+    JSON_EACH(figure, json_get(row, "self")) {
+        enum metric metric = metric_named(figure->key);
+        uint64_t amount;
+        if (!json_to_u64(figure, &amount))
+            return error_set(loader->error, "%s is not a cost", json_describe(&loader->tables.scratch, figure));
+        if (metric != METRIC_COUNT && !add_cost(loader, stack, metric, amount))
+            return false;
+    }
+    return true;
+}
+
+static void read_source(struct loader *loader, const struct json *source) {
+    struct profile *profile = loader->tables.profile;
+    uint32_t file = intern_find(&loader->tables.files, json_text(json_get(source, "file")));
+    if (file == INTERN_ABSENT || !span_is(json_text(json_get(source, "state")), file_state_names[FILE_READ]))
+        return;
+    struct buf text = {0};
+    for (struct span rest = json_text(json_get(source, "text")); rest.len; buf_put_byte(&text, '\n'))
+        text_put_safe(&text, text_trim(text_take_line(&rest)));
+    profile->files.items[file].text = (const char *)buf_finish(&text, loader->tables.arena).data;
+    profile->files.items[file].state = FILE_READ;
+}
+
+static bool read_tables(struct loader *loader, const struct json *document) {
+    struct profile *profile = loader->tables.profile;
+    row_numbers functions = {0}, stacks = {0};
+    JSON_EACH(row, json_get(document, "functions"))
+        LIST_PUSH(&loader->tables.scratch, &functions, read_function(loader, row));
+    JSON_EACH(row, json_get(document, "stacks"))
+        if (!read_stack(loader, row, &functions, &stacks))
+            return error_prefix(loader->error, "%s", json_path(&loader->tables.scratch, document, row));
+    JSON_EACH(row, json_get(document, "lines")) {
+        uint32_t function = PROFILE_ROOT;
+        if (!read_index(loader, row, "function", &functions, &function))
+            return error_prefix(loader->error, "%s", json_path(&loader->tables.scratch, document, row));
+        uint32_t line = tables_line(&loader->tables, function, read_place(loader, row, true));
+        if (line != PROFILE_NONE)
+            profile->lines.items[line].hits = number_or_zero(json_get(row, "hits"));
+    }
+    JSON_EACH(source, json_get(document, "sources"))
+        read_source(loader, source);
+    tables_summarise(&loader->tables);
+    return true;
+}
+
+static const struct profile *read_json(const struct json *document, struct arena *arena, struct error *error) {
+    uint64_t schema = number_or_zero(json_get(document, "schema"));
+    if (schema > SCHEMA || !schema || !json_is(json_get(document, "stacks"), JSON_ARRAY)) {
+        error_set(error, schema > SCHEMA
+                             ? "a later release wrote this profile: install a newer one"
+                             : "this JSON is not a profile, as `-o FILE.json` writes one of a call or a run");
+        return NULL;
+    }
+    struct loader loader = {.error = error};
+    tables_begin(&loader.tables, arena);
+    bool ok = read_tables(&loader, document);
+    struct profile *profile = tables_end(&loader.tables);
+    profile->title = text_safe(arena, json_text(json_get(document, "title")));
+    profile->answer.mem = number_or_zero(json_get(document, "mem"));
+    profile->answer.ok = !json_is(json_get(document, "ok"), JSON_FALSE);
+    for (enum resource id = 0; id < RESOURCE_COUNT; id++)
+        profile->resources[id].limit = number_or_zero(json_get(json_get(document, "limits"), resource_table[id].key));
+    return ok ? profile : NULL;
+}
+
+static bool read_profiles(struct saved *saved, const struct json *document, struct arena *arena, struct error *error) {
+    bool has_steps = json_get(json_first(document), "stacks");
+    for (const struct json *item = has_steps ? document->first : document; item; item = item->next) {
+        struct saved_profile read = {has_steps ? text_file_name(arena, item->key) : NULL,
+                                     read_json(item, arena, error)};
+        if (!read.profile)
+            return has_steps && error_prefix(error, "%s", read.step);
+        LIST_PUSH(arena, &saved->profiles, read);
+    }
+    return true;
+}
+
+/* A folded stack may start with a bracket or a brace too, but then no quote or further bracket follows. */
+static bool looks_like_json(struct span text) {
+    struct span rest = text_trim(span_slice(text, 1, text.len));
+    return (text.data[0] == '{' || text.data[0] == '[') && (!rest.len || strchr("\"{}[]", rest.data[0]));
+}
+
+bool saved_load(struct saved *saved, const char *path, enum metric metric, struct arena *arena, struct error *error) {
+    struct arena scratch = {0};
+    struct span text;
+    *saved = (struct saved){0};
+    bool ok = file_read_text(&scratch, path, SAVED_SIZE_LIMIT, &text, error);
+    if (ok && text_trim(text).len && looks_like_json(text_trim(text))) {
+        const struct json *document = json_parse(&scratch, text, error);
+        ok = (document && read_profiles(saved, document, arena, error)) || error_prefix(error, "%s", file_name(path));
+    } else if (ok) {
+        struct profile *profile = read_folded(text, metric, arena, error);
+        if (profile)
+            profile->title = text_safe(arena, span_of_text(file_name(path)));
+        LIST_PUSH(arena, &saved->profiles, (struct saved_profile){NULL, profile});
+        saved->is_folded = true;
+        ok = profile || error_prefix(error, "%s", file_name(path));
+    }
+    arena_free(&scratch);
+    return ok;
+}

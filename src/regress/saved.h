@@ -1,0 +1,24 @@
+/* saved.h: reads profiles back: folded stacks, a JSON profile, or the JSON of a scenario's steps.
+ * Only what a comparison needs is filled in: the title, the tables, the limits and the peak of memory. */
+#pragma once
+
+#include "base/error.h"
+#include "profile/profile.h"
+
+enum { SAVED_SIZE_LIMIT = 256 << 20 };
+
+struct saved_profile {
+    const char *step; /* null outside a scenario; else fit for a file's name */
+    const struct profile *profile;
+};
+
+struct saved {
+    LIST(struct saved_profile) profiles;
+    bool is_folded;
+};
+
+/* `metric` is what the counts of folded stacks are in. */
+bool saved_load(struct saved *saved, const char *path, enum metric metric, struct arena *arena, struct error *error);
+
+/* What would be read back from the profile's folded stacks. */
+const struct profile *saved_as_folded(const struct profile *profile, enum metric metric, struct arena *arena);

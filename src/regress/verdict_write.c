@@ -1,0 +1,257 @@
+/* verdict_write.c: the report of `check`, as text, Markdown, JSON and JUnit. */
+#include "base/text.h"
+#include "out/markup.h"
+#include "profile/figures.h"
+#include "profile/ranking.h"
+#include "regress/verdict.h"
+
+#include <inttypes.h>
+
+enum { SCHEMA = 1, SHOWN_STEPS = 10, LISTED_STEPS = 30, SHOWN_ROWS = 8, SHOWN_GOOD_ROWS = 3 };
+
+static const struct {
+    const char *key, *label;
+    enum style style;
+} statuses[STATUS_COUNT] = {
+    [STATUS_FAILED] = {"failed", "failed", STYLE_BAD},
+    [STATUS_OVER_LIMIT] = {"over_limit", "over a limit", STYLE_BAD},
+    [STATUS_REGRESSED] = {"regressed", "regressed", STYLE_BAD},
+    [STATUS_NEW] = {"new", "new", STYLE_WARM},
+    [STATUS_MISSING] = {"missing", "missing", STYLE_WARM},
+    [STATUS_TOLERATED] = {"tolerated", "within tolerance", STYLE_WARM},
+    [STATUS_IMPROVED] = {"improved", "improved", STYLE_GOOD},
+    [STATUS_UNCHANGED] = {"unchanged", "unchanged", STYLE_FAINT},
+};
+
+static const char *describe_breach(const struct step_verdict *step, int total, struct arena *arena) {
+    uint64_t used = step->difference.after->totals[total];
+    return arena_printf(arena, "%s is %s, which is %s over --max-%s %" PRIu64, total_info(total)->label,
+                        figure_count(used).text, figure_count(used - step->limits[total]).text,
+                        metric_table[total_metric(total)].name, step->limits[total]);
+}
+
+const char *step_fault(const struct step_verdict *step, struct arena *arena) {
+    if (step->failure)
+        return step->failure;
+    if (step->breached)
+        return describe_breach(step, __builtin_ctz(step->breached), arena);
+    int total = __builtin_ctz(step->regressed);
+    uint64_t before = step->difference.before->totals[total], after = step->difference.after->totals[total];
+    return arena_printf(arena, "%s grew by %s, from %s to %s", total_info(total)->label,
+                        figure_count(after - before).text, figure_count(before).text, figure_count(after).text);
+}
+
+/* Text and Markdown */
+
+static bool has_details(const struct step_verdict *step) {
+    return step->status < STATUS_NEW || difference_in_totals(&step->difference, EITHER_WAY);
+}
+
+static void put_details(struct document *document, const struct step_verdict *step) {
+    const struct difference *difference = &step->difference;
+    if (step->failure)
+        document_paragraph(document, STYLE_PLAIN, "%s", step->failure);
+    for (int total = 0; total < TOTAL_COUNT; total++)
+        if (step->breached >> total & 1)
+            document_paragraph(document, STYLE_PLAIN, "%s.", describe_breach(step, total, &document->arena));
+    if (step->failure && !step->regressed && !step->breached)
+        return; /* that it stopped early is no saving */
+    difference_put_totals(document, difference, step->regressed | step->breached);
+    bool any = difference_put_changes(document, difference, step->status == STATUS_IMPROVED ? SHRUNK : GROWN,
+                                      step->status < STATUS_NEW ? SHOWN_ROWS : SHOWN_GOOD_ROWS);
+    if (step->breached && !any)
+        breakdown_put_dearest(document, difference->after, difference->metric, SHOWN_ROWS);
+}
+
+/* The gravest first, and among those the ones whose CPU moved most. */
+static ranking rank_steps(const struct verdict *verdict, struct arena *arena) {
+    enum { STATUS_SHIFT = 56 };
+    ranking ranks = {0};
+    for (size_t i = 0; i < verdict->steps.len; i++) {
+        const struct step_verdict *step = &verdict->steps.items[i];
+        const struct breakdown *before = step->difference.before, *after = step->difference.after;
+        uint64_t from = before && after ? before->totals[METRIC_CPU] : 0,
+                 to = before && after ? after->totals[METRIC_CPU] : 0;
+        ranking_add(&ranks, arena, i,
+                    (uint64_t)(STATUS_COUNT - step->status) << STATUS_SHIFT |
+                        MIN(MAX(from, to) - MIN(from, to), (UINT64_C(1) << STATUS_SHIFT) - 1));
+    }
+    ranking_sort(&ranks);
+    return ranks;
+}
+
+static void put_step_figure(struct document *document, const struct step_verdict *step, enum metric metric) {
+    const struct breakdown *before = step->difference.before, *after = step->difference.after;
+    uint64_t figure = after ? after->totals[metric] : 0;
+    document_cell(document, STYLE_PLAIN, "%s", after ? figure_count(figure).text : "");
+    difference_put_cells(document, before && after && !step->failure ? before->totals[metric] : figure, figure,
+                         step->regressed >> metric & 1 ? STYLE_BAD : STYLE_WARM);
+}
+
+static void put_steps(struct document *document, const struct verdict *verdict, ranking ranks) {
+    static const enum metric shown[] = {METRIC_CPU, METRIC_FEE};
+    document_column(document, COLUMN_CODE, "Step");
+    document_column(document, COLUMN_TEXT, "");
+    for (size_t i = 0; i < COUNT_OF(shown); i++) {
+        document_column(document, COLUMN_NUMBER, metric_table[shown[i]].label);
+        document_column(document, COLUMN_NUMBER, "change");
+        document_column(document, COLUMN_NUMBER, "");
+    }
+    for (size_t i = 0; i < ranks.len; i++) {
+        const struct step_verdict *step = &verdict->steps.items[ranks.items[i].row];
+        if (ranks.len > LISTED_STEPS && step->status == STATUS_UNCHANGED)
+            break;
+        document_cell(document, STYLE_PLAIN, "%s", step->name);
+        document_cell(document, statuses[step->status].style, "%s", statuses[step->status].label);
+        for (size_t j = 0; j < COUNT_OF(shown); j++)
+            put_step_figure(document, step, shown[j]);
+    }
+    document_end_table(document);
+}
+
+static const char *tally(const struct verdict *verdict, struct arena *arena) {
+    struct buf text = {0};
+    for (enum step_status status = 0; status < STATUS_COUNT; status++)
+        if (verdict->counts[status])
+            buf_printf(&text, "%s%zu %s", text.len ? ", " : "", verdict->counts[status], statuses[status].label);
+    return (const char *)buf_finish(&text, arena).data;
+}
+
+static void put_ending(struct document *document, const struct verdict *verdict) {
+    bool passed = verdict_passed(verdict), is_stale = verdict->counts[STATUS_UNCHANGED] < verdict->steps.len;
+    for (size_t i = 0; i < verdict->notes.len; i++)
+        document_paragraph(document, STYLE_WARM, "%s", verdict->notes.items[i]);
+    if (verdict->updated) {
+        document_paragraph(document, passed ? STYLE_GOOD : STYLE_BAD, "%s %s.%s",
+                           verdict->has_baseline ? "Updated" : "Recorded", verdict->baseline,
+                           passed ? ""
+                                  : " A limit is still breached: it is in the scenario, which an update leaves alone.");
+    } else if (verdict->counts[STATUS_FAILED]) {
+        document_paragraph(document, STYLE_BAD, "A measured call failed%s.",
+                           verdict->updating ? ", so the baseline was left as it was" : "");
+    } else if (verdict->any_breached) {
+        document_paragraph(document, STYLE_BAD, "Lower the cost, or raise the limit in %s.", verdict->scenario);
+    } else if (is_stale) {
+        document_paragraph(document, passed ? STYLE_PLAIN : STYLE_BAD, "%s",
+                           passed ? "To hold later changes to these figures:"
+                                  : "Costs grew. If that is meant, accept it and commit the baseline:");
+        document_verbatim(document, span_of_text(arena_printf(&document->arena, "%s\n", verdict->update_command)));
+    }
+}
+
+void verdict_write_document(struct buf *out, const struct verdict *verdict, bool markdown,
+                            const struct format_options *options) {
+    struct document document = document_begin(out, markdown, options);
+    bool passed = verdict_passed(verdict);
+    document_heading(&document, passed ? STYLE_GOOD : STYLE_BAD, "%s %s: %s", verdict->scenario,
+                     passed ? "passed" : "failed", tally(verdict, &document.arena));
+    ranking ranks = rank_steps(verdict, &document.arena);
+    put_steps(&document, verdict, ranks);
+    size_t detailed = 0;
+    for (size_t i = 0; i < ranks.len; i++) {
+        const struct step_verdict *step = &verdict->steps.items[ranks.items[i].row];
+        if (!has_details(step) || ++detailed > SHOWN_STEPS)
+            continue;
+        document_heading(&document, statuses[step->status].style, "%s: %s", step->name, statuses[step->status].label);
+        put_details(&document, step);
+    }
+    if (detailed > SHOWN_STEPS)
+        document_paragraph(&document, STYLE_FAINT, "The details of %zu more are left out: --only NAME shows a step's.",
+                           detailed - SHOWN_STEPS);
+    put_ending(&document, verdict);
+    document_end(&document);
+}
+
+/* JSON */
+
+static void put_step_json(struct json_writer *json, const struct step_verdict *step, struct arena *arena) {
+    json_begin_object(json);
+    json_put_text(json_key(json, "name"), step->name);
+    if (step->line)
+        json_put_u64(json_key(json, "line"), step->line);
+    else
+        json_put_null(json_key(json, "line"));
+    json_put_text(json_key(json, "status"), statuses[step->status].key);
+    json_put_text(json_key(json, "message"), step->status < STATUS_NEW ? step_fault(step, arena) : NULL);
+    json_begin_array(json_key(json, "regressed"));
+    for (int total = 0; total < TOTAL_COUNT; total++)
+        if (step->regressed >> total & 1)
+            json_put_text(json, total_info(total)->name);
+    json_end_array(json);
+    json_begin_object(json_key(json, "breached"));
+    for (int total = 0; total < TOTAL_COUNT; total++)
+        if (step->breached >> total & 1)
+            json_put_u64(json_key(json, total_info(total)->name), step->limits[total]);
+    json_end_object(json);
+    difference_put_json(json, &step->difference);
+    json_end_object(json);
+}
+
+void verdict_write_json(struct buf *out, const struct verdict *verdict) {
+    struct arena scratch = {0};
+    struct json_writer *json = &(struct json_writer){.out = out, .pretty = true};
+    json_begin_object(json);
+    json_put_u64(json_key(json, "schema"), SCHEMA);
+    json_put_bool(json_key(json, "ok"), verdict_passed(verdict));
+    json_put_text(json_key(json, "scenario"), verdict->scenario);
+    json_put_text(json_key(json, "baseline"), verdict->has_baseline || verdict->updated ? verdict->baseline : NULL);
+    json_put_bool(json_key(json, "updated"), verdict->updated);
+    json_begin_array(json_key(json, "notes"));
+    for (size_t i = 0; i < verdict->notes.len; i++)
+        json_put_text(json, verdict->notes.items[i]);
+    json_end_array(json);
+    json_begin_array(json_key(json, "steps"));
+    for (size_t i = 0; i < verdict->steps.len; i++)
+        put_step_json(json, &verdict->steps.items[i], &scratch);
+    json_end_array(json);
+    json_end_object(json);
+    buf_put_byte(out, '\n');
+    arena_free(&scratch);
+}
+
+/* JUnit */
+
+static void put_attribute(struct buf *out, const char *name, const char *value) {
+    buf_printf(out, " %s=\"", name);
+    markup_put_text(out, span_of_text(value));
+    buf_put_byte(out, '"');
+}
+
+static void put_testcase(struct buf *out, const struct verdict *verdict, const struct step_verdict *step) {
+    struct buf details = {0};
+    struct document document = document_begin(&details, false, &(struct format_options){0});
+    document_heading(&document, STYLE_PLAIN, "%s: %s", step->name, statuses[step->status].label);
+    for (size_t i = 0; i < verdict->notes.len; i++)
+        document_paragraph(&document, STYLE_PLAIN, "%s", verdict->notes.items[i]);
+    put_details(&document, step);
+
+    bool fails = verdict_fails_with(verdict, step->status);
+    const char *element = fails ? "failure" : step->status == STATUS_MISSING ? "skipped" : "system-out";
+    buf_put_text(out, "    <testcase");
+    put_attribute(out, "name", step->name);
+    put_attribute(out, "classname", verdict->scenario);
+    buf_printf(out, ">\n      <%s", element);
+    if (fails) {
+        put_attribute(out, "type", statuses[step->status].key);
+        put_attribute(out, "message", step_fault(step, &document.arena));
+    }
+    buf_put_byte(out, '>');
+    for (struct span lines = buf_span(&details); lines.len; buf_put_byte(out, '\n'))
+        markup_put_text(out, text_take_line(&lines));
+    buf_printf(out, "</%s>\n    </testcase>\n", element);
+    document_end(&document);
+    buf_free(&details);
+}
+
+void verdict_write_junit(struct buf *out, const struct verdict *verdict) {
+    size_t failures = 0;
+    for (enum step_status status = 0; verdict_fails_with(verdict, status); status++)
+        failures += verdict->counts[status];
+    buf_put_text(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite");
+    put_attribute(out, "name", verdict->scenario);
+    buf_printf(out, " tests=\"%zu\" failures=\"%zu\" errors=\"0\" skipped=\"%zu\">\n", verdict->steps.len, failures,
+               verdict->counts[STATUS_MISSING]);
+    for (size_t i = 0; i < verdict->steps.len; i++)
+        put_testcase(out, verdict, &verdict->steps.items[i]);
+    buf_put_text(out, "  </testsuite>\n</testsuites>\n");
+}
