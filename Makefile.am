@@ -470,12 +470,19 @@ libprofiler_a_SOURCES += \
 	src/regress/baseline.h \
 	src/regress/breakdown.c \
 	src/regress/breakdown.h \
+	src/regress/budget_report.c \
+	src/regress/budget_report.h \
 	src/regress/changes.c \
 	src/regress/changes.h \
 	src/regress/difference.c \
 	src/regress/difference.h \
+	src/regress/explanation.c \
+	src/regress/explanation.h \
 	src/regress/saved.c \
 	src/regress/saved.h \
+	src/regress/sweep.c \
+	src/regress/sweep.h \
+	src/regress/sweep_write.c \
 	src/regress/verdict.c \
 	src/regress/verdict.h \
 	src/regress/verdict_write.c \
@@ -490,6 +497,7 @@ soroban_cost_profiler_SOURCES = \
 	src/cli/console.c \
 	src/cli/console.h \
 	src/cli/describe.c \
+	src/cli/explain.c \
 	src/cli/help.c \
 	src/cli/help.h \
 	src/cli/job.c \
@@ -504,6 +512,8 @@ soroban_cost_profiler_SOURCES = \
 	src/cli/outputs.h \
 	src/cli/profile.c \
 	src/cli/run.c \
+	src/cli/sweep.c \
+	src/cli/sweep.h \
 	src/cli/workbench.c \
 	src/cli/workbench.h \
 	$(END)

@@ -184,7 +184,8 @@ static bool hand_over(void *context, struct run *run, const struct measure *step
 
 static void show_step(void *context, const struct step *step) {
     const struct work *work = context;
-    progress_show("%s:%" PRIu32, work->job->scenario->path, step->line);
+    progress_show("%s%s:%" PRIu32, work->job->progress ? work->job->progress : "", work->job->scenario->path,
+                  step->line);
 }
 
 /* The job's words, in which each overridden argument has its new value. */
@@ -256,7 +257,7 @@ static bool prepare_transaction(struct work *work, struct run *run, struct error
 static bool run_one(struct work *work, struct error *error) {
     struct run run = {0};
     bool ok = open_world(work, NULL, error) && amend_existing(work->world, &work->play.amendments, error);
-    progress_show("running the call");
+    progress_show("%srunning the call", work->job->progress ? work->job->progress : "");
     ok = ok && (work->job->envelope.data ? prepare_transaction : prepare_call)(work, &run, error) &&
          run_meter(work->world, &run, work->play.trace_mode, error) && hand_over(work, &run, NULL, error);
     if (ok && work->job->state_out)

@@ -33,6 +33,7 @@ struct job {
     amendment_list amendments;
     const char *state_out, *save_case; /* null, or where to write them */
 
+    const char *progress;        /* null, or what the line of progress starts with */
     struct arena *profile_arena; /* null, or where profiles are to be kept */
     void *context;
     bool (*on_measure)(void *context, const struct measurement *measurement, struct error *error);

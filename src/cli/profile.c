@@ -2,6 +2,7 @@
 #include "cli/console.h"
 #include "cli/job.h"
 #include "cli/outputs.h"
+#include "cli/sweep.h"
 #include "prepare/deploy.h"
 #include "prepare/interface.h"
 #include "spec/help.h"
@@ -88,7 +89,7 @@ int command_profile(const struct options *options) {
     if (workbench_open(&bench, options, &error) && job_from_options(&bench, NULL, &job, &error) &&
         check_usage(&job, &error)) {
         if (!asks_for_help(job.words))
-            status = profile_job(&bench, &job, &error);
+            status = (option_value(options, OPTION_SWEEP) ? sweep_job : profile_job)(&bench, &job, &error);
         else if (print_interface(&bench, &job, &error))
             status = EXIT_DONE;
     }

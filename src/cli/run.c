@@ -5,6 +5,7 @@
 #include "cli/console.h"
 #include "cli/job.h"
 #include "cli/outputs.h"
+#include "cli/sweep.h"
 #include "profile/figures.h"
 
 /* What one output has so far: `joined`, or else a part for each step. */
@@ -154,5 +155,5 @@ static int run_job(struct workbench *bench, struct job *job, struct error *error
 }
 
 int command_run(const struct options *options) {
-    return job_command(options, run_job);
+    return job_command(options, option_value(options, OPTION_SWEEP) ? sweep_job : run_job);
 }

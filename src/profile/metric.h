@@ -42,3 +42,7 @@ static inline void cost_add(struct cost *sum, const struct cost *part) {
     for (int metric = 0; metric < METRIC_COUNT; metric++)
         sum->of[metric] += part->of[metric];
 }
+
+static inline bool cost_is_zero(const struct cost *cost) {
+    return memcmp(cost, &(struct cost){{0}}, sizeof *cost) == 0;
+}

@@ -22,10 +22,6 @@ const struct metric_info *total_info(int total) {
     return total == TOTAL_PEAK_MEMORY ? &peak : &metric_table[total];
 }
 
-static bool is_free(const struct cost *cost) {
-    return memcmp(cost, &(struct cost){{0}}, sizeof *cost) == 0;
-}
-
 static const char *copy_trimmed(struct arena *arena, const char *text) {
     return arena_text(arena, text_trim(span_of_text(text)));
 }
@@ -101,7 +97,7 @@ struct breakdown *breakdown_of(const struct profile *profile, const char *name, 
     for (size_t i = 0; i < profile->lines.len; i++) {
         const struct profile_line *line = &profile->lines.items[i];
         struct place start = profile->functions.items[line->function].place;
-        if (is_free(&lines[i].cost))
+        if (cost_is_zero(&lines[i].cost))
             continue;
         cost_add(&functions[line->function].cost, &lines[i].cost);
         LIST_PUSH(arena, &breakdown->rows,
@@ -115,7 +111,7 @@ struct breakdown *breakdown_of(const struct profile *profile, const char *name, 
                                .cost = lines[i].cost});
     }
     for (size_t i = 0; i < profile->functions.len; i++)
-        if (!is_free(&functions[i].cost))
+        if (!cost_is_zero(&functions[i].cost))
             LIST_PUSH(arena, &breakdown->rows, functions[i]);
     arena_free(&scratch);
     breakdown_sort(breakdown);

@@ -24,7 +24,8 @@ struct row_kind_info {
 extern const struct row_kind_info row_kind_table[ROW_KIND_COUNT];
 
 /* A line costs all that it runs, short of another line of the user's. A function costs what its lines do, and what it
- * spends outside any line. So the SDK has rows only where there are no lines, and a host call counts on its line too. */
+ * spends outside any line. So the SDK has rows only where there are no lines, and a host call counts on its line too.
+ */
 struct row {
     enum row_kind kind;
     const char *name; /* the function's, also for a line */

@@ -167,17 +167,21 @@ void breakdown_put_dearest(struct document *document, const struct breakdown *br
 
 /* JSON */
 
+void line_put_json(struct json_writer *json, uint32_t line) {
+    if (line)
+        json_put_u64(json_key(json, "line"), line);
+    else
+        json_put_null(json_key(json, "line"));
+}
+
 void row_put_json(struct json_writer *json, const struct row *row) {
     json_put_text(json_key(json, "name"), row->name);
     json_put_text(json_key(json, "file"), *row->file ? row->file : NULL);
-    if (row->line)
-        json_put_u64(json_key(json, "line"), row->line);
-    else
-        json_put_null(json_key(json, "line"));
+    line_put_json(json, row->line);
     json_put_text(json_key(json, "source"), *row->text ? row->text : NULL);
 }
 
-void cost_put_json(struct json_writer *json, const struct cost *cost) {
+static void cost_put_json(struct json_writer *json, const struct cost *cost) {
     json_begin_object(json);
     for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
         json_put_u64(json_key(json, metric_table[metric].name), cost->of[metric]);

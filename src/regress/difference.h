@@ -35,5 +35,7 @@ void difference_put_json(struct json_writer *json, const struct difference *diff
 
 /* The members that say which row it is. */
 void row_put_json(struct json_writer *json, const struct row *row);
-void cost_put_json(struct json_writer *json, const struct cost *cost);
-void totals_put_json(struct json_writer *json, const struct breakdown *breakdown); /* null without one */
+void line_put_json(struct json_writer *json, uint32_t line); /* the member `line`, which is null for 0 */
+
+/* An object with every total, or null without a breakdown. */
+void totals_put_json(struct json_writer *json, const struct breakdown *breakdown);

@@ -167,10 +167,7 @@ void verdict_write_document(struct buf *out, const struct verdict *verdict, bool
 static void put_step_json(struct json_writer *json, const struct step_verdict *step, struct arena *arena) {
     json_begin_object(json);
     json_put_text(json_key(json, "name"), step->name);
-    if (step->line)
-        json_put_u64(json_key(json, "line"), step->line);
-    else
-        json_put_null(json_key(json, "line"));
+    line_put_json(json, step->line);
     json_put_text(json_key(json, "status"), statuses[step->status].key);
     json_put_text(json_key(json, "message"), step->status < STATUS_NEW ? step_fault(step, arena) : NULL);
     json_begin_array(json_key(json, "regressed"));

@@ -1,0 +1,326 @@
+/* sweep.c: chooses the values that a sweep runs at. A range is climbed by doubling, so that no run is much dearer than
+ * the last that fits. The first limit is then found by bisection, and what lies below it is sampled evenly. */
+#include "cli/sweep.h"
+
+#include "base/text.h"
+#include "cli/console.h"
+#include "cli/outputs.h"
+#include "regress/sweep.h"
+#include "xdr/number.h"
+
+#include <stdlib.h>
+
+typedef __int128 wide;
+
+enum { EVEN_INTERVALS = 8, SHORT_RANGE = 16, LIST_LIMIT = 1000 };
+
+struct outcome {
+    const char *step, *title;
+    struct sweep_point point;
+};
+
+/* One run of the job. */
+struct sample {
+    wide value;
+    const char *text;
+    LIST(struct outcome) outcomes;
+    struct sweep_break *breaks; /* null, or the first limit that it passed */
+    const char *failure;        /* null, or why a call failed otherwise, or the job could not run */
+    bool is_error;              /* the latter */
+    bool is_shown;
+};
+
+struct search {
+    struct workbench *bench;
+    struct job *job;
+    struct arena *arena;
+    struct sweep sweep;
+    LIST(wide) values; /* rising: those listed, or a range's two ends */
+    bool is_range;
+    LIST(struct sample *) samples; /* the last is the one that is running */
+    struct cost limits;
+};
+
+/* The values */
+
+static const char *text_of(wide value, struct arena *arena) {
+    struct sc_val number = {SCV_I128, .i128 = {.hi = (int64_t)(value >> 64), .lo = (uint64_t)value}};
+    return arena_printf(arena, "%s", number_format(&number).text);
+}
+
+static bool add_value(struct search *search, struct span text, struct error *error) {
+    struct buf digits = {0};
+    text = text_trim(text);
+    for (size_t i = 0; i < text.len; i++)
+        if (text.data[i] != '_' || !i)
+            buf_put_byte(&digits, text.data[i]);
+    struct sc_val number;
+    if (!number_parse(buf_finish(&digits, search->arena), SCV_I128, &number))
+        return error_set(error, "`%s` is not a whole number of up to 128 bits", text_excerpt(search->arena, text));
+    LIST_PUSH(search->arena, &search->values, (wide)((__uint128_t)number.i128.hi << 64 | number.i128.lo));
+    return search->values.len <= LIST_LIMIT || error_set(error, "a list has at most %d values", LIST_LIMIT);
+}
+
+static int by_value(const void *left, const void *right) {
+    return ORDER(*(const wide *)left, *(const wide *)right);
+}
+
+static bool read_values(struct search *search, const char *text, struct error *error) {
+    const char *dots = strstr(text, "..");
+    search->is_range = dots;
+    if (dots) {
+        wide width;
+        return add_value(search, span_make(text, dots - text), error) &&
+               add_value(search, span_of_text(dots + 2 + (dots[2] == '=')), error) &&
+               (search->values.items[0] <= search->values.items[1] || error_set(error, "the lesser end comes first")) &&
+               (!__builtin_sub_overflow(search->values.items[1], search->values.items[0], &width) ||
+                error_set(error, "the range is wider than 127 bits"));
+    }
+    for (bool more = true; more; text += strcspn(text, ",") + 1) {
+        more = strchr(text, ',');
+        if (!add_value(search, span_make(text, strcspn(text, ",")), error))
+            return false;
+    }
+    qsort(search->values.items, search->values.len, sizeof(wide), by_value);
+    return true;
+}
+
+static bool read_option(struct search *search, struct error *error) {
+    const char *text = option_value(search->bench->options, OPTION_SWEEP), *equals = strchr(text, '=');
+    struct span name = text_trim(span_make(text, equals ? equals - text : 0));
+    while (span_starts_with(name, "-"))
+        name = span_slice(name, 1, name.len);
+    if (!name.len)
+        return error_set(error, "--sweep takes NAME=A..B or NAME=A,B,C, and not `%.80s`", text);
+    search->sweep.variable = text_safe(search->arena, name);
+    if (!read_values(search, equals + 1, error))
+        return error_prefix(error, "--sweep");
+    for (size_t i = 0; i < search->job->overrides.len; i++)
+        if (span_is(name, search->job->overrides.items[i].name))
+            return error_set(error, "`%s` is given to both --set and --sweep", search->sweep.variable);
+    LIST_PUSH(search->arena, &search->job->overrides, (struct override){search->sweep.variable, NULL});
+    search->sweep.first = text_of(search->values.items[0], search->arena);
+    search->sweep.last = text_of(search->values.items[search->values.len - 1], search->arena);
+    return true;
+}
+
+/* Running */
+
+static struct sweep_break *break_of(const struct profile *profile, struct arena *arena) {
+    for (enum resource id = 0; id < RESOURCE_COUNT; id++) {
+        const struct profile_resource *resource = &profile->resources[id];
+        if (!resource->needed)
+            continue;
+        struct sweep_break *at = ARENA_NEW(arena, struct sweep_break);
+        *at = (struct sweep_break){
+            .resource = id, .used = resource->needed, .limit = resource->limit, .line = resource->place.line};
+        if (at->line)
+            at->file = arena_printf(arena, "%s", profile->files.items[resource->place.file].path);
+        return at;
+    }
+    return NULL;
+}
+
+static bool take_measurement(void *context, const struct measurement *measurement, struct error *error) {
+    (void)error;
+    struct search *search = context;
+    struct arena *arena = search->arena;
+    struct sample *sample = search->samples.items[search->samples.len - 1];
+    const struct profile *profile = measurement->profile;
+    struct outcome outcome = {measurement->step ? arena_printf(arena, "%s", measurement->step->name) : NULL,
+                              arena_printf(arena, "%s", profile->title),
+                              {sample->text, (double)((__uint128_t)sample->value - search->values.items[0]),
+                               breakdown_of(profile, "", arena), measurement_failure(measurement, arena)}};
+    struct sweep_break *at = measurement->passed ? NULL : break_of(profile, arena);
+    if (at && !sample->breaks) {
+        at->value = sample->text;
+        at->step = outcome.step;
+        sample->breaks = at;
+    } else if (!sample->breaks && !sample->failure) {
+        sample->failure = outcome.point.failure;
+    }
+    if (search->samples.len == 1 && !sample->outcomes.len) {
+        for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
+            if (metric_table[metric].resource != RESOURCE_COUNT && metric != METRIC_MEMORY) /* that is of the peak */
+                search->limits.of[metric] = profile->resources[metric_table[metric].resource].limit;
+        for (size_t i = 0; i < profile->assumptions.len; i++)
+            LIST_PUSH(arena, &search->sweep.notes, arena_printf(arena, "%s", profile->assumptions.items[i]));
+    }
+    LIST_PUSH(arena, &sample->outcomes, outcome);
+    return true;
+}
+
+static struct sample *sample_at(struct search *search, wide value) {
+    for (size_t i = 0; i < search->samples.len; i++)
+        if (search->samples.items[i]->value == value)
+            return search->samples.items[i];
+    struct sample *sample = ARENA_NEW(search->arena, struct sample);
+    *sample = (struct sample){.value = value, .text = text_of(value, search->arena)};
+    LIST_PUSH(search->arena, &search->samples, sample);
+    struct job *job = search->job;
+    job->overrides.items[job->overrides.len - 1].value = sample->text;
+    job->progress =
+        arena_printf(search->arena, "run %zu, %s = %s: ", search->samples.len, search->sweep.variable, sample->text);
+    struct error error;
+    /* Once a step has passed a limit, the later ones may well not run. */
+    sample->is_error = !job_run(search->bench, job, &error) && !sample->breaks;
+    if (sample->is_error && !sample->failure)
+        sample->failure = text_safe(search->arena, span_of_text(error.message));
+    return sample;
+}
+
+/* Searching */
+
+static bool breaks(const struct sample *sample) {
+    return sample->breaks;
+}
+
+static bool stops(const struct sample *sample) {
+    return sample->breaks || sample->failure;
+}
+
+/* The least value above `low` of which `holds` is true, given that it is of `high`. */
+static struct sample *bisect(struct search *search, wide low, struct sample *high,
+                             bool (*holds)(const struct sample *)) {
+    while (low + 1 < high->value) {
+        struct sample *middle = sample_at(search, low + (wide)(((__uint128_t)high->value - low) / 2));
+        if (holds(middle))
+            high = middle;
+        else
+            low = middle->value;
+    }
+    return high;
+}
+
+/* Goes on from one value to a greater. Returns null, or the sample that ends the search. A call may fail for a reason
+ * of its own beyond a value that passes a limit, or before one. */
+static struct sample *advance(struct search *search, const struct sample *from, struct sample *to) {
+    if (!stops(from) && stops(to)) {
+        struct sample *least = bisect(search, from->value, to, stops);
+        least->is_shown = true;
+        if (least->breaks || least->is_error)
+            return least;
+        from = least;
+    }
+    if (to->breaks)
+        return bisect(search, from->value, to, breaks);
+    return to->is_error ? to : NULL;
+}
+
+static struct sample *search_list(struct search *search, struct sample *previous) {
+    struct sample *end = previous->breaks ? previous : NULL;
+    for (size_t i = 1; i < search->values.len; i++) {
+        struct sample *sample = sample_at(search, search->values.items[i]);
+        sample->is_shown = true;
+        end = end ? end : advance(search, previous, sample);
+        previous = sample;
+    }
+    return end;
+}
+
+static struct sample *search_range(struct search *search, struct sample *previous) {
+    wide first = search->values.items[0], width = search->values.items[1] - first;
+    struct sample *end = previous->breaks ? previous : NULL;
+    for (wide done = 0; !end && done < width;) {
+        done += MIN(width <= SHORT_RANGE ? 1 : MAX(done, 1), width - done);
+        struct sample *sample = sample_at(search, first + done);
+        end = advance(search, previous, sample);
+        previous = sample;
+    }
+    /* Costs need not rise, so this may meet an earlier end. */
+    width = end ? end->value - 1 - first : width;
+    wide intervals = width <= SHORT_RANGE ? width : EVEN_INTERVALS;
+    previous = sample_at(search, first);
+    for (wide i = 1; i <= intervals; i++) {
+        struct sample *sample = sample_at(search, first + width / intervals * i + width % intervals * i / intervals);
+        sample->is_shown = true;
+        if (sample->breaks)
+            return bisect(search, previous->value, sample, breaks);
+        previous = sample;
+    }
+    return end;
+}
+
+/* The report */
+
+static int by_sample_value(const void *left, const void *right) {
+    return ORDER((*(struct sample *const *)left)->value, (*(struct sample *const *)right)->value);
+}
+
+static void gather(struct search *search, struct sample *end) {
+    struct sweep *sweep = &search->sweep;
+    struct intern steps = {0};
+    qsort(search->samples.items, search->samples.len, sizeof(struct sample *), by_sample_value);
+    for (size_t i = 0; i < search->samples.len; i++) {
+        const struct sample *sample = search->samples.items[i];
+        if (sample->failure && !sweep->fails_at && (!end || sample->value <= end->value)) {
+            sweep->fails_at = sample->text;
+            sweep->failure = sample->failure;
+        }
+        if (sample == end && end->breaks) {
+            end->breaks->fits = i && !stops(search->samples.items[i - 1]) ? search->samples.items[i - 1]->text : NULL;
+            sweep->breaks_at = end->breaks;
+        }
+        for (size_t j = 0; (sample->is_shown || sample == end) && j < sample->outcomes.len; j++) {
+            const struct outcome *outcome = &sample->outcomes.items[j];
+            uint32_t number = intern_add(&steps, search->arena, span_of_text(outcome->step ? outcome->step : ""));
+            if (number == sweep->curves.len)
+                LIST_PUSH(
+                    search->arena, &sweep->curves,
+                    (struct sweep_curve){.step = outcome->step, .title = outcome->title, .limits = search->limits});
+            LIST_PUSH(search->arena, &sweep->curves.items[number].points, outcome->point);
+        }
+    }
+    for (size_t i = 0; i < sweep->curves.len; i++)
+        sweep_analyse(&sweep->curves.items[i], search->arena);
+}
+
+static void write_sweep(struct buf *out, const void *data, size_t part, const struct output *output) {
+    const struct sweep *sweep = data;
+    if (output_is(output, "json"))
+        sweep_write_json(out, sweep, output->options.metric);
+    else if (output_is(output, "html"))
+        sweep_write_html(out, sweep, &sweep->curves.items[part], &output->options);
+    else
+        sweep_write_document(out, sweep, output_is(output, "markdown"), &output->options);
+}
+
+static bool run_sweep(struct search *search, struct error *error) {
+    struct job *job = search->job;
+    if (job->envelope.data)
+        return error_set(error,
+                         "--sweep varies an argument of --fn or a scenario's `let`, and a transaction has neither");
+    if (job->state_out || job->save_case)
+        return error_set(error, "--sweep makes many runs, so it takes no --state-out and no --save-case");
+    if (!read_option(search, error))
+        return false;
+    search->bench->ceiling_is_networks = search->bench->needs_sources = true;
+    job->context = search;
+    job->on_measure = take_measurement;
+
+    struct sample *first = sample_at(search, search->values.items[0]);
+    if (first->is_error)
+        return error_set(error, "with %s = %s: %s", search->sweep.variable, first->text, first->failure);
+    first->is_shown = true;
+    gather(search, (search->is_range ? search_range : search_list)(search, first));
+    return search->sweep.curves.len || error_set(error, "no `measure` step ran, so there is nothing to sweep");
+}
+
+int sweep_job(struct workbench *bench, struct job *job, struct error *error) {
+    struct search search = {.bench = bench, .job = job, .arena = &bench->arena};
+    struct sweep *sweep = &search.sweep;
+    struct writable report = {.data = sweep, .write = write_sweep};
+    struct outputs outputs;
+    if (!outputs_choose_among(&outputs, bench->options, "text, json, markdown, html", search.arena, error) ||
+        !run_sweep(&search, error))
+        return EXIT_BAD_INPUT;
+    for (size_t i = 0; i < sweep->curves.len; i++)
+        LIST_PUSH(search.arena, &report.parts, sweep->curves.items[i].step);
+    if (!outputs_write_report(&outputs, &report, error))
+        return EXIT_BAD_INPUT;
+    if (sweep->breaks_at || !sweep->fails_at)
+        return EXIT_DONE;
+    if (!outputs_show_text(&outputs))
+        console_error("at %s = %s: %s", sweep->variable, sweep->fails_at, sweep->failure);
+    return EXIT_CALL_FAILED;
+}
