@@ -1,6 +1,7 @@
 """Code that wasm-opt optimised takes its lines from a debug twin, and from no other build."""
 
 import os
+import random
 import re
 import shutil
 import time
@@ -160,6 +161,17 @@ class DummyTest(CallTest):
         run = self.run_profiler(*self.call("--debug", "old.wasm", "--debug", "right.wasm"))
         self.assertIn("its debug twin, right.wasm", run.stdout)
         self.assertEqual(run.stderr, "")
+
+    def test_damaged_dwarf_costs_at_most_the_lines(self):
+        wasm, expected = DUMMY.read_bytes(), answer(self.profile(*self.call()))
+        start, end = wasm.index(b".debug_abbrev"), wasm.rindex(b"\x04name")
+        chance = random.Random(7)
+        for _ in range(20):
+            damaged = bytearray(wasm)
+            for _ in range(30):
+                damaged[chance.randrange(start, end)] = chance.randrange(256)
+            self.write("twins/a.wasm", damaged)
+            self.assertEqual(answer(self.profile(*self.call("--debug", "twins"))), expected)
 
     def test_a_twin_that_is_older_than_its_source_is_flagged(self):
         self.write(SOURCE, (FIXTURES.parent / SOURCE).read_bytes())

@@ -43,7 +43,7 @@ class Contract:
         return (
             min(self.cpu.accuracy(), self.fuel.accuracy()) >= LEAST_ACCURACY
             and self.cpu.coverage() >= LEAST_COVERAGE
-            and self.host_calls.wrong + self.call_sites.wrong == 0
+            and self.host_calls.wrong + self.host_calls.unknown + self.call_sites.wrong == 0
         )
 
     def row(self):
