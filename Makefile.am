@@ -8,7 +8,7 @@ bin_PROGRAMS = soroban-cost-profiler
 noinst_LIBRARIES = libprofiler.a
 check_PROGRAMS = unit-tests replay
 EXTRA_PROGRAMS = spec-runner
-EXTRA_DIST = bootstrap docs tests/cli tests/vectors
+EXTRA_DIST = README.md bootstrap contrib docs fixtures release tests
 
 # Each folder may include only those above it.
 
@@ -494,15 +494,18 @@ soroban_cost_profiler_SOURCES = \
 	src/cli/check.c \
 	src/cli/commands.def \
 	src/cli/compare.c \
+	src/cli/completion.c \
 	src/cli/console.c \
 	src/cli/console.h \
 	src/cli/describe.c \
 	src/cli/explain.c \
+	src/cli/generate.h \
 	src/cli/help.c \
 	src/cli/help.h \
 	src/cli/job.c \
 	src/cli/job.h \
 	src/cli/main.c \
+	src/cli/man.c \
 	src/cli/network.c \
 	src/cli/network.h \
 	src/cli/options.c \
@@ -517,6 +520,46 @@ soroban_cost_profiler_SOURCES = \
 	src/cli/workbench.c \
 	src/cli/workbench.h \
 	$(END)
+
+# Installing
+
+# The profiler prints these itself, so a build for another machine has none.
+if NATIVE
+nodist_man_MANS = soroban-cost-profiler.1
+bashdir = $(datadir)/bash-completion/completions
+zshdir = $(datadir)/zsh/site-functions
+fishdir = $(datadir)/fish/vendor_completions.d
+bash_DATA = soroban-cost-profiler.bash
+zsh_DATA = _soroban-cost-profiler
+fish_DATA = soroban-cost-profiler.fish
+CLEANFILES += $(nodist_man_MANS) $(bash_DATA) $(zsh_DATA) $(fish_DATA)
+
+GENERATE = $(AM_V_GEN)./soroban-cost-profiler >$@.new --generate
+$(nodist_man_MANS): soroban-cost-profiler
+	$(GENERATE) man && mv $@.new $@
+$(bash_DATA): soroban-cost-profiler
+	$(GENERATE) bash && mv $@.new $@
+$(zsh_DATA): soroban-cost-profiler
+	$(GENERATE) zsh && mv $@.new $@
+$(fish_DATA): soroban-cost-profiler
+	$(GENERATE) fish && mv $@.new $@
+endif
+
+# stellar-cli runs `stellar NAME` as the program stellar-NAME.
+install-exec-hook:
+	ln -sf soroban-cost-profiler "$(DESTDIR)$(bindir)/stellar-cost-profiler"
+
+install-data-local:
+	$(MKDIR_P) "$(DESTDIR)$(docdir)/docs"
+	$(INSTALL_DATA) $(srcdir)/README.md "$(DESTDIR)$(docdir)"
+	$(INSTALL_DATA) $(srcdir)/docs/* "$(DESTDIR)$(docdir)/docs"
+
+uninstall-local:
+	rm -rf "$(DESTDIR)$(bindir)/stellar-cost-profiler" "$(DESTDIR)$(docdir)/README.md" "$(DESTDIR)$(docdir)/docs"
+
+dist-hook:
+	chmod -R u+w $(distdir)
+	find $(distdir) -type d \( -name target -o -name __pycache__ -o -name .deps \) -prune -exec rm -rf {} +
 
 # Tests
 

@@ -33,5 +33,7 @@ PKG_CHECK_MODULES([DWARF], [libdwarf], [], [
 
 PKG_CHECK_MODULES([CHECK], [check], [], [AC_MSG_WARN([Check is missing, so "make check" will not build])])
 
+AM_CONDITIONAL([NATIVE], [test "$cross_compiling" != yes])
+
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

@@ -5,16 +5,16 @@
 
 enum { WIDTH = 80, SHORT_INDENT = 23, LONG_INDENT = 29 };
 
-static const char examples[] = "Examples:\n"
-                               "  " PACKAGE_NAME " --wasm vault.wasm --fn deposit -- --amount 100\n"
-                               "  " PACKAGE_NAME " --tx tx.b64 --state ledger.json -o flame.svg\n"
-                               "  " PACKAGE_NAME " run vault.scenario\n";
+const char help_examples[] = "  " PACKAGE_NAME " --wasm vault.wasm --fn deposit -- --amount 100\n"
+                             "  " PACKAGE_NAME " --tx tx.b64 --state ledger.json -o flame.svg\n"
+                             "  " PACKAGE_NAME " run vault.scenario\n";
 
-static const char exit_statuses[] = "\nExit status:\n"
-                                    "  0  Done\n"
-                                    "  1  The call failed or passed a network limit; its profile so far is written\n"
-                                    "  2  Bad usage or input, or an output that could not be written\n"
-                                    "  3  `check` found a regression or a breached limit\n";
+const char *const help_exit_statuses[EXIT_STATUS_COUNT] = {
+    [EXIT_DONE] = "Done",
+    [EXIT_CALL_FAILED] = "The call failed or passed a network limit; its profile so far is written",
+    [EXIT_BAD_INPUT] = "Bad usage or input, or an output that could not be written",
+    [EXIT_REGRESSION] = "`check` found a regression or a breached limit",
+};
 
 /* `text` starts at column `indent`, on the next line if `label` reaches that far, and is wrapped. */
 static void put_row(struct buf *out, const char *label, const char *text, size_t indent) {
@@ -34,7 +34,10 @@ static void put_row(struct buf *out, const char *label, const char *text, size_t
     buf_put_byte(out, '\n');
 }
 
-void help_put_choices(struct buf *out, enum value_kind kind, const char *separator) {
+void help_put_choices(struct buf *out, const struct option_info *option, const char *separator) {
+    enum value_kind kind = option->kind;
+    for (const char *at = option->value_name; kind == VALUE_CHOICE && *at; at++)
+        buf_put_text(out, *at == '|' ? separator : (char[]){*at, 0});
     for (enum metric metric = 0; kind == VALUE_METRIC && metric < METRIC_COUNT; metric++)
         buf_printf(out, "%s%s", metric ? separator : "", metric_table[metric].name);
     for (const struct format *format = format_table; kind == VALUE_FORMAT && format->name; format++)
@@ -42,23 +45,38 @@ void help_put_choices(struct buf *out, enum value_kind kind, const char *separat
             buf_printf(out, "%s%s", format == format_table ? "" : separator, format->name);
 }
 
-static void put_option(struct buf *out, const struct option_info *option, bool in_full) {
-    struct buf label = {0}, text = {0};
+void help_put_label(struct buf *out, const struct option_info *option) {
     if (option->letter)
-        buf_printf(&label, "-%c, ", option->letter);
-    buf_printf(&label, "%s--%s", option->letter ? "" : "    ", option->name);
+        buf_printf(out, "-%c, ", option->letter);
+    buf_printf(out, "--%s", option->name);
     if (option->value_name)
-        buf_printf(&label, " %s", option->value_name);
-    buf_put_text(&text, option->help);
-    if (in_full) {
-        bool has_choices = option->kind == VALUE_FORMAT || option->kind == VALUE_METRIC;
-        buf_put_text(&text, has_choices ? ": " : "");
-        help_put_choices(&text, option->kind, ", ");
-        buf_put_text(&text, option->traits & REPEATS ? ". Repeatable." : ".");
+        buf_printf(out, " %s", option->value_name);
+}
+
+void help_put_meaning(struct buf *out, const struct option_info *option) {
+    buf_put_text(out, option->help);
+    if (option_has_choices(option) && option->kind != VALUE_CHOICE) {
+        buf_put_text(out, ": ");
+        help_put_choices(out, option, ", ");
     }
-    put_row(out, buf_text(&label), buf_text(&text), in_full ? LONG_INDENT : SHORT_INDENT);
+    buf_put_text(out, option->traits & REPEATS ? ". Repeatable." : ".");
+}
+
+void help_put_form(struct buf *out, enum command_id command) {
+    buf_put_text(out, PACKAGE_NAME " ");
+    if (command != COMMAND_PROFILE)
+        buf_printf(out, "%s ", command_table[command].name);
+    buf_put_text(out, command_table[command].synopsis);
+}
+
+static void put_option(struct buf *out, const struct option_info *option, bool in_full) {
+    struct buf label = {0}, meaning = {0};
+    buf_put_text(&label, option->letter ? "" : "    ");
+    help_put_label(&label, option);
+    help_put_meaning(&meaning, option);
+    put_row(out, buf_text(&label), in_full ? buf_text(&meaning) : option->help, in_full ? LONG_INDENT : SHORT_INDENT);
     buf_free(&label);
-    buf_free(&text);
+    buf_free(&meaning);
 }
 
 /* Those that `command` takes, or for COMMAND_COUNT all of them, under their headings. */
@@ -77,7 +95,7 @@ static void put_options(struct buf *out, enum command_id command) {
 }
 
 void help_put_short(struct buf *out) {
-    buf_printf(out, "%s\nOptions:\n", examples);
+    buf_printf(out, "Examples:\n%s\nOptions:\n", help_examples);
     for (enum option_id id = 0; id < OPTION_COUNT; id++)
         if (option_table[id].traits & COMMON)
             put_option(out, &option_table[id], false);
@@ -88,9 +106,9 @@ void help_put_short(struct buf *out) {
 }
 
 static void put_form(struct buf *out, enum command_id id) {
-    const struct command_info *command = &command_table[id];
-    buf_printf(out, "  " PACKAGE_NAME " %s%s%s\n      %s.\n", id == COMMAND_PROFILE ? "" : command->name,
-               id == COMMAND_PROFILE ? "" : " ", command->synopsis, command->help);
+    buf_put_text(out, "  ");
+    help_put_form(out, id);
+    buf_printf(out, "\n      %s.\n", command_table[id].help);
 }
 
 void help_put_command(struct buf *out, enum command_id command) {
@@ -100,9 +118,11 @@ void help_put_command(struct buf *out, enum command_id command) {
 }
 
 void help_put_all(struct buf *out) {
-    buf_printf(out, "%s\nUsage:\n", examples);
+    buf_printf(out, "Examples:\n%s\nUsage:\n", help_examples);
     for (enum command_id id = 0; id < COMMAND_COUNT; id++)
         put_form(out, id);
     put_options(out, COMMAND_COUNT);
-    buf_put_text(out, exit_statuses);
+    buf_put_text(out, "\nExit status:\n");
+    for (enum exit_status status = 0; status < EXIT_STATUS_COUNT; status++)
+        buf_printf(out, "  %d  %s\n", status, help_exit_statuses[status]);
 }

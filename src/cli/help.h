@@ -13,5 +13,10 @@ void help_put_command(struct buf *out, enum command_id command);
 /* Everything. */
 void help_put_all(struct buf *out);
 
-/* Adds the words that a kind of value may be, with `separator` between them. Only formats and metrics have any. */
-void help_put_choices(struct buf *out, enum value_kind kind, const char *separator);
+/* The parts of the help, for the man page and the completions. */
+extern const char help_examples[];
+extern const char *const help_exit_statuses[EXIT_STATUS_COUNT];
+void help_put_form(struct buf *out, enum command_id command);
+void help_put_label(struct buf *out, const struct option_info *option);
+void help_put_meaning(struct buf *out, const struct option_info *option);
+void help_put_choices(struct buf *out, const struct option_info *option, const char *separator);

@@ -1,5 +1,6 @@
 /* main.c: the program's entry: it answers --help and --version, or hands over to a subcommand. */
 #include "cli/console.h"
+#include "cli/generate.h"
 #include "cli/help.h"
 #include "cli/outputs.h"
 #include "host/host.h"
@@ -13,8 +14,25 @@ static int (*const commands[COMMAND_COUNT])(const struct options *) = {
 #undef COMMAND
 };
 
+static bool generate(struct buf *out, const char *name) {
+    static const struct {
+        const char *name;
+        void (*put)(struct buf *);
+    } files[] = {
+        {"man", man_put}, {"bash", completion_put_bash}, {"zsh", completion_put_zsh}, {"fish", completion_put_fish}};
+    for (size_t i = 0; i < COUNT_OF(files); i++)
+        if (strcmp(name, files[i].name) == 0)
+            files[i].put(out);
+    return out->len > 0;
+}
+
 static int dispatch(const struct options *options, bool has_words) {
     struct buf text = {0};
+    const char *wanted = option_value(options, OPTION_GENERATE);
+    if (wanted && !generate(&text, wanted)) {
+        console_error("--generate takes %s, not `%s`", option_table[OPTION_GENERATE].value_name, wanted);
+        return EXIT_BAD_INPUT;
+    }
     if (option_value(options, OPTION_VERSION))
         buf_printf(&text, PACKAGE_STRING " (protocol %d)\n", HOST_PROTOCOL);
     else if (option_value(options, OPTION_HELP_ALL))
@@ -23,7 +41,7 @@ static int dispatch(const struct options *options, bool has_words) {
         help_put_command(&text, options->command);
     else if (option_value(options, OPTION_HELP) || !has_words)
         help_put_short(&text);
-    else
+    else if (!wanted)
         return commands[options->command](options);
 
     struct error error;

@@ -10,6 +10,7 @@ enum exit_status {
     EXIT_CALL_FAILED = 1, /* or it passed a network limit; the profile up to that point is written */
     EXIT_BAD_INPUT = 2,   /* or an output that could not be written */
     EXIT_REGRESSION = 3,
+    EXIT_STATUS_COUNT
 };
 
 enum command_id {
@@ -70,6 +71,10 @@ bool options_parse(struct options *options, struct arena *arena, char *const *wo
 
 static inline bool option_is_for(enum option_id id, enum command_id command) {
     return option_table[id].commands >> command & 1;
+}
+
+static inline bool option_has_choices(const struct option_info *option) {
+    return option->kind == VALUE_CHOICE || option->kind == VALUE_FORMAT || option->kind == VALUE_METRIC;
 }
 
 static inline bool option_is_input(enum option_id id) {

@@ -14,7 +14,7 @@
 
 static bool refuse_choice(enum option_id id, const char *word, struct error *error) {
     struct buf choices = {0};
-    help_put_choices(&choices, option_table[id].kind, ", ");
+    help_put_choices(&choices, &option_table[id], ", ");
     struct suggestion best = {.typed = span_of_text(word)};
     for (const char *at = buf_text(&choices); *at; at += strspn(at, ", ")) {
         suggest_offer(&best, span_make(at, strcspn(at, ",")));
