@@ -609,6 +609,6 @@ bench: bench-timer bench-usage $(bin_PROGRAMS)
 
 # Prints the flags that clang-tidy needs.
 print-cppflags:
-	@echo -std=c11 -I$(abs_srcdir)/src -I$(abs_builddir)/src $(DEFS) $(unit_tests_CPPFLAGS)
+	@printf '%s\n' -std=c11 -I$(abs_srcdir)/src -I$(abs_builddir)/src $(DEFS) $(unit_tests_CPPFLAGS)
 
 .PHONY: bench print-cppflags
