@@ -162,9 +162,11 @@ static bool prepare_cargo(struct build *b, struct error *error) {
     setenv("RUSTC_WRAPPER", wrapper, true);
     setenv("CARGO_TARGET_DIR", folder, true);
     setenv("CARGO_BUILD_BUILD_DIR", folder, true);
-    /* The SDK builds only for a tool that says it shakes the spec. A twin's spec is never read. */
+    /* The SDK builds only for a tool that says it shakes the spec: from version 30 on, one that is no older than
+     * itself. A twin's spec is never deployed. */
     setenv("SOROBAN_SDK_BUILD_SYSTEM_SUPPORTS_SPEC_SHAKING_V2", "1", true);
     setenv("SOROBAN_SDK_BUILD_SYSTEM_SUPPORTS_SPEC_SHAKING_V3", "1", true);
+    setenv("STELLAR_CLI_VERSION", "9999.0.0", false);
     remap_registry(b);
     return true;
 }

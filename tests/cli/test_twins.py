@@ -105,6 +105,15 @@ class DummyTest(CallTest):
         self.code = DUMMY
         self.assertEqual(self.profile(*self.call())["cpu_inferred"], 0)
 
+    def test_a_call_that_the_twin_lacks_is_put_on_no_line(self):
+        put_contract_data, another = b"\x01l\x01_\x00", b"\x01l\x01z\x00"
+        warning, profile = self.warning("--debug", self.edited_twin(put_contract_data, another))
+        (put,) = (function for function in profile["host_functions"] if function["name"] == "put_contract_data")
+        self.assertIn("another revision", warning)
+        self.assertGreaterEqual(profile["cpu_unplaced"], put["cpu"])
+        self.assertIn(f"{profile['cpu_unplaced'] / profile['cpu']:.1%} could not be placed", assumed(profile))
+        self.assertNotIn((SOURCE, line_of(".set(&key")), host_calls_by_line(profile))
+
     def test_a_failure_has_its_line(self):
         stack = self.profile(*self.call("--debug", DUMMY, function="panic_after"), status=1)["stack"]
         self.assertIn((SOURCE, line_of("gave up")), [(frame["file"], frame["line"]) for frame in stack])
