@@ -48,6 +48,13 @@ static void read_other(struct vm_reader *reader, uint32_t code, struct vm_instru
         vm_reader_fail_at(reader, instruction->offset, "an instruction is unknown, or of a feature that is off");
 }
 
+/* Most constants fit one byte. */
+static inline uint64_t read_constant(struct vm_reader *reader, unsigned bits) {
+    if (reader->at != reader->end && *reader->at < 0x40)
+        return *reader->at++;
+    return vm_read_number(reader, bits, true);
+}
+
 bool vm_read_instruction(struct vm_reader *reader, struct vm_instruction *instruction) {
     if (reader->at == reader->end)
         return false;
@@ -73,8 +80,8 @@ bool vm_read_instruction(struct vm_reader *reader, struct vm_instruction *instru
         break;
     case VM_IMM_ZERO: instruction->second = read_first_byte(reader); break;
     case VM_IMM_TARGETS: read_targets(reader, instruction); break;
-    case VM_IMM_I32: instruction->value = (uint32_t)vm_read_number(reader, 32, true); break;
-    case VM_IMM_I64: instruction->value = vm_read_number(reader, 64, true); break;
+    case VM_IMM_I32: instruction->value = (uint32_t)read_constant(reader, 32); break;
+    case VM_IMM_I64: instruction->value = read_constant(reader, 64); break;
     case VM_IMM_ACCESS1:
     case VM_IMM_ACCESS2:
     case VM_IMM_ACCESS4:
