@@ -4,13 +4,11 @@
 
 enum { LONGEST = 4, HASH_BITS = 12 };
 
-_Static_assert(IR_SEQUENCES < UINT8_MAX, "a key has a byte for each opcode");
-
-/* A key has the opcodes in the order of its bytes, each 1 too high, and zeros after the last. */
+/* A key has the opcodes in order, each 1 too high, and zeros after the last. */
 static const struct sequence {
     union {
-        uint8_t ops[LONGEST];
-        uint32_t key;
+        uint16_t ops[LONGEST];
+        uint64_t key;
     };
     uint32_t op;
 } sequences[] = {
@@ -23,8 +21,8 @@ static const struct sequence {
 /* A hash table of indexes into the sequences. */
 static uint16_t places[1 << HASH_BITS];
 
-static uint16_t *place_of(uint32_t key) {
-    uint32_t at = key * 0x9e3779b1 >> (32 - HASH_BITS);
+static uint16_t *place_of(uint64_t key) {
+    uint64_t at = key * 0x9e3779b97f4a7c15 >> (64 - HASH_BITS);
     while (UNLIKELY((places[at] != 0) & (sequences[places[at]].key != key)))
         at = (at + 1) % COUNT_OF(places);
     return &places[at];
@@ -36,18 +34,19 @@ void ir_fuse(struct ir_instruction *code, size_t count) {
         for (size_t i = 1; i < COUNT_OF(sequences); i++)
             *place_of(sequences[i].key) = (uint16_t)i;
 
-    uint32_t ahead = 0, dispatches[LONGEST] = {0}; /* by index modulo LONGEST: to the end, if no branch is taken */
+    uint64_t ahead = 0;
+    uint32_t dispatches[LONGEST] = {0}; /* by index modulo LONGEST: to the end, if no branch is taken */
     for (size_t i = count; i--;) {
-        ahead = ahead << 8 | (1 + code[i].op);
+        ahead = ahead << 16 | (1 + code[i].op);
         uint32_t op = code[i].op, least = dispatches[(i + 1) % LONGEST];
         for (size_t len = 2; len <= LONGEST; len++) {
-            uint16_t found = *place_of(ahead & UINT32_MAX >> 8 * (LONGEST - len));
+            uint16_t found = *place_of(ahead & UINT64_MAX >> 16 * (LONGEST - len));
             uint32_t after = dispatches[(i + len) % LONGEST];
             bool better = (found != 0) & (after <= least);
             op = better ? sequences[found].op : op;
             least = better ? after : least;
         }
-        code[i].op = op;
+        code[i].op = (uint16_t)op;
         dispatches[i % LONGEST] = 1 + least;
     }
 }

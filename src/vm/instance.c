@@ -67,6 +67,7 @@ enum vm_trap vm_instantiate(struct vm_instance *vm, struct vm_program *program, 
     const struct vm_module *module = program->module;
     uint32_t caller_limit = program->policy->caller_limit;
     *vm = (struct vm_instance){.embedder = *embedder, .program = program, .trace = trace};
+    vm->is_timed = trace->mode == TRACE_TIMELINE;
     pages_grow(&vm->memory, (size_t)module->memory.initial * VM_PAGE_SIZE);
     vm->table = heap_calloc(module->table.initial + 1, sizeof *vm->table);
     for (uint32_t i = 0; i < module->table.initial; i++)

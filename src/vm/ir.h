@@ -1,8 +1,9 @@
 /* ir.h: the register code that src/vm translates a function to, and runs.
  *
  * A frame's registers are its locals, then a slot for each height of the operand stack. A callee's frame starts at its
- * arguments. The end of an opcode's name gives the form of its operands: R for a register, I for an immediate, S for a
- * span, and N for an instruction that has only one form. */
+ * arguments. The end of an opcode's name gives the form of its operands: R for a register, A for the accumulator, I for
+ * an immediate, S for a span, and N for an instruction that has only one form. Every result goes to its register and to
+ * the accumulator, from which the next instruction gets it without waiting for memory. */
 #pragma once
 
 #include "vm/vm.h"
@@ -15,16 +16,19 @@ enum ir_op {
     IR_SEQUENCES, /* and on from here, one for each line of sequences.def */
 };
 
-/* From an opcode to its form with an immediate, and from a comparison's to the branch that is taken if it holds. */
+/* From an opcode to its other forms, and from a comparison's to the branch that is taken if it holds. */
 enum {
+    IR_TO_FIRST_HELD = IR_BINARY_I64_ADD_AR - IR_BINARY_I64_ADD_RR,
+    IR_TO_SECOND_HELD = IR_BINARY_I64_ADD_RA - IR_BINARY_I64_ADD_RR,
     IR_TO_IMMEDIATE = IR_BINARY_I64_ADD_RI - IR_BINARY_I64_ADD_RR,
     IR_TO_BRANCH = IR_BRANCH_I64_EQ_RR - IR_BINARY_I64_EQ_RR,
 };
 
 struct ir_instruction {
-    uint32_t op;
-    uint32_t d, a; /* the result's register, or a branch's slot; the first operand's register */
-    int32_t x;     /* an access's offset, a branch's distance in bytes, or as above */
+    uint16_t op;
+    bool is_target; /* of a branch */
+    uint32_t d, a;  /* the result's register, or a branch's slot; the first operand's register */
+    int32_t x;      /* an access's offset, a branch's distance in bytes, or as above */
     uint32_t price;
     uint32_t offset; /* of the WASM instruction */
     union {
@@ -61,6 +65,9 @@ struct vm_frame {
 /* Fills in a function that the module defines. */
 void ir_translate(struct vm_program *program, struct ir_function *function);
 
+/* Gives instructions the forms that read the accumulator, where it is sure to hold an operand. */
+void ir_chain(struct ir_instruction *code, size_t count);
+
 /* Gives instructions the opcodes of the sequences that they begin. */
 void ir_fuse(struct ir_instruction *code, size_t count);
 
@@ -70,7 +77,7 @@ enum vm_trap ir_run_bulk(struct vm_instance *vm, const struct ir_instruction *pc
 
 /* Gives the timeline the fuel that `node` has spent since the last cut. */
 static inline void ir_cut_timeline(struct vm_instance *vm, const struct trace_wasm *node, int64_t fuel) {
-    if (UNLIKELY(vm->trace->mode == TRACE_TIMELINE)) {
+    if (UNLIKELY(vm->is_timed)) {
         trace_cut_fuel(vm->trace, node, (uint64_t)(vm->timed_fuel - fuel));
         vm->timed_fuel = fuel;
     }

@@ -31,12 +31,21 @@ OPERATION(WITHIN, a <= b)
 
 #define FIRST_R fp[pc->a]
 #define FIRST_I pc->immediate
+#define FIRST_A acc
 #define FIRST_RR FIRST_R
+#define FIRST_RA FIRST_R
 #define FIRST_RI FIRST_R
 #define FIRST_RS (FIRST_R - pc->immediate)
-#define SECOND_RS pc->span
+#define FIRST_AR acc
+#define FIRST_AI acc
+#define FIRST_AS (acc - pc->immediate)
 #define SECOND_RR fp[pc->b]
+#define SECOND_RA acc
 #define SECOND_RI pc->immediate
+#define SECOND_RS pc->span
+#define SECOND_AR SECOND_RR
+#define SECOND_AI SECOND_RI
+#define SECOND_AS SECOND_RS
 
 #define TRAP_IF(condition, cause)                                                                                      \
     if (UNLIKELY(condition)) {                                                                                         \
@@ -45,7 +54,7 @@ OPERATION(WITHIN, a <= b)
     }
 
 #define RESULT(result)                                                                                                 \
-    fp[pc->d] = (result);                                                                                              \
+    fp[pc->d] = acc = (result);                                                                                        \
     pc++;
 
 #define PAY()                                                                                                          \
@@ -113,15 +122,15 @@ OPERATION(WITHIN, a <= b)
     pc += 1 + MIN(FIRST_##form, (uint64_t)pc->x);                                                                      \
     TAKE()
 #define RUN_TABLE_WITH_VALUE(form)                                                                                     \
-    value = fp[pc->b];                                                                                                 \
+    acc = fp[pc->b];                                                                                                   \
     pc += 1 + MIN(FIRST_R, (uint64_t)pc->x);                                                                           \
-    fp[pc->a] = value;                                                                                                 \
+    fp[pc->a] = acc;                                                                                                   \
     TAKE()
 #define RUN_CALL(form) goto call;
 #define RUN_CALL_IMPORT(form) goto call_import;
 #define RUN_CALL_INDIRECT(form) goto call_indirect;
 #define RUN_RETURN(form)                                                                                               \
-    value = FIRST_##form;                                                                                              \
+    acc = FIRST_##form;                                                                                                \
     goto leave;
 #define RUN_UNREACHABLE(form) TRAP_IF(true, VM_TRAP_UNREACHABLE)
 #define RUN_BULK(form) goto bulk;
@@ -182,7 +191,7 @@ static enum vm_trap fail_at(struct trace *trace, const struct trace_node *node, 
 /* Runs a function that has been paid for, and whose frame is at the bottom of the stack. */
 static enum vm_trap run(struct vm_instance *vm, const struct ir_instruction *pc, struct trace_wasm *node,
                         uint64_t *result) {
-    uint64_t *fp = vm->values, value, memory_size = vm->memory.size;
+    uint64_t *fp = vm->values, acc = 0, memory_size = vm->memory.size;
     uint8_t *memory = vm->memory.data;
     int64_t fuel = vm->fuel;
     struct vm_frame *top = vm->frames;
@@ -249,7 +258,7 @@ static enum vm_trap run(struct vm_instance *vm, const struct ir_instruction *pc,
         pc = top->pc;
         node = top->node;
         fp -= pc->a;
-        RESULT(value)
+        RESULT(acc)
         continue;
 
 /* The embedder may not return, so the instance has this frame and the fuel while it runs. */
@@ -265,8 +274,8 @@ static enum vm_trap run(struct vm_instance *vm, const struct ir_instruction *pc,
     enter_import:
         CHECK_STACKS()
         ir_cut_timeline(vm, node, fuel);
-        OUTSIDE(value = call_embedder(vm, callee_node, callee, fp + pc->a))
-        RESULT(value)
+        OUTSIDE(acc = call_embedder(vm, callee_node, callee, fp + pc->a))
+        RESULT(acc)
         continue;
 
     bulk:
@@ -279,7 +288,7 @@ static enum vm_trap run(struct vm_instance *vm, const struct ir_instruction *pc,
     }
     vm->top = top;
     vm->fuel = fuel;
-    *result = value;
+    *result = acc;
     return VM_OK;
 
 out_of_bounds:

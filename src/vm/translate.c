@@ -65,6 +65,7 @@ struct translator {
     uint32_t price;         /* so far, of the innermost region */
     bool fresh;             /* the last instruction computed a value into its slot, and no label has come since */
     enum vm_opcode compare; /* if fresh: the comparison that it is, or 0 */
+    bool at_label;          /* a label has come since the last instruction */
     bool dead;
     struct buf dead_results; /* for each open construct that began in dead code: whether it has a result */
 };
@@ -116,7 +117,8 @@ static uint32_t close_region(struct translator *t, const struct construct *const
 
 static struct ir_instruction *emit(struct translator *t, struct ir_instruction instruction) {
     instruction.offset = t->in.offset;
-    t->fresh = false;
+    instruction.is_target = t->at_label;
+    t->fresh = t->at_label = false;
     return code_push(t, instruction);
 }
 
@@ -382,6 +384,7 @@ static bool takes_value(const struct construct *target) {
 static void place_label(struct translator *t, uint32_t label) {
     add_step(t, TRACE_STEP_LABEL, 0, 0, label);
     t->fresh = false;
+    t->at_label = true;
 }
 
 static void aim(struct translator *t, int32_t branch, int32_t target) {
@@ -405,7 +408,7 @@ static void emit_branch(struct translator *t, bool negated, uint32_t slot) {
     compare_top(t, negated);
     pop(t);
     struct ir_instruction *branch = code_at(t, last_index(t));
-    branch->op += IR_TO_BRANCH;
+    branch->op = branch->op == IR_BINARY_WITHIN_RS ? IR_BRANCH_WITHIN_RS : branch->op + IR_TO_BRANCH;
     branch->d = slot;
     branch->offset = t->in.offset;
     t->fresh = false;
@@ -649,6 +652,7 @@ void ir_translate(struct vm_program *program, struct ir_function *function) {
     open_region(&t, constructs_push(&t, body), source->local_count / program->policy->locals_per_fuel);
     for (struct vm_reader reader = vm_reader_of(module->bytes, source->code); vm_read_instruction(&reader, &t.in);)
         translate_instruction(&t);
+    ir_chain(code_at(&t, 0), code_count(&t));
     ir_fuse(code_at(&t, 0), code_count(&t));
 
     function->code = arena_copy(program->arena, t.code.data, t.code.len);

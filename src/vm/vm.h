@@ -62,6 +62,7 @@ struct vm_instance {
     struct span *elements, *data; /* the segments' contents; empty once dropped */
     uint64_t *values, *values_end;
     struct vm_frame *frames, *frames_end, *top;
+    bool is_timed;      /* the trace has a timeline */
     int64_t timed_fuel; /* what was left when the timeline was last cut */
 };
 

@@ -1,11 +1,37 @@
-"""Inputs of a chosen size, for the benchmark's measures of growth."""
+"""What the benchmark runs: cases, and inputs of a chosen size for its measures of growth."""
 
 import gzip
 import json
 import pathlib
+import subprocess
+
+HERE = pathlib.Path(__file__).resolve().parent
+FIXTURES = HERE.parent.parent / "fixtures"
+
+# sequences.py learns from the first of these, and never sees the second.
+SEEN = "sha", "crc", "matrix", "btree", "bubble"
+UNSEEN = "queens", "paths", "modpow", "strings", "gcd"
+LEVELS = {"small": "z", "fast": "3"}
 
 LOCAL_GET, I64_CONST, I64_MUL, I64_XOR, CALL, DROP, END = 0x20, 0x42, 0x7E, 0x85, 0x10, 0x1A, 0x0B
 VOID, PROTOCOL = 2, 23
+
+
+def save_cases(profiler: pathlib.Path, folder: pathlib.Path) -> None:
+    """Saves a case as FOLDER/SCENARIO/STEP for each measured step, and as FOLDER/LEVEL/NAME for textbook.rs."""
+    for scenario in (HERE / "kernels.scenario", FIXTURES / "vault.scenario", FIXTURES / "accounts.scenario"):
+        subprocess.check_output([profiler, "run", scenario, "--save-case", folder / scenario.stem])
+    for name, level in LEVELS.items():
+        wasm = folder / f"{name}.wasm"
+        flags = f"--edition 2024 --target wasm32v1-none --crate-type cdylib -Copt-level={level} -Coverflow-checks -Clto"
+        subprocess.check_call(["rustc", *flags.split(), "-Cstrip=symbols", HERE / "textbook.rs", "-o", wasm])
+        for function in SEEN + UNSEEN:
+            call = "--wasm", wasm, "--fn", function, "--instruction-limit=400000000"
+            subprocess.check_output([profiler, *call, "--save-case", folder / name / function])
+
+
+def textbook(functions: tuple[str, ...]) -> str:
+    return " ".join(f"{level}/{function}" for function in functions for level in LEVELS)
 
 
 def number(value: int) -> bytes:

@@ -17,9 +17,8 @@ import tempfile
 from collections.abc import Iterable
 
 import inputs
+from inputs import FIXTURES, HERE
 
-HERE = pathlib.Path(__file__).resolve().parent
-FIXTURES = HERE.parent.parent / "fixtures"
 ROUNDS = int(os.environ.get("ROUNDS", "10"))
 RUNS_IN_A_ROUND = 5
 
@@ -66,8 +65,7 @@ class Bench:
         self.build, self.recorded, self.folder = build, recorded, folder
         self.profiler = build / "soroban-cost-profiler"
         self.rival = os.environ.get("RIVAL") or output_of([HERE.parent / "oracle/build", "rival"]).strip()
-        for scenario in (HERE / "kernels.scenario", FIXTURES / "vault.scenario", FIXTURES / "accounts.scenario"):
-            output_of([self.profiler, "run", scenario, "--save-case", folder / scenario.stem])
+        inputs.save_cases(self.profiler, folder)
 
     def cases(self, names: str) -> Iterable[pathlib.Path]:
         for name in names.split():
@@ -91,6 +89,8 @@ class Bench:
         recorded = "vm/heavy-fixed-point vm/heavy-recursion vm/heavy-sieve "
         kernels = "kernels/mix kernels/sort kernels/swap kernels/distance kernels/text kernels/machine"
         self.calls("Compute", self.cases(recorded + kernels))
+        self.calls("Textbook kernels", self.cases(inputs.textbook(inputs.SEEN)))
+        self.calls("Textbook kernels, not tuned for", self.cases(inputs.textbook(inputs.UNSEEN)))
 
     def host(self) -> None:
         recorded = "objects/heavy-host-calls storage/many-keys auth/random-tree auth/multisig-account "

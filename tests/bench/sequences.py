@@ -1,25 +1,32 @@
 #!/usr/bin/env python3
-"""Usage: tests/bench/sequences.py build/bench-stretches CASE... > src/vm/sequences.def
+"""Usage: tests/bench/sequences.py BUILD_FOLDER [CASE...] > new.def
 
-Chooses the sequences that save most dispatches in the cases. Each case weighs the same, and a stretch of code weighs
-the square root of its count, so that what is common to many loops wins over what one hot loop happens to do.
+Chooses the sequences that save most dispatches in the benchmark's cases, and in any more that are named. Each case
+weighs the same, and a stretch of code weighs the square root of its count, so that what is common to many loops wins
+over what one hot loop happens to do.
 """
 
 import collections
+import pathlib
 import re
 import subprocess
 import sys
+import tempfile
 
-LIKELY_PAIRS, SEEN, AT_A_TIME, LONGEST = 300, 300, 10, 4
+import inputs
+
+LIKELY_PAIRS, SEEN, AT_A_TIME, LONGEST = 150, 650, 10, 4
+FEW_ARE_ONE_IN = 20
 LEAVES = re.compile(r"DO\(PLAIN, (JUMP|TAKE|TABLE|CALL|RETURN|UNREACHABLE|BULK)")
 HEADER = """\
 /* sequences.def: runs of instructions that are common in Rust contracts, and so share one dispatch, which costs more
- * than most instructions do. Any list gives the same results. tests/bench/sequences.py wrote this one. */"""
+ * than most instructions do. Any list gives the same results. tests/bench/sequences.py wrote this one.
+ * Sanitizers and linters would take minutes over them all, so they define FEW_SEQUENCES. */"""
 
 Ops = tuple[str, ...]
 
 
-def read_stretches(program: str, case: str) -> dict[Ops, int]:
+def read_stretches(program: pathlib.Path, case: pathlib.Path) -> dict[Ops, int]:
     lines = subprocess.check_output([program, case, "1"], text=True).splitlines()[1:]
     return {tuple(re.findall(r"DO\(.*?\)", line)): int(line.split()[0]) for line in lines}
 
@@ -62,7 +69,18 @@ def choose(cases: list[dict[Ops, int]]) -> set[Ops]:
     return chosen
 
 
-if __name__ == "__main__":
+def main(build: pathlib.Path, *cases: pathlib.Path) -> None:
+    with tempfile.TemporaryDirectory() as name:
+        folder = pathlib.Path(name)
+        inputs.save_cases(build / "soroban-cost-profiler", folder)
+        own = [*sorted(folder.glob("kernels/*")), folder / "vault/borrow", folder / "accounts/passkey"]
+        own += [folder / case for case in inputs.textbook(inputs.SEEN).split()]
+        chosen = choose([read_stretches(build / "bench-stretches", case) for case in (*own, *cases)])
     print(HEADER)
-    for sequence in sorted(choose([read_stretches(sys.argv[1], case) for case in sys.argv[2:]])):
-        print(f"SEQUENCE({' '.join(sequence)})")
+    rows = [f"SEQUENCE({' '.join(sequence)})" for sequence in sorted(chosen)]
+    few = rows[::FEW_ARE_ONE_IN]
+    print(*few, "#ifndef FEW_SEQUENCES", *(row for row in rows if row not in few), "#endif", sep="\n")
+
+
+if __name__ == "__main__":
+    main(*map(pathlib.Path, sys.argv[1:]))

@@ -27,15 +27,18 @@ static void observe(const struct ir_instruction *pc) {
         counts.items[index]++;
         ops.len = 0;
     }
-    buf_put_byte(&ops, (uint8_t)pc->op);
+    buf_put(&ops, SPAN_OF(pc->op));
     next = pc + 1;
 }
 
 __attribute__((destructor)) static void print_stretches(void) {
     for (size_t i = 0; i < counts.len; i++) {
         printf("%" PRIu64, counts.items[i]);
-        for (size_t j = 0; j < stretches.keys.items[i].len; j++)
-            printf(" %s", names[stretches.keys.items[i].data[j]]);
+        for (size_t j = 0; j < stretches.keys.items[i].len; j += sizeof(uint16_t)) {
+            uint16_t op;
+            memcpy(&op, stretches.keys.items[i].data + j, sizeof op);
+            printf(" %s", names[op]);
+        }
         putchar('\n');
     }
 }
