@@ -42,7 +42,8 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: ./bootstrap check
-      - run: apt-get install -y libelf-dev && release/build
+      - run: apt-get install -y libelf-dev
+      - run: release/build && release/library-sources build-release/*.tar.gz
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.runner }}
