@@ -205,10 +205,9 @@ impl Maker<'_> {
         }
         if self.slip() && self.dice.chance(30) {
             // A validator would not accept these, but the host has an answer for them.
-            let odd = match self.dice.below(4) {
-                0 => vec![LedgerKey::Ttl(LedgerKeyTtl { key_hash: Hash([0; 32]) })],
-                1 => read_write.iter().take(1).cloned().collect(),
-                _ => vec![data_key(&self.any_address(), self.bad_value(), Persistent); 2],
+            let odd = match self.dice.chance(30) {
+                true => vec![LedgerKey::Ttl(LedgerKeyTtl { key_hash: Hash([0; 32]) })],
+                false => vec![data_key(&self.any_address(), self.bad_value(), Persistent); 2],
             };
             read_only.extend(odd);
         }

@@ -78,7 +78,7 @@ impl Maker<'_> {
         ]);
         let object = if kind == "Symbol" {
             let letters = self.letters(0, 9);
-            self.from_memory(function, letters.as_bytes())
+            self.object_of(function, letters.as_bytes())
         } else {
             let count = super::functions::named(function).parameters.len();
             let pieces = self.limbs(1, false).map(|limb| self.raw(limb));

@@ -150,7 +150,7 @@ impl Maker<'_> {
     }
 
     /// Calls a host function that makes an object from an address and a length.
-    pub fn from_memory(&mut self, function: &str, bytes: &[u8]) -> Local {
+    pub fn object_of(&mut self, function: &str, bytes: &[u8]) -> Local {
         let address = self.place(bytes);
         let arguments = [self.u32(address), self.u32(bytes.len() as u32)];
         self.emit(function, &arguments)
@@ -158,15 +158,15 @@ impl Maker<'_> {
 
     pub fn constant(&mut self, value: ScVal) -> Local {
         let local = match &value {
-            ScVal::Bytes(bytes) => return self.from_memory("bytes_new_from_linear_memory", bytes),
-            ScVal::String(text) => return self.from_memory("string_new_from_linear_memory", text),
+            ScVal::Bytes(bytes) => return self.object_of("bytes_new_from_linear_memory", bytes),
+            ScVal::String(text) => return self.object_of("string_new_from_linear_memory", text),
             ScVal::Vec(_) | ScVal::Map(_) => None,
             _ => Val::try_from_val(&self.host, &value).ok().filter(|val| !val.is_object()),
         };
         let local = match local {
             Some(small) => self.raw(small.get_payload()),
             None => {
-                let xdr = self.from_memory("bytes_new_from_linear_memory", &encode(&value));
+                let xdr = self.object_of("bytes_new_from_linear_memory", &encode(&value));
                 self.emit("deserialize_from_bytes", &[xdr])
             }
         };
