@@ -20,7 +20,7 @@ struct check {
     struct tolerance tolerance;
     struct baseline before, after;
     struct verdict verdict;
-    bool has_limits, has_lines;
+    bool has_limits, has_lines, has_warned;
 };
 
 static void add_setting(struct check *check, const char *name, const char *value) {
@@ -55,6 +55,16 @@ static void record_settings(struct check *check, const struct measurement *measu
     }
 }
 
+/* Without a new build, a check passes whatever was done to the source. */
+static void warn_of_old_build(struct check *check, const struct profile *profile) {
+    for (size_t i = 0; !check->has_warned && i < profile->files.len; i++) {
+        check->has_warned = profile->files.items[i].state == FILE_NEWER;
+        if (check->has_warned)
+            console_warning("%s is newer than its build: build again to check what was changed",
+                            profile->files.items[i].path);
+    }
+}
+
 static bool judge_step(void *context, const struct measurement *measurement, struct error *error) {
     struct check *check = context;
     const struct measure *measure = measurement->step;
@@ -73,6 +83,7 @@ static bool judge_step(void *context, const struct measurement *measurement, str
     }
     if (!check->after.steps.len)
         record_settings(check, measurement);
+    warn_of_old_build(check, measurement->profile);
     check->has_limits |= step.limited != 0;
     check->has_lines |= measurement->profile->lines.len > 0;
     baseline_put_step(&check->after, after, check->arena);

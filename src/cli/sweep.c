@@ -127,11 +127,11 @@ static bool take_measurement(void *context, const struct measurement *measuremen
     struct arena *arena = search->arena;
     struct sample *sample = search->samples.items[search->samples.len - 1];
     const struct profile *profile = measurement->profile;
+    struct sweep_break *at = measurement->passed ? NULL : break_of(profile, arena);
     struct outcome outcome = {measurement->step ? arena_printf(arena, "%s", measurement->step->name) : NULL,
                               arena_printf(arena, "%s", profile->title),
                               {sample->text, (double)((__uint128_t)sample->value - search->values.items[0]),
-                               breakdown_of(profile, "", arena), measurement_failure(measurement, arena)}};
-    struct sweep_break *at = measurement->passed ? NULL : break_of(profile, arena);
+                               breakdown_of(profile, "", arena), measurement_failure(measurement, arena), at != NULL}};
     if (at && !sample->breaks) {
         at->value = sample->text;
         at->step = outcome.step;

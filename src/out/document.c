@@ -20,7 +20,10 @@ struct cell {
 };
 
 struct document document_begin(struct buf *out, bool markdown, const struct format_options *options) {
-    return (struct document){.terminal = terminal_of(out, NULL, options), .markdown = markdown, .start = out->len};
+    return (struct document){.terminal = terminal_of(out, NULL, options),
+                             .markdown = markdown,
+                             .is_narrow = options->columns,
+                             .start = out->len};
 }
 
 void document_end(struct document *document) {
@@ -95,7 +98,7 @@ static void put_terminal_row(struct document *document, const struct cell *cells
         if (!column->width)
             continue;
         terminal_pad(terminal, column->kind == COLUMN_NUMBER ? start + column->width - terminal_width_of(text) : start);
-        bool may_cut = i + 1 == document->columns.len && column->kind == COLUMN_CODE;
+        bool may_cut = document->is_narrow && i + 1 == document->columns.len && column->kind == COLUMN_CODE;
         terminal_put_cut(terminal, cells[i].style, text,
                          may_cut ? MAX(terminal_room(terminal), LEAST_CUT_WIDTH) : SIZE_MAX);
         start += column->width + GAP;

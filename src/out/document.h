@@ -9,7 +9,8 @@ enum column_kind { COLUMN_TEXT, COLUMN_NUMBER, COLUMN_CODE };
 struct document {
     struct terminal terminal;
     bool markdown;
-    size_t start; /* where it begins in the buffer */
+    bool is_narrow; /* a terminal has given its width, so long code is cut */
+    size_t start;   /* where it begins in the buffer */
     struct arena arena;
     LIST(struct column) columns; /* of the table at hand */
     LIST(struct cell) cells;

@@ -58,7 +58,7 @@ static const char *source_at(const struct profile *profile, struct source_cursor
                              struct arena *arena) {
     const struct profile_file *file = &profile->files.items[place.file];
     if (cursor->place.file != place.file)
-        *cursor = (struct source_cursor){{place.file, 1}, file->state == FILE_READ ? file->text : ""};
+        *cursor = (struct source_cursor){{place.file, 1}, file->text ? file->text : ""};
     for (; cursor->place.line < place.line && *cursor->text; cursor->place.line++) {
         cursor->text += strcspn(cursor->text, "\n");
         cursor->text += *cursor->text != '\0';
@@ -107,6 +107,7 @@ struct breakdown *breakdown_of(const struct profile *profile, const char *name, 
                                .line = line->place.line,
                                .offset = (int64_t)line->place.line - (start.file == line->place.file ? start.line : 0),
                                .text = source_at(profile, &cursor, line->place, arena),
+                               .is_stale = profile->files.items[line->place.file].state == FILE_NEWER,
                                .count = line->hits,
                                .cost = lines[i].cost});
     }

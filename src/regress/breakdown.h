@@ -33,6 +33,7 @@ struct row {
     uint32_t line;    /* 0 in a baseline, which must not change when code moves */
     int64_t offset;   /* of a line from the start of its function */
     const char *text; /* a line's source, or "" */
+    bool is_stale;    /* the file is newer than the build, so the text is only a hint for matching */
     uint64_t count;
     struct cost cost;
     struct cost unplaced; /* the part of a function's or host call's cost that is on no line; not in a baseline */
@@ -49,6 +50,11 @@ struct breakdown *breakdown_of(const struct profile *profile, const char *name, 
 
 /* Puts functions in order of name, each followed by its lines, and then the host calls. breakdown_of has done so. */
 void breakdown_sort(struct breakdown *breakdown);
+
+/* The source that a report may quote, or "". */
+static inline const char *row_source(const struct row *row) {
+    return row->is_stale ? "" : row->text;
+}
 
 /* "FILE:LINE" for a line, or "FILE" if its number is not known; else the row's name. */
 const char *row_label(const struct row *row, struct arena *arena);

@@ -101,7 +101,10 @@ static struct range lines_after(const struct row *rows, uint32_t count, uint32_t
     return range;
 }
 
-enum key_part { BY_NAME = 1, BY_TEXT = 2, BY_COST = 4, OF_LINES = 8 };
+enum key_part { BY_NAME = 1, BY_TEXT = 2, BY_COST = 4, OF_LINES = 8, IF_DEAR = 16 };
+
+/* Two lines that cost fewer instructions than this may well be equal by chance. */
+enum { DEAR_CPU = 256 };
 
 /* False for a row that has no such key. */
 static bool make_key(struct buf *key, const struct row *row, unsigned parts) {
@@ -109,7 +112,8 @@ static bool make_key(struct buf *key, const struct row *row, unsigned parts) {
     key->len = 0;
     buf_put(key, SPAN_OF(cost));
     buf_printf(key, "%d%s\n%s", row->kind, parts & BY_NAME ? row->name : "", parts & BY_TEXT ? row->text : "");
-    return (row->kind == ROW_LINE) == !!(parts & OF_LINES) && (*row->text || !(parts & BY_TEXT));
+    return (row->kind == ROW_LINE) == !!(parts & OF_LINES) && (*row->text || !(parts & BY_TEXT)) &&
+           (row->cost.of[METRIC_CPU] >= DEAR_CPU || !(parts & IF_DEAR));
 }
 
 /* Pairs the free rows that have equal keys, in their order. */
@@ -145,7 +149,7 @@ static void match(struct matching *m) {
             align(m, lines_after(m->before, m->before_count, m->partner[j]), lines_after(m->after, m->after_count, j));
     pair_by(m, OF_LINES | BY_TEXT | BY_COST);
     pair_by(m, OF_LINES | BY_NAME | BY_TEXT);
-    pair_by(m, OF_LINES | BY_NAME | BY_COST);
+    pair_by(m, OF_LINES | BY_NAME | BY_COST | IF_DEAR);
     for (uint32_t j = 0; j < m->after_count; j++)
         if (m->partner[j] == UNPAIRED && m->guess[j] != UNPAIRED && !m->taken[m->guess[j]])
             pair(m, m->guess[j], j);

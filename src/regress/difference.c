@@ -4,6 +4,10 @@
 #include "profile/figures.h"
 #include "profile/ranking.h"
 
+/* A new build shifts a few instructions between neighbouring lines. Beside a change this many times as large, they are
+ * only counted. */
+enum { SLIGHT = 100 };
+
 static bool total_went(const struct difference *difference, int total, enum direction direction) {
     if (!difference->before || !difference->after)
         return false;
@@ -48,20 +52,25 @@ void difference_put_cells(struct document *document, uint64_t before, uint64_t a
         put_change_cell(document, before, after, if_grown, figure_share(size, before).text);
 }
 
-/* A line's change includes that of what it calls, so of two as large the line says more. */
+/* A line says most, so it is named wherever it explains a fair part of the total's change. */
 static const char *largest_part(const struct difference *difference, int total, struct arena *arena) {
+    enum { FAIR_PART = 5 };
     enum direction direction = total_went(difference, total, GROWN) ? GROWN : SHRUNK;
-    const struct row *largest = NULL;
-    uint64_t most = 0;
+    uint64_t before = difference->before->totals[total], after = difference->after->totals[total];
+    const struct row *largest[ROW_KIND_COUNT] = {0};
+    uint64_t sizes[ROW_KIND_COUNT] = {0};
     for (size_t i = 0; i < difference->changes.len; i++) {
         const struct row *row = change_row(&difference->changes.items[i]);
         uint64_t size = change_size(&difference->changes.items[i], total_metric(total), direction);
-        if (size > most || (size && size == most && row->kind < largest->kind)) {
-            largest = row;
-            most = size;
+        if (size > sizes[row->kind]) {
+            largest[row->kind] = row;
+            sizes[row->kind] = size;
         }
     }
-    return largest ? row_label(largest, arena) : "";
+    enum row_kind kind = sizes[ROW_HOST_CALL] > sizes[ROW_FUNCTION] ? ROW_HOST_CALL : ROW_FUNCTION;
+    if (sizes[ROW_LINE] > (MAX(before, after) - MIN(before, after)) / FAIR_PART || !largest[kind])
+        kind = ROW_LINE;
+    return largest[kind] ? row_label(largest[kind], arena) : "";
 }
 
 void difference_put_totals(struct document *document, const struct difference *difference, unsigned grave) {
@@ -110,13 +119,16 @@ static void put_row(struct document *document, struct change change, bool is_com
         document_cell(document, STYLE_PLAIN, "%s", after ? figure_count(after).text : "");
     document_cell(document, row->kind == ROW_LINE ? STYLE_PLACE : STYLE_PLAIN, "%s%s", row_label(row, &document->arena),
                   row->kind == ROW_LINE && !change.after ? " (gone)" : "");
-    document_cell(document, STYLE_PLAIN, "%s", row->kind != ROW_LINE ? "" : *row->text ? row->text : row->name);
+    document_cell(document, STYLE_PLAIN, "%s",
+                  row->kind != ROW_LINE ? ""
+                  : *row_source(row)    ? row_source(row)
+                                        : row->name);
 }
 
 static void end_rows(struct document *document, size_t count, size_t most) {
     for (size_t column = 0; count > most && column < document->columns.len; column++) {
         if (column + 2 == document->columns.len)
-            document_cell(document, STYLE_FAINT, "and %s more", figure_count(count - most).text);
+            document_cell(document, STYLE_FAINT, "and %s smaller", figure_count(count - most).text);
         else
             document_cell(document, STYLE_FAINT, "%s", "");
     }
@@ -132,7 +144,10 @@ bool difference_put_changes(struct document *document, const struct difference *
         document_column(document, COLUMN_NUMBER, "before");
         document_column(document, COLUMN_NUMBER, "after");
         begin_rows(document, kind);
-        for (size_t i = 0; i < MIN(ranks.len, most); i++) {
+        size_t shown = MIN(ranks.len, most);
+        while (direction != EITHER_WAY && shown && ranks.items[shown - 1].value < ranks.items[0].value / SLIGHT)
+            shown--;
+        for (size_t i = 0; i < shown; i++) {
             struct change change = difference->changes.items[ranks.items[i].row];
             uint64_t before = row_cost(change.before, difference->metric),
                      after = row_cost(change.after, difference->metric);
@@ -141,7 +156,7 @@ bool difference_put_changes(struct document *document, const struct difference *
             document_number(document, after);
             put_row(document, change, true);
         }
-        end_rows(document, ranks.len, most);
+        end_rows(document, ranks.len, shown);
         any |= ranks.len > 0;
     }
     return any;
@@ -178,7 +193,7 @@ void row_put_json(struct json_writer *json, const struct row *row) {
     json_put_text(json_key(json, "name"), row->name);
     json_put_text(json_key(json, "file"), *row->file ? row->file : NULL);
     line_put_json(json, row->line);
-    json_put_text(json_key(json, "source"), *row->text ? row->text : NULL);
+    json_put_text(json_key(json, "source"), *row_source(row) ? row_source(row) : NULL);
 }
 
 static void cost_put_json(struct json_writer *json, const struct cost *cost) {

@@ -145,13 +145,14 @@ static bool read_stack(struct loader *loader, const struct json *row, const row_
 static void read_source(struct loader *loader, const struct json *source) {
     struct profile *profile = loader->tables.profile;
     uint32_t file = intern_find(&loader->tables.files, json_text(json_get(source, "file")));
-    if (file == INTERN_ABSENT || !span_is(json_text(json_get(source, "state")), file_state_names[FILE_READ]))
+    if (file == INTERN_ABSENT || !json_is(json_get(source, "text"), JSON_STRING))
         return;
     struct buf text = {0};
     for (struct span rest = json_text(json_get(source, "text")); rest.len; buf_put_byte(&text, '\n'))
         text_put_safe(&text, text_trim(text_take_line(&rest)));
     profile->files.items[file].text = (const char *)buf_finish(&text, loader->tables.arena).data;
-    profile->files.items[file].state = FILE_READ;
+    bool is_newer = span_is(json_text(json_get(source, "state")), file_state_names[FILE_NEWER]);
+    profile->files.items[file].state = is_newer ? FILE_NEWER : FILE_READ;
 }
 
 static bool read_tables(struct loader *loader, const struct json *document) {

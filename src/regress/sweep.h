@@ -17,6 +17,7 @@ struct sweep_point {
     double distance;   /* from the first value of the sweep */
     const struct breakdown *costs;
     const char *failure; /* null, or why it failed or which limit it passed */
+    bool is_over_limit;
 };
 
 /* A line, or work that is on no line, at each point. */

@@ -49,7 +49,10 @@ static void put_points(struct document *document, const struct sweep *sweep, con
         document_cell(document, STYLE_STRONG, "%s", point->value);
         for (size_t j = 0; j < COUNT_OF(shown); j++)
             document_number(document, point->costs->totals[shown[j]]);
-        document_cell(document, STYLE_BAD, "%s", point->failure ? "fails" : "");
+        document_cell(document, STYLE_BAD, "%s",
+                      !point->failure        ? ""
+                      : point->is_over_limit ? "over a limit"
+                                             : "fails");
     }
     document_end_table(document);
 }
@@ -79,7 +82,7 @@ static void put_growth(struct document *document, const struct sweep_curve *curv
         document_number(document, series->costs[curve->first].of[metric]);
         document_number(document, series->costs[curve->last].of[metric]);
         document_cell(document, STYLE_PLACE, "%s", row_label(series->row, &document->arena));
-        document_cell(document, STYLE_PLAIN, "%s", series->row->text);
+        document_cell(document, STYLE_PLAIN, "%s", row_source(series->row));
     }
     document_end_table(document);
 }
@@ -115,7 +118,7 @@ void sweep_write_document(struct buf *out, const struct sweep *sweep, bool markd
     for (size_t i = 0; i < sweep->curves.len; i++)
         put_curve(&document, sweep, &sweep->curves.items[i]);
     for (size_t i = 0; i < sweep->notes.len; i++)
-        document_paragraph(&document, STYLE_FAINT, "note: %s", sweep->notes.items[i]);
+        document_paragraph(&document, STYLE_FAINT, "%s", sweep->notes.items[i]);
     document_end(&document);
 }
 

@@ -68,6 +68,8 @@ void verdict_add(struct verdict *verdict, struct step_verdict step, struct arena
         if (step.limited >> total & 1 && after->totals[total] > step.limits[total])
             step.breached |= 1U << total;
     }
+    if (step.failure && !(step.regressed >> METRIC_CPU & 1))
+        step.regressed = 0; /* it stopped early, so its figures say nothing */
     step.status = status_of(&step);
     step.difference.metric = verdict->metric == METRIC_COUNT ? metric_at_fault(&step) : verdict->metric;
     if (after && difference_in_totals(&step.difference, EITHER_WAY))

@@ -47,6 +47,17 @@ static bool has_details(const struct step_verdict *step) {
     return step->status < STATUS_NEW || difference_in_totals(&step->difference, EITHER_WAY);
 }
 
+/* Larger code makes every step a little dearer, and that must not bury the step whose own work grew. */
+static bool is_only_overhead(const struct step_verdict *step) {
+    const change_list *changes = &step->difference.changes;
+    for (size_t i = 0; i < changes->len; i++) {
+        const struct row *row = change_row(&changes->items[i]);
+        if (row->name[0] != '[' || span_starts_with(span_of_text(row->name), "[asset contract]"))
+            return false;
+    }
+    return changes->len && step->status >= STATUS_REGRESSED;
+}
+
 static void put_details(struct document *document, const struct step_verdict *step) {
     const struct difference *difference = &step->difference;
     if (step->failure)
@@ -147,14 +158,19 @@ void verdict_write_document(struct buf *out, const struct verdict *verdict, bool
                      passed ? "passed" : "failed", tally(verdict, &document.arena));
     ranking ranks = rank_steps(verdict, &document.arena);
     put_steps(&document, verdict, ranks);
-    size_t detailed = 0;
+    size_t detailed = 0, overheads = 0;
     for (size_t i = 0; i < ranks.len; i++) {
         const struct step_verdict *step = &verdict->steps.items[ranks.items[i].row];
-        if (!has_details(step) || ++detailed > SHOWN_STEPS)
+        if (!has_details(step) || (is_only_overhead(step) && overheads++) || ++detailed > SHOWN_STEPS)
             continue;
         document_heading(&document, statuses[step->status].style, "%s: %s", step->name, statuses[step->status].label);
         put_details(&document, step);
     }
+    if (overheads)
+        document_paragraph(&document, STYLE_PLAIN,
+                           "In %zu step%s, no contract code changed its cost. Only the host's work "
+                           "around the call did, which goes with the size of the WASM and of the entries.%s",
+                           overheads, overheads > 1 ? "s" : "", overheads > 1 ? " The first stands for them all." : "");
     if (detailed > SHOWN_STEPS)
         document_paragraph(&document, STYLE_FAINT, "The details of %zu more are left out: --only NAME shows a step's.",
                            detailed - SHOWN_STEPS);

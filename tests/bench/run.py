@@ -115,6 +115,8 @@ class Bench:
         scenario.write_text((FIXTURES / "vault.scenario").read_text() + inputs.measured_steps(96))
         table("100 measured steps", "Time (ms)", "Memory (MB)")
         self.alone("run", self.whole(self.profiler, "run", scenario, runs=1))
+        self.alone("check --update", self.whole(self.profiler, "check", scenario, "--update", runs=1))
+        self.alone("check", self.whole(self.profiler, "check", scenario, runs=1))
 
     def alone(self, name: str, command: Command) -> None:
         [usage] = least_of(command)

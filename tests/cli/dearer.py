@@ -12,7 +12,7 @@ ROOT = pathlib.Path(__file__).resolve().parents[2]
 SOURCE = "fixtures/dummy-contract/src/lib.rs"
 WASM = ROOT / "tests/stored/dearer.wasm"
 BEFORE = "            numbers.push_back(i);\n"
-AFTER = "            numbers.insert(0, i);\n"
+AFTER = "            numbers.push_back(i + env.ledger().sequence());\n"
 COMMENTS = "            // This only moves the code.\n" * 10
 
 
@@ -27,7 +27,7 @@ def line() -> int:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as name:
         folder = pathlib.Path(name)
-        shutil.copytree(ROOT / "fixtures", folder / "fixtures")
+        shutil.copytree(ROOT / "fixtures", folder / "fixtures", ignore=shutil.ignore_patterns("deployed", "target"))
         (folder / SOURCE).write_text(source(), encoding="utf-8")
         subprocess.run([folder / "fixtures/build", "dummy-contract"], check=True)
         shutil.copyfile(folder / "fixtures/wasm/dummy_contract.wasm", WASM)

@@ -1,0 +1,96 @@
+name: Soroban cost profiler
+description: Holds a Soroban contract's costs to a baseline, or explains a failed budget, and names the lines that grew
+branding:
+  icon: activity
+  color: orange
+
+inputs:
+  command:
+    description: check or explain
+    default: check
+  file:
+    description: The scenario to check, or the report to explain
+    required: true
+  working-directory:
+    description: Where to run, which is the top of the Cargo workspace
+    default: .
+  tolerance:
+    description: For check, the growth to allow, such as 2%
+    default: ""
+  baseline:
+    description: For check, a file in place of SCENARIO.baseline
+    default: ""
+  arguments:
+    description: Further options, quoted as in a shell. No shell runs them
+    default: ""
+  twins:
+    description: Whether to build the debug twins first, which give a release build its source lines
+    default: "false"
+  artifact:
+    description: The name of the artifact that gets the flame graphs and the reports, or nothing for none
+    default: soroban-costs
+  profiler:
+    description: The path of a profiler to use, in place of building this one
+    default: ""
+
+outputs:
+  status:
+    description: The profiler's exit status
+    value: ${{ steps.run.outputs.status }}
+  reports:
+    description: The folder of the flame graphs and the reports
+    value: ${{ steps.run.outputs.reports }}
+
+runs:
+  using: composite
+  steps:
+    - name: Identify the profiler's source
+      id: source
+      if: inputs.profiler == ''
+      shell: bash
+      run: |
+        "$GITHUB_ACTION_PATH/action/install" key >>"$GITHUB_OUTPUT"
+
+    - name: Restore the profiler
+      id: restore
+      if: inputs.profiler == ''
+      uses: actions/cache/restore@v4
+      with:
+        path: ${{ runner.temp }}/soroban-cost-profiler
+        key: ${{ steps.source.outputs.key }}
+
+    - name: Build the profiler, unless it was restored
+      if: inputs.profiler == ''
+      shell: bash
+      run: |
+        "$GITHUB_ACTION_PATH/action/install" into "$RUNNER_TEMP/soroban-cost-profiler"
+
+    # Saved now, because a job whose check fails saves nothing at its end.
+    - name: Save the profiler
+      if: inputs.profiler == '' && steps.restore.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ runner.temp }}/soroban-cost-profiler
+        key: ${{ steps.source.outputs.key }}
+
+    - name: Run the profiler
+      id: run
+      shell: bash
+      env:
+        INPUT_COMMAND: ${{ inputs.command }}
+        INPUT_FILE: ${{ inputs.file }}
+        INPUT_WORKING_DIRECTORY: ${{ inputs.working-directory }}
+        INPUT_TOLERANCE: ${{ inputs.tolerance }}
+        INPUT_BASELINE: ${{ inputs.baseline }}
+        INPUT_ARGUMENTS: ${{ inputs.arguments }}
+        INPUT_TWINS: ${{ inputs.twins }}
+        INPUT_PROFILER: ${{ inputs.profiler }}
+      run: python3 -I "$GITHUB_ACTION_PATH/action/run.py"
+
+    - name: Upload the flame graphs
+      if: ${{ !cancelled() && inputs.artifact != '' && steps.run.outputs.reports != '' }}
+      uses: actions/upload-artifact@v4
+      with:
+        name: ${{ inputs.artifact }}
+        path: ${{ steps.run.outputs.reports }}
+        if-no-files-found: ignore
