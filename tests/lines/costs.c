@@ -4,7 +4,7 @@
  *
  * Each row is a node of a trace: its number, its parent's, its kind, the offset of the call in its parent, its calls
  * and its own CPU. A WASM node adds its module's hash, the twin's function that it is taken for, and OFFSET:CPU for
- * each instruction that was paid for. Before each trace comes an empty line. */
+ * each instruction that was paid for. Before each trace comes an empty line. It fails if a twin is doubted. */
 #include "base/file.h"
 #include "dwarf/align.h"
 #include "dwarf/symbols.h"
@@ -91,6 +91,8 @@ int main(int argc, char **argv) {
                         .on_measure = print_trace};
     bool ok = argc == 3 && symbols_offer(symbols, argv[2], &error) &&
               scenario_load(&scenario, argv[1], &arena, &error) && scenario_play(&play, &error);
+    if (ok && symbols_warning(symbols, 0))
+        ok = error_set(&error, "%s", symbols_warning(symbols, 0));
     if (!ok)
         fprintf(stderr, "%s\n", error.message);
     return !ok;

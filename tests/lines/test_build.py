@@ -136,6 +136,13 @@ class BuildTest(ProfilerTest):
                 self.assertEqual(profile["result"], 11)
                 self.assertNotEqual(profile["lines"], [])
 
+    def test_a_plain_cargo_build_has_a_twin_too(self):
+        self.write("first-one/Cargo.toml", PACKAGE.format(name="first-one", kind='lib", "cdylib'))
+        command = "cargo build --quiet --package first-one --release --target wasm32v1-none"
+        subprocess.run(command.split(), cwd=self.folder, env=CLEAN, check=True)
+        self.build("-p", "first-one", "--crate-type", "lib")
+        self.assertEqual(self.hottest_line(), (SOURCE, HOT_LINE))
+
     def test_features_reach_cargo(self):
         self.build("-p", "first-one", "--features", "more")
         self.assertEqual(self.call(TWIN)["result"], 101)
