@@ -72,7 +72,7 @@ static bool judge_step(void *context, const struct measurement *measurement, str
     struct step_verdict step = {.name = after->name,
                                 .line = measure->line,
                                 .failure = measurement_failure(measurement, check->arena),
-                                .difference = {baseline_step(&check->before, after->name), after},
+                                .difference = {.before = baseline_step(&check->before, after->name), .after = after},
                                 .tolerance = check->tolerance};
     if (measure->tolerance && !tolerance_parse(measure->tolerance, &step.tolerance, error))
         return false;
@@ -121,7 +121,8 @@ static void add_other_steps(struct check *check) {
         if (check->job->only)
             baseline_put_step(&check->after, step, check->arena);
         else
-            verdict_add(&check->verdict, (struct step_verdict){.name = step->name, .difference = {step}}, check->arena);
+            verdict_add(&check->verdict, (struct step_verdict){.name = step->name, .difference.before = step},
+                        check->arena);
     }
 }
 

@@ -189,7 +189,8 @@ static void add_body(struct builder *b, uint32_t index, uint32_t call) {
 
 struct flow flow_of(struct arena *arena, const struct program *program, uint32_t function, const bool *expand,
                     size_t limit) {
-    struct builder b = {.arena = arena, .flow = {.program = program, .function = function}, .expand = expand, .limit = limit};
+    struct builder b = {
+        .arena = arena, .flow = {.program = program, .function = function}, .expand = expand, .limit = limit};
     b.flow.nodes.capacity = program->routines[function].size;
     b.flow.nodes.items = arena_alloc(arena, b.flow.nodes.capacity * sizeof(struct node));
     add_body(&b, function, NO_NODE);
