@@ -205,9 +205,10 @@ impl Maker<'_> {
         }
         if self.slip() && self.dice.chance(30) {
             // A validator would not accept these, but the host has an answer for them.
+            let unused = ScAddress::Contract(ContractId(Hash([9; 32])));
             let odd = match self.dice.chance(30) {
                 true => vec![LedgerKey::Ttl(LedgerKeyTtl { key_hash: Hash([0; 32]) })],
-                false => vec![data_key(&self.any_address(), self.bad_value(), Persistent); 2],
+                false => vec![data_key(&unused, self.bad_value(), Persistent); 2],
             };
             read_only.extend(odd);
         }
