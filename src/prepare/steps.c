@@ -214,7 +214,8 @@ static bool name_measure(struct player *player, const struct step *step, struct 
 }
 
 static bool read_limits(struct player *player, const struct step *step, struct measure *measure) {
-    for (const struct step_flag *flag = step->flags.items; flag < step->flags.items + step->flags.len; flag++) {
+    for (size_t i = 0; i < step->flags.len; i++) {
+        const struct step_flag *flag = &step->flags.items[i];
         if (flag->kind != FLAG_MAX)
             continue;
         struct step_limit limit = {.metric = flag->name + strlen("--max-")};
