@@ -58,6 +58,9 @@ void arena_free(struct arena *arena);
         (list)->len++;                                                                                                 \
     } while (0)
 
+/* Just past the last item. An empty list's items may be null, to which C adds nothing, not even 0. */
+#define LIST_END(list) ((list).len ? (list).items + (list).len : (list).items)
+
 /* Returns a copy of the `*capacity` items with room for as many again, and updates `*capacity`. */
 void *arena_grow(struct arena *arena, const void *items, size_t *capacity, size_t item_size);
 

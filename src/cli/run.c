@@ -94,7 +94,7 @@ static void put_summary(struct buf *out, const struct report *report) {
     static const char layout[] = "%-*s %13s %12s %12s %14s%s\n";
     buf_put_byte(out, '\n');
     buf_printf(out, layout, width, "Step", "CPU", "peak memory", "write bytes", "fee in stroops", "");
-    for (const struct summary_row *row = report->rows.items; row < report->rows.items + report->rows.len; row++)
+    for (const struct summary_row *row = report->rows.items; row < LIST_END(report->rows); row++)
         buf_printf(out, layout, width, row->name, figure_count(row->cpu).text, figure_count(row->memory).text,
                    figure_count(row->write_bytes).text, figure_count(row->fee).text, row->outcome);
 }

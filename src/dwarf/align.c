@@ -84,7 +84,7 @@ static size_t excess_of(const struct aligner *al, const struct pairing *p, const
  * each function that it changes, and changes none twice. */
 static bool revise(struct aligner *al, const struct pairing *p, size_t unexplained, function_list *changed) {
     size_t before = changed->len;
-    for (const struct node *call = p->twin.nodes.items; call < p->twin.nodes.items + p->twin.nodes.len; call++) {
+    for (const struct node *call = p->twin.nodes.items; call < LIST_END(p->twin.nodes); call++) {
         if (!node_is_inner_call(call) ||
             al->expand[call->immediate] != al->twin.routines[call->immediate].likely_inlined)
             continue;

@@ -114,7 +114,7 @@ static const struct node *fall_through(const struct flow *flow, const struct nod
         return NULL;
     *holds ^= node->opcode == VM_IF;
     const struct node *next = node + 1;
-    while (!next->is_landmark && next->run == node->run && next + 1 < flow->nodes.items + flow->nodes.len)
+    while (!next->is_landmark && next->run == node->run && next + 1 < LIST_END(flow->nodes))
         next++;
     return next->run == node->run ? next : NULL;
 }
@@ -238,7 +238,7 @@ static bool is_lost_operation(struct inquiry *q, const struct node *node) {
 }
 
 static void weigh(struct inquiry *q, const struct flow *flow, int32_t weight) {
-    for (const struct node *node = flow->nodes.items; node < flow->nodes.items + flow->nodes.len; node++)
+    for (const struct node *node = flow->nodes.items; node < LIST_END(flow->nodes); node++)
         if (opcode_is_constant(node->opcode))
             *balance_of(&q->constants, plain_constant(flow, node)) += weight;
         else if (node->is_landmark && (!node->is_expanded || node->partner != NO_NODE))

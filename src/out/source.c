@@ -36,7 +36,7 @@ static void put_heading(struct terminal *terminal, const struct profile_file *fi
 static const struct profile_line *put_file(struct terminal *terminal, const struct profile_line *line) {
     const struct profile *profile = terminal->profile;
     const struct profile_line *end = line;
-    while (end < profile->lines.items + profile->lines.len && end->place.file == line->place.file)
+    while (end < LIST_END(profile->lines) && end->place.file == line->place.file)
         end++;
     const struct profile_file *file = &profile->files.items[line->place.file];
     put_heading(terminal, file);

@@ -88,7 +88,7 @@ static void add_stand_in_account(struct world *world, const struct sc_address *a
 
 bool authorise_add_accounts(struct world *world, const struct host_result *found) {
     bool added = false;
-    for (const struct host_entry *at = found->entries.items; at < found->entries.items + found->entries.len; at++) {
+    for (const struct host_entry *at = found->entries.items; at < LIST_END(found->entries); at++) {
         if (at->key->type != ACCOUNT || at->before.entry)
             continue;
         struct sc_address address = address_of_account(&at->key->account.account_id);

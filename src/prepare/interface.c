@@ -143,8 +143,7 @@ const struct sc_spec_function_v0 *call_function(const struct spec *spec, const s
     if (name)
         return spec_require_function(spec, span_of_text(name), error);
     struct buf names = {0};
-    for (const struct sc_spec_entry *entry = spec->entries.items; entry < spec->entries.items + spec->entries.len;
-         entry++)
+    for (const struct sc_spec_entry *entry = spec->entries.items; entry < LIST_END(spec->entries); entry++)
         if (entry->kind == SC_SPEC_ENTRY_FUNCTION_V0 && !span_starts_with(entry->function_v0.name, "__"))
             buf_printf(&names, "%s%.*s", names.len ? ", " : "", SPAN_ARGS(entry->function_v0.name));
     error_set(error, "name a function with --fn; the contract has: %s", names.len ? buf_text(&names) : "none");

@@ -212,7 +212,7 @@ static bool add_trust_lines(struct world *world, const struct named *token, stru
     struct asset asset = asset_of(span_of_text(token->name));
     const struct hash *issuer =
         asset.type == ASSET_TYPE_CREDIT_ALPHANUM4 ? &asset.alpha_num4.issuer : &asset.alpha_num12.issuer;
-    for (const struct named *holder = world->named.items; holder < world->named.items + world->named.len; holder++) {
+    for (const struct named *holder = world->named.items; holder < LIST_END(world->named); holder++) {
         struct ledger_key key = {TRUSTLINE, .trust_line = {holder->address.account_id, asset}};
         if (holder->kind == NAME_ACCOUNT && !hash_equal(&holder->address.account_id, issuer) &&
             !world_peek(world, &key, &(struct ledger_item){0}, error))
@@ -222,7 +222,7 @@ static bool add_trust_lines(struct world *world, const struct named *token, stru
 }
 
 bool names_add_trust_lines(struct world *world, struct error *error) {
-    for (const struct named *token = world->named.items; token < world->named.items + world->named.len; token++)
+    for (const struct named *token = world->named.items; token < LIST_END(world->named); token++)
         if (token->kind == NAME_ASSET && strcmp(token->name, NATIVE_NAME) != 0 && !add_trust_lines(world, token, error))
             return false;
     return true;

@@ -13,7 +13,7 @@ static bool is_literal(const char *word) {
 /* A step may name a contract that a later one deploys, as contracts that know each other must. */
 static void declare_contracts(struct player *player) {
     const struct scenario *scenario = player->play->scenario;
-    for (const struct step *step = scenario->steps.items; step < scenario->steps.items + scenario->steps.len; step++) {
+    for (const struct step *step = scenario->steps.items; step < LIST_END(scenario->steps); step++) {
         struct error left_for_the_step;
         if ((step->kind == STEP_DEPLOY || step->kind == STEP_ASSET) && is_literal(step->operands.items[0]))
             names_declare(player->world, step->kind == STEP_ASSET ? NAME_ASSET : NAME_CONTRACT,
@@ -149,7 +149,7 @@ static bool play_steps(struct player *player, size_t first, size_t end, uint64_t
 
 static bool check_override(const struct scenario *scenario, const char *name, struct error *error) {
     struct suggestion best = {.typed = span_of_text(name)};
-    for (const struct step *step = scenario->steps.items; step < scenario->steps.items + scenario->steps.len; step++) {
+    for (const struct step *step = scenario->steps.items; step < LIST_END(scenario->steps); step++) {
         if (step->kind != STEP_LET)
             continue;
         if (strcmp(step->variable, name) == 0)

@@ -116,7 +116,7 @@ struct host_result *run_try(struct world *world, struct run *run, enum recording
 /* What core counts against the two declared sizes. */
 static void declare_bytes(struct soroban_resources *resources, const struct host_result *result) {
     resources->disk_read_bytes = resources->write_bytes = 0;
-    for (const struct host_entry *at = result->entries.items; at < result->entries.items + result->entries.len; at++) {
+    for (const struct host_entry *at = result->entries.items; at < LIST_END(result->entries); at++) {
         bool classic = at->key->type != CONTRACT_DATA && at->key->type != CONTRACT_CODE;
         if (at->before.entry && (classic || at->restored))
             resources->disk_read_bytes += xdr_size(&xdr_ledger_entry, at->before.entry);

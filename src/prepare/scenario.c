@@ -212,7 +212,7 @@ bool scenario_parse(struct scenario *scenario, const char *path, const char *tex
             return error_prefix(error, "%s:%u", path, reader.line);
         if (!words.len)
             continue;
-        struct line line = {words.items, words.items + words.len, arena, error};
+        struct line line = {words.items, LIST_END(words), arena, error};
         if (!parse_step(&line, &step) || !place_step(scenario, &nesting, step.kind, error))
             return error_prefix(error, "%s:%u", path, step.line);
         LIST_PUSH(arena, &scenario->steps, step);

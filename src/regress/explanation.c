@@ -56,7 +56,7 @@ static void put_rows(struct document *document, const struct explanation *explan
     document_column(document, COLUMN_NUMBER, "limit");
     document_column(document, COLUMN_NUMBER, "reported");
     document_column(document, COLUMN_NUMBER, "exact");
-    for (const struct budget_row *row = failure->rows.items; row < failure->rows.items + failure->rows.len; row++) {
+    for (const struct budget_row *row = failure->rows.items; row < LIST_END(failure->rows); row++) {
         document_cell(document, STYLE_PLAIN, "%s", row->metric->label);
         put_optional(document, row->has_limit, row->limit, "");
         put_optional(document, row->has_value, row->value, "simulation failed");

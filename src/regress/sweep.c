@@ -73,7 +73,7 @@ void sweep_analyse(struct sweep_curve *curve, struct arena *arena) {
             any_passed = true;
         }
         memcpy(totals[i].of, costs->totals, sizeof totals[i].of);
-        for (const struct row *row = costs->rows.items; row < costs->rows.items + costs->rows.len; row++) {
+        for (const struct row *row = costs->rows.items; row < LIST_END(costs->rows); row++) {
             const struct cost *cost = row->kind == ROW_LINE ? &row->cost : &row->unplaced;
             if (cost_is_zero(cost))
                 continue;
@@ -86,7 +86,7 @@ void sweep_analyse(struct sweep_curve *curve, struct arena *arena) {
         }
     }
     classify(curve, totals, curve->growth, &scratch);
-    for (struct sweep_series *series = curve->series.items; series < curve->series.items + curve->series.len; series++)
+    for (struct sweep_series *series = curve->series.items; series < LIST_END(curve->series); series++)
         classify(curve, series->costs, series->growth, &scratch);
     arena_free(&scratch);
 }

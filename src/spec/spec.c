@@ -7,8 +7,7 @@
 #include <ctype.h>
 
 #define EACH_ENTRY(entry, spec)                                                                                        \
-    for (const struct sc_spec_entry *entry = (spec)->entries.items;                                                    \
-         entry && entry < (spec)->entries.items + (spec)->entries.len; entry++)
+    for (const struct sc_spec_entry *entry = (spec)->entries.items; entry && entry < LIST_END((spec)->entries); entry++)
 
 static const struct {
     const char *name;

@@ -69,8 +69,7 @@ void record_request(struct host *h, val address, const struct action *action) {
 }
 
 void record_refusal(struct host *h, val address, const struct action *action) {
-    for (const struct grant *grant = h->auth->entries.items; grant < h->auth->entries.items + h->auth->entries.len;
-         grant++)
+    for (const struct grant *grant = h->auth->entries.items; grant < LIST_END(h->auth->entries); grant++)
         if ((grant->checking || grant_is_under_way(h, grant)) && !compare_vals(h, grant->address, address))
             return;
     struct host_authorization wanted = {*object_at(h, address)->address, {*add_node(h, NULL, action)->recorded, {0}}};

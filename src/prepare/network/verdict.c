@@ -27,7 +27,7 @@ static bool events_agree(struct contract_events events, const struct host_result
 /* Whether the entry ends as it did on the network, where one with no change of its own stayed as it was. */
 static bool write_agrees(struct ledger_entry_changes changes, const struct host_entry *ours) {
     const struct ledger_entry *theirs = ours->before.entry, *after = ours->after.entry;
-    for (const struct ledger_entry_change *change = changes.items; change < changes.items + changes.len; change++) {
+    for (const struct ledger_entry_change *change = changes.items; change < LIST_END(changes); change++) {
         bool removed = change->type == LEDGER_ENTRY_REMOVED;
         struct ledger_key key = removed ? change->removed : ledger_key_of(&change->entry.data);
         if (xdr_equal(&xdr_ledger_key, &key, ours->key))
