@@ -81,8 +81,10 @@ static void write_page(struct buf *out, const struct pair *pair, const struct ou
             const struct row *row = change_row(change);
             if (row->kind == kind)
                 LIST_PUSH(&scratch, &changes,
-                          (struct page_change){row_kind_table[kind].name, row->name, *row->file ? row->file : NULL,
-                                               row->line, change->before ? change->before->cost : (struct cost){{0}},
+                          (struct page_change){row_kind_table[kind].name,
+                                               *row_source(row) ? row_source(row) : row->name,
+                                               *row->file ? row->file : NULL, row->line,
+                                               change->before ? change->before->cost : (struct cost){{0}},
                                                change->after ? change->after->cost : (struct cost){{0}}});
         }
     }

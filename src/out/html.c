@@ -78,6 +78,7 @@ static void put_point(struct json_writer *json, const struct page_point *point) 
 static void put_series(struct json_writer *json, const struct page_series *series, size_t point_count) {
     json_begin_object(json);
     json_put_text(json_key(json, "name"), series->name);
+    json_put_text(json_key(json, "source"), series->source);
     json_begin_object(json_key(json, "growth"));
     for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
         if (series->growth[metric])

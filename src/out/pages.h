@@ -7,7 +7,7 @@
 /* A row in a comparison's table of changes. */
 struct page_change {
     const char *kind; /* "line", "function" or "host call": each kind gets a table, in order of first use */
-    const char *name; /* the function's, also for a line */
+    const char *name; /* for a line: its source, or else its function's */
     const char *file; /* or null */
     uint32_t line;
     struct cost before, after;
@@ -35,6 +35,7 @@ struct page_point {
 /* A line of source, or other work, across a sweep. */
 struct page_series {
     const char *name;                 /* "vault.rs:88" */
+    const char *source;               /* the line's, or "" */
     const char *growth[METRIC_COUNT]; /* "linear", "faster than linear"...; null where it is not known */
     const struct cost *costs;         /* one for each point */
 };

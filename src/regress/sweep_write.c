@@ -223,7 +223,8 @@ void sweep_write_html(struct buf *out, const struct sweep *sweep, const struct s
     struct page_series *series = ARENA_ARRAY(&scratch, struct page_series, curve->series.len);
     for (size_t i = 0; i < curve->series.len; i++) {
         const struct sweep_series *from = &curve->series.items[i];
-        series[i] = (struct page_series){.name = row_label(from->row, &scratch), .costs = from->costs};
+        series[i] = (struct page_series){
+            .name = row_label(from->row, &scratch), .source = row_source(from->row), .costs = from->costs};
         for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
             series[i].growth[metric] = from->growth[metric] ? growth_names[from->growth[metric]] : NULL;
     }

@@ -44,7 +44,7 @@ pageTest(
   () => output("sweep.html", ["--wasm", DUMMY, "--fn", "store_many", "--sweep", "count=0..1000"]),
   async (page) => {
     assertHas(await text(page, ".verdict"), "Breaks at count = 201: write entries");
-    assertHas(await text(page, "tbody tr"), "src/lib.rs:", "faster than linear");
+    assertHas(await text(page, "tbody tr"), "src/lib.rs:", "persistent().set", "faster than linear");
     await page.hover(".plot");
     const { cpu } = profileOf(["--wasm", DUMMY, "--fn", "store_many", "--", "--count", "100"]);
     assertHas(await text(page, ".tooltip:not([hidden])"), "count = 100", grouped(cpu));

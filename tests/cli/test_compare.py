@@ -74,7 +74,9 @@ class ProfilesTest(DearerTest):
     def test_each_step_gets_a_differential_flame_graph(self):
         self.run_profiler("compare", "before.json", "after.json", "-o", "change.svg", "-o", "change.html")
         self.assertEqual(len(list(self.folder.glob("change.*"))), 6)
-        self.assertIn("get_ledger_sequence", "".join(ElementTree.parse(self.folder / "change.memory.svg").getroot().itertext()))
+        self.assertIn(
+            "get_ledger_sequence", "".join(ElementTree.parse(self.folder / "change.memory.svg").getroot().itertext())
+        )
 
 
 class MovedLinesTest(ProfilerTest):

@@ -80,7 +80,7 @@ class ExplainTest(CallTest):
             {"has_regressions": True, "regressions": [regression]},
             "\ufeff" + json.dumps([self.failed], indent=1).replace("\n", "\r\n"),
             f"Building package 'dummy-contract'...\n{json.dumps([self.failed], indent=2)}\nError: over budget\n",
-            f"  dummy-contract::memory_heavy_loop [CPU Instructions] value={value:,} inst. limit={limit:,} inst. FAIL\n",
+            f"dummy-contract::memory_heavy_loop [CPU Instructions] value={value:,} inst. limit={limit:,} inst. FAIL\n",
         ):
             with self.subTest(report):
                 self.assertEqual(self.calls(report), self.calls([self.failed]))

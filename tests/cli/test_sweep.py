@@ -41,7 +41,8 @@ class SweepTest(CallTest):
                 self.assertEqual({key: at[key] for key in exceeded}, exceeded)
 
     def test_the_ceiling_is_the_networks(self):
-        text = "deploy d wasm/dummy_contract.wasm\nlet n = 1\nmeasure m d compute_heavy_loop -- --iterations $((n * 200000))"
+        text = "deploy d wasm/dummy_contract.wasm\nlet n = 1\n"
+        text += "measure m d compute_heavy_loop -- --iterations $((n * 200000))"
         sweep = self.play(text, "--sweep", "n=1..9")
         self.assertEqual((sweep["breaks_at"]["resource"], sweep["breaks_at"]["value"]), ("instructions", 3))
         self.assertGreater(sweep["points"][1]["cpu"], 100_000_000)

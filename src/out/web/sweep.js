@@ -12,7 +12,7 @@ import { Tooltip } from "./tooltip.js";
 
 /**
  * @typedef {{value: string, total: Cost, failure: string | null}} Point
- * @typedef {{name: string, growth: string, ys: number[], first: number, last: number}} Curve
+ * @typedef {{name: string, source: string, growth: string, ys: number[], first: number, last: number}} Curve
  */
 
 /**
@@ -25,31 +25,41 @@ import { Tooltip } from "./tooltip.js";
  * @property {Metric[]} metrics
  * @property {Cost} limits
  * @property {Point[]} points
- * @property {{name: string, growth: Record<string, string | undefined>, costs: Cost[]}[]} series
+ * @property {{name: string, source: string, growth: Record<string, string | undefined>, costs: Cost[]}[]} series
  */
 
 const PLOTTED_LINES = 5;
 
+/** The indexes of the first and the last point that passed: one that failed has only a part of its cost.
+ * @param {Point[]} points */
+function ends(points) {
+  const passed = points.map((point) => point.failure === null);
+  return passed.includes(true) ? [passed.indexOf(true), passed.lastIndexOf(true)] : [0, points.length - 1];
+}
+
 /** The lines that have a cost, those that grew most first. @param {Sweep} sweep @param {Metric} metric */
-function curvesOf({ series }, metric) {
-  const curves = series.map(({ name, growth, costs }) => {
+function curvesOf({ series, points }, metric) {
+  const [first, last] = ends(points);
+  const curves = series.map(({ name, source, growth, costs }) => {
     const ys = costs.map((cost) => amount(cost, metric));
-    return { name, growth: growth[metric.name] ?? "", ys, first: ys[0], last: ys[ys.length - 1] };
+    return { name, source, growth: growth[metric.name] ?? "", ys, first: ys[first], last: ys[last] };
   });
   return curves.filter(({ ys }) => ys.some(Boolean)).sort((a, b) => b.last - b.first - (a.last - a.first));
 }
 
 /** @param {Sweep} sweep */
 function growthTable({ variable, points }) {
+  const [first, last] = ends(points);
   /** @type {Column<Curve>[]} */
   const columns = [
-    { title: "Line", isText: true, value: (row) => row.name, cell: (row) => html("code", {}, row.name) },
-    { title: "Growth", isText: true, value: (row) => row.growth },
-    { title: `${variable} = ${points[0].value}`, value: (row) => row.first },
-    { title: `${variable} = ${points[points.length - 1].value}`, value: (row) => row.last },
+    { title: "Place", isText: true, value: (row) => row.name },
+    { title: "Line", isText: true, value: (row) => row.source, cell: (row) => html("code", {}, row.source) },
+    { title: "Growth", value: (row) => row.growth },
+    { title: `${variable} = ${points[first].value}`, value: (row) => row.first },
+    { title: `${variable} = ${points[last].value}`, value: (row) => row.last },
     { title: "Change", value: (row) => row.last - row.first, cell: (row) => signed(row.last - row.first) },
   ];
-  return new Table("Growth", columns, 4);
+  return new Table("Growth", columns, 5);
 }
 
 /** @param {Sweep} sweep */
