@@ -164,8 +164,26 @@ uint64_t change_size(const struct change *change, enum metric metric, enum direc
     return direction == GROWN ? 0 : before - after;
 }
 
-static void add_change(change_list *changes, struct change change, uint64_t rounding, struct arena *arena) {
-    if (!same_cost(change.before, change.after) || change_size(&change, METRIC_FEE, EITHER_WAY) > rounding)
+static bool has_lines(const struct breakdown *breakdown) {
+    for (size_t i = 0; i < breakdown->rows.len; i++)
+        if (breakdown->rows.items[i].kind == ROW_LINE)
+            return true;
+    return false;
+}
+
+bool only_one_has_lines(const struct breakdown *before, const struct breakdown *after) {
+    return before && after && has_lines(before) != has_lines(after);
+}
+
+struct filter {
+    uint64_t fee_rounding;
+    bool only_host_calls;
+};
+
+static void add_change(change_list *changes, struct change change, struct filter filter, struct arena *arena) {
+    if (filter.only_host_calls && change_row(&change)->kind != ROW_HOST_CALL)
+        return;
+    if (!same_cost(change.before, change.after) || change_size(&change, METRIC_FEE, EITHER_WAY) > filter.fee_rounding)
         LIST_PUSH(arena, changes, change);
 }
 
@@ -181,14 +199,15 @@ change_list changes_between(const struct breakdown *before, const struct breakdo
         m.partner[j] = m.guess[j] = UNPAIRED;
     match(&m);
 
-    uint64_t rounding = before && before->totals[METRIC_CPU] != after->totals[METRIC_CPU] ? FEE_ROUNDING : 0;
+    struct filter filter = {before && before->totals[METRIC_CPU] != after->totals[METRIC_CPU] ? FEE_ROUNDING : 0,
+                            only_one_has_lines(before, after)};
     change_list changes = {0};
     for (uint32_t j = 0; j < m.after_count; j++)
         add_change(&changes, (struct change){m.partner[j] == UNPAIRED ? NULL : &m.before[m.partner[j]], &m.after[j]},
-                   rounding, arena);
+                   filter, arena);
     for (uint32_t i = 0; i < m.before_count; i++)
         if (!m.taken[i])
-            add_change(&changes, (struct change){&m.before[i], NULL}, rounding, arena);
+            add_change(&changes, (struct change){&m.before[i], NULL}, filter, arena);
     arena_free(&m.scratch);
     return changes;
 }

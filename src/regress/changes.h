@@ -12,6 +12,10 @@ struct change {
 
 typedef LIST(struct change) change_list;
 
+/* Whether only one of the two has source lines. They then divide their costs in different ways, and agree only on host
+ * calls. */
+bool only_one_has_lines(const struct breakdown *before, const struct breakdown *after);
+
 /* In the order of `after`, and then those that are gone. Without `before`, every row is new. */
 change_list changes_between(const struct breakdown *before, const struct breakdown *after, struct arena *arena);
 

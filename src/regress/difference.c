@@ -138,6 +138,10 @@ static void end_rows(struct document *document, size_t count, size_t most) {
 bool difference_put_changes(struct document *document, const struct difference *difference, enum direction direction,
                             size_t most) {
     bool any = false;
+    if (only_one_has_lines(difference->before, difference->after))
+        document_paragraph(document, STYLE_WARM,
+                           "Only one of the two runs had source lines, so only host calls are compared. Give both the "
+                           "same debug info.");
     for (enum row_kind kind = 0; kind < ROW_KIND_COUNT; kind++) {
         ranking ranks = rank_changes(difference, kind, direction, &document->arena);
         document_column(document, COLUMN_NUMBER, metric_table[difference->metric].label);

@@ -65,6 +65,13 @@ class LinesTest(CheckTest):
         shutil.copyfile(dearer.WASM, self.folder / "dummy.wasm")
         self.assertEqual(set(PLACES.findall(self.text(status=3))), {PLACE})
 
+    def test_a_baseline_without_lines_does_not_make_every_line_new(self):
+        self.use(ROOT / "fixtures/deployed/dummy_contract.wasm", "")
+        self.assertIn("No step has source lines", self.update().stdout)
+        text = self.text("--set", "turns=300", "--debug", DUMMY, status=3)
+        self.assertEqual(PLACES.findall(text), [])
+        self.assertRegex(text, r"(?s)Only one of the two runs had source lines.*200 -> 300 +vec_push_back")
+
     def test_the_figures_are_those_of_the_profiles(self):
         before = self.profile("run", "test.scenario", "--only", "memory")
         self.use_dearer()
