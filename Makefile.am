@@ -610,6 +610,6 @@ bench: bench-timer bench-usage $(bin_PROGRAMS)
 
 # Prints the flags that clang-tidy needs.
 print-cppflags:
-	@printf '%s\n' -std=c11 -DFEW_SEQUENCES -I$(abs_srcdir)/src -I$(abs_builddir)/src $(DEFS) $(unit_tests_CPPFLAGS)
+	@printf '%s\n' -std=c11 -I$(abs_srcdir)/src -I$(abs_builddir)/src $(DEFS) $(unit_tests_CPPFLAGS)
 
 .PHONY: bench print-cppflags

@@ -15,7 +15,7 @@ AS_IF([test "$enable_werror" = yes], [BUILD_CFLAGS="$BUILD_CFLAGS -Werror"])
 
 AC_ARG_ENABLE([sanitizers], [AS_HELP_STRING([--enable-sanitizers], [build with ASan and UBSan])])
 AS_IF([test "$enable_sanitizers" = yes],
-      [BUILD_CFLAGS="$BUILD_CFLAGS -fsanitize=address,undefined -fno-sanitize-recover=all -DARENA_CHECKED -DFEW_SEQUENCES"])
+      [BUILD_CFLAGS="$BUILD_CFLAGS -fsanitize=address,undefined -fno-sanitize-recover=all -DARENA_CHECKED -DSANITIZED"])
 
 AC_ARG_ENABLE([coverage], [AS_HELP_STRING([--enable-coverage], [build for gcov])])
 AS_IF([test "$enable_coverage" = yes], [BUILD_CFLAGS="$BUILD_CFLAGS --coverage"])

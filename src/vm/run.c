@@ -189,8 +189,11 @@ static enum vm_trap fail_at(struct trace *trace, const struct trace_node *node, 
 }
 
 /* Runs a function that has been paid for, and whose frame is at the bottom of the stack. */
-static enum vm_trap run(struct vm_instance *vm, const struct ir_instruction *pc, struct trace_wasm *node,
-                        uint64_t *result) {
+#if defined(SANITIZED) && defined(__clang__)
+__attribute__((optnone)) /* or it takes a minute to compile */
+#endif
+static enum vm_trap
+run(struct vm_instance *vm, const struct ir_instruction *pc, struct trace_wasm *node, uint64_t *result) {
     uint64_t *fp = vm->values, acc = 0, memory_size = vm->memory.size;
     uint8_t *memory = vm->memory.data;
     int64_t fuel = vm->fuel;

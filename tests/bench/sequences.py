@@ -15,13 +15,15 @@ import tempfile
 
 import inputs
 
-LIKELY_PAIRS, SEEN, AT_A_TIME, LONGEST = 150, 650, 10, 4
-FEW_ARE_ONE_IN = 20
+BEST, LIKELY_PAIRS, MORE = 120, 150, 450
+AT_A_TIME, LONGEST = 10, 4
 LEAVES = re.compile(r"DO\(PLAIN, (JUMP|TAKE|TABLE|CALL|RETURN|UNREACHABLE|BULK)")
 HEADER = """\
 /* sequences.def: runs of instructions that are common in Rust contracts, and so share one dispatch, which costs more
  * than most instructions do. Any list gives the same results. tests/bench/sequences.py wrote this one.
- * Sanitizers and linters would take minutes over them all, so they define FEW_SEQUENCES. */"""
+ *
+ * Clang copies the dispatch into every case, which makes up for much of the second part, and takes time in the square
+ * of their number. Sanitizers are slow to compile too. So both get only the first part. */"""
 
 Ops = tuple[str, ...]
 
@@ -51,22 +53,29 @@ def likely_pairs(weights: dict[Ops, float]) -> set[Ops]:
     return set(sorted(pairs, key=lambda pair: -shares[pair[0]] * shares[pair[1]])[:LIKELY_PAIRS])
 
 
-def choose(cases: list[dict[Ops, int]]) -> set[Ops]:
+def weigh(cases: list[dict[Ops, int]]) -> dict[Ops, float]:
     weights: dict[Ops, float] = collections.defaultdict(float)
     for stretches in cases:
         total = sum(count**0.5 * len(ops) for ops, count in stretches.items())
         for ops, count in stretches.items():
             weights[ops] += count**0.5 / total
-    chosen = likely_pairs(weights)
-    for _ in range(SEEN // AT_A_TIME):
+    return weights
+
+
+def extend(chosen: set[Ops], weights: dict[Ops, float], count: int) -> set[Ops]:
+    for _ in range(count // AT_A_TIME):
         savings: dict[Ops, float] = collections.defaultdict(float)
         for ops, weight in weights.items():
             pieces = cover(ops, chosen)
             for first, second in zip(pieces, pieces[1:]):
                 if len(first + second) <= LONGEST and not LEAVES.match(first[-1]):
                     savings[first + second] += weight
-        chosen.update(sorted(savings, key=savings.__getitem__)[-AT_A_TIME:])
+        chosen = chosen.union(sorted(savings, key=savings.__getitem__)[-AT_A_TIME:])
     return chosen
+
+
+def rows(sequences: set[Ops]) -> str:
+    return "\n".join(f"SEQUENCE({' '.join(sequence)})" for sequence in sorted(sequences))
 
 
 def main(build: pathlib.Path, *cases: pathlib.Path) -> None:
@@ -75,11 +84,10 @@ def main(build: pathlib.Path, *cases: pathlib.Path) -> None:
         inputs.save_cases(build / "soroban-cost-profiler", folder)
         own = [*sorted(folder.glob("kernels/*")), folder / "vault/borrow", folder / "accounts/passkey"]
         own += [folder / case for case in inputs.textbook(inputs.SEEN).split()]
-        chosen = choose([read_stretches(build / "bench-stretches", case) for case in (*own, *cases)])
-    print(HEADER)
-    rows = [f"SEQUENCE({' '.join(sequence)})" for sequence in sorted(chosen)]
-    few = rows[::FEW_ARE_ONE_IN]
-    print(*few, "#ifndef FEW_SEQUENCES", *(row for row in rows if row not in few), "#endif", sep="\n")
+        weights = weigh([read_stretches(build / "bench-stretches", case) for case in (*own, *cases)])
+    best = extend(set(), weights, BEST)
+    rest = extend(best | likely_pairs(weights), weights, MORE) - best
+    print(HEADER, rows(best), "#if !defined(__clang__) && !defined(SANITIZED)", rows(rest), "#endif", sep="\n")
 
 
 if __name__ == "__main__":
