@@ -329,7 +329,7 @@ static void write_notes(struct module_symbols *m) {
                  twin->refusals.items[i].reason);
     if (twin->offer)
         note_twin(m, twin->offer, twin->alignment);
-    else
+    else if (m->deployed.module->code_section.len > SOURCELESS_CODE_SIZE)
         NOTE(m, "For source lines, run " BUILD_COMMAND " in the contract's workspace, or name its debug build with "
                 "--debug.");
 }

@@ -89,7 +89,8 @@ class ExplainTest(CallTest):
         other = self.write("target/wasm32v1-none/small/renamed.wasm", dearer.WASM.read_bytes())
         size = {**row("memory_heavy_loop", "WASM Bytes", value=dearer.WASM.stat().st_size), "pass": True}
         self.assertEqual(self.calls([self.failed, size])[0]["wasm"], other)
-        self.assertIn("another build", self.run_profiler("explain", "report", "--wasm", DUMMY).stdout)
+        report = self.run_profiler("explain", "report", "--wasm", "wasm/dummy_contract.wasm").stdout
+        self.assertIn("it is another build", " ".join(report.split()))
 
     def test_the_project_is_found_from_a_folder_inside_it(self):
         self.write("contracts/a/report", json.dumps([self.failed]))
