@@ -8,7 +8,7 @@ bin_PROGRAMS = soroban-cost-profiler
 noinst_LIBRARIES = libprofiler.a
 check_PROGRAMS = unit-tests replay
 EXTRA_PROGRAMS = spec-runner
-EXTRA_DIST = README.md bootstrap contrib docs fixtures release tests
+EXTRA_DIST = README.md action action.yml bootstrap contrib docs fixtures release tests
 
 # Each folder may include only those above it.
 
@@ -490,7 +490,8 @@ libprofiler_a_SOURCES += \
 	$(END)
 
 # src/cli
-soroban_cost_profiler_SOURCES = \
+soroban_cost_profiler_SOURCES = src/cli/main.c $(cli_files)
+cli_files = \
 	src/cli/build.c \
 	src/cli/check.c \
 	src/cli/commands.def \
@@ -505,7 +506,6 @@ soroban_cost_profiler_SOURCES = \
 	src/cli/help.h \
 	src/cli/job.c \
 	src/cli/job.h \
-	src/cli/main.c \
 	src/cli/man.c \
 	src/cli/network.c \
 	src/cli/network.h \
@@ -597,6 +597,11 @@ check-local: unit-tests $(bin_PROGRAMS)
 check_PROGRAMS += locate costs
 locate_SOURCES = tests/lines/locate.c
 costs_SOURCES = tests/lines/costs.c
+
+# The targets of docs/fuzzing.md. They need clang and --enable-sanitizers.
+EXTRA_PROGRAMS += fuzz
+fuzz_SOURCES = $(cli_files) tests/fuzz/code.c tests/fuzz/fuzz.c tests/fuzz/fuzz.h tests/fuzz/parsers.c tests/fuzz/runs.c
+fuzz_LDFLAGS = -fsanitize=fuzzer
 
 # The benchmark of docs/performance.md. BENCH names the parts to run; by default, all.
 EXTRA_PROGRAMS += bench-stretches bench-timer bench-usage

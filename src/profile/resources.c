@@ -235,8 +235,7 @@ static void charge_rent(struct account *account) {
     for (size_t i = 0; i < result->entries.len; i++)
         if (!is_classic(&result->entries.items[i]))
             begin_tenancy(account, &tenancies[i], &result->entries.items[i]);
-    for (const struct host_change *change = result->changes.items, *end = change + result->changes.len; change < end;
-         change++)
+    for (const struct host_change *change = result->changes.items; change < LIST_END(result->changes); change++)
         if (!is_classic(&result->entries.items[change->entry]))
             change_tenancy(account, &tenancies[change->entry], change->version, change->node);
 

@@ -55,7 +55,8 @@ static bool parse_hex(struct parser *p, const struct sc_spec_type_def *type, str
     hex = span_slice(hex, span_starts_with(hex, "0x") ? 2 : 0, hex.len);
     size_t digits = type->type == SC_SPEC_TYPE_BYTES_N ? 2 * (size_t)type->bytes_n.n : 0;
     if (hex.len && hex.len < digits && digits <= ARGUMENT_FILE_LIMIT) {
-        uint8_t *padded = memset(arena_alloc(p->arena, digits), '0', digits);
+        char *padded = arena_alloc(p->arena, digits);
+        memset(padded, '0', digits);
         span_copy_to(hex, padded + digits - hex.len);
         hex = span_make(padded, digits);
     }

@@ -344,7 +344,8 @@ struct vm_module *vm_decode(struct arena *arena, struct span bytes, struct error
     struct vm_module *module = ARENA_NEW(arena, struct vm_module);
     module->bytes = bytes;
     module->start = VM_NO_FUNCTION;
-    module->types = ARENA_NEW(arena, struct vm_type); /* what a failed index names */
+    module->types = ARENA_NEW(arena, struct vm_type);     /* what a failed index names */
+    module->exports = ARENA_NEW(arena, struct vm_export); /* never null, so that a loop may add 0 to it */
     struct decoder d = {.in = vm_reader_of(bytes, bytes), .arena = arena, .module = module};
     require(&d, bytes.len <= FILE_LIMIT, "the file is over 1 GiB");
     require(&d, span_equal(vm_read_bytes(&d.in, 8), span_make("\0asm\1\0\0\0", 8)), "the format's version is not 1");

@@ -188,12 +188,16 @@ static enum vm_trap fail_at(struct trace *trace, const struct trace_node *node, 
     return trap;
 }
 
-/* Runs a function that has been paid for, and whose frame is at the bottom of the stack. */
+/* Clang would take minutes to give the loop these checks. It keeps ASan's, and the operations keep all of them. */
 #if defined(SANITIZED) && defined(__clang__)
-__attribute__((optnone)) /* or it takes a minute to compile */
+#define QUICK_TO_COMPILE __attribute__((no_sanitize("undefined", "coverage")))
+#else
+#define QUICK_TO_COMPILE
 #endif
-static enum vm_trap
-run(struct vm_instance *vm, const struct ir_instruction *pc, struct trace_wasm *node, uint64_t *result) {
+
+/* Runs a function that has been paid for, and whose frame is at the bottom of the stack. */
+QUICK_TO_COMPILE static enum vm_trap run(struct vm_instance *vm, const struct ir_instruction *pc,
+                                         struct trace_wasm *node, uint64_t *result) {
     uint64_t *fp = vm->values, acc = 0, memory_size = vm->memory.size;
     uint8_t *memory = vm->memory.data;
     int64_t fuel = vm->fuel;

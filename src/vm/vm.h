@@ -33,7 +33,7 @@ enum vm_trap {
 };
 
 /* A module and what has been translated of it so far. It lives in the arena, with everything that it is given. */
-struct vm_program *vm_program_new(struct arena *arena, const struct trace_module *module,
+struct vm_program *vm_program_new(struct arena *arena, const struct trace_module *traced,
                                   const struct vm_policy *policy);
 
 struct vm_instance;

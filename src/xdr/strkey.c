@@ -13,8 +13,7 @@ struct raw_key {
 
 /* Where each kind of address has its hash in the payload. A muxed one has its id after that. */
 static const struct {
-    char letter;
-    uint8_t hash_at, len;
+    uint8_t letter, hash_at, len;
 } address_kinds[] = {
     [SC_ADDRESS_TYPE_ACCOUNT] = {'G', 0, 32},        [SC_ADDRESS_TYPE_CONTRACT] = {'C', 0, 32},
     [SC_ADDRESS_TYPE_MUXED_ACCOUNT] = {'M', 0, 40},  [SC_ADDRESS_TYPE_CLAIMABLE_BALANCE] = {'B', 1, 33},

@@ -41,7 +41,7 @@ class Usage:
 def least_of(*commands: Command) -> list[Usage]:
     """The commands take turns, so that a busy spell of the machine falls on all alike."""
     rounds = [[Usage(*map(int, output_of(command).split())) for command in commands] for _ in range(ROUNDS)]
-    return [min(usages) for usages in zip(*rounds)]
+    return [min(usages) for usages in zip(*rounds, strict=True)]
 
 
 def row(*cells: object) -> None:

@@ -7,6 +7,7 @@ over what one hot loop happens to do.
 """
 
 import collections
+import itertools
 import pathlib
 import re
 import subprocess
@@ -67,7 +68,7 @@ def extend(chosen: set[Ops], weights: dict[Ops, float], count: int) -> set[Ops]:
         savings: dict[Ops, float] = collections.defaultdict(float)
         for ops, weight in weights.items():
             pieces = cover(ops, chosen)
-            for first, second in zip(pieces, pieces[1:]):
+            for first, second in itertools.pairwise(pieces):
                 if len(first + second) <= LONGEST and not LEAVES.match(first[-1]):
                     savings[first + second] += weight
         chosen = chosen.union(sorted(savings, key=savings.__getitem__)[-AT_A_TIME:])

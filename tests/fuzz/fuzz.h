@@ -1,0 +1,27 @@
+/* fuzz.h: the targets of libFuzzer, and what they share. They run in a folder that run.py has filled. */
+#pragma once
+
+#include "base/arena.h"
+
+/* The first byte of an input is its `choice` among the target's ways to use the rest. */
+struct attempt {
+    struct arena *arena;
+    uint8_t choice;
+    struct span bytes;
+};
+
+typedef void fuzz_target(struct attempt attempt);
+fuzz_target fuzz_xdr, fuzz_json, fuzz_spec, fuzz_baseline;  /* parsers.c */
+fuzz_target fuzz_wasm, fuzz_dwarf, fuzz_alignment;          /* code.c */
+fuzz_target fuzz_contract, fuzz_transaction, fuzz_scenario; /* runs.c */
+
+/* Ends the process, as a crash does, unless a property holds. */
+void expect(bool holds, const char *property);
+
+/* Writes a file, and returns its name. */
+const char *fuzz_file(const char *name, struct span content);
+struct span fuzz_load(struct arena *arena, const char *name);
+
+/* Runs the profiler's command line. The words end with null. */
+void fuzz_command(struct arena *arena, const char *const *words);
+#define COMMAND_LINE(...) ((const char *const[]){__VA_ARGS__, NULL})
