@@ -213,6 +213,8 @@ class TerminalTest(CallTest):
         screen, device = pty.openpty()
         command = [PROFILER, *map(str, args)]
         environment = {"TERM": "xterm", **environment}
+        # A job in the background ignores Ctrl-C, and so would its children, unless it has a handler.
+        self.addCleanup(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, signal.default_int_handler))
         process = subprocess.Popen(command, cwd=self.folder, stdout=device, stderr=device, env=environment)
         os.close(device)
         self.addCleanup(os.close, screen)
