@@ -5,7 +5,7 @@
 #include "base/buf.h"
 #include "base/error.h"
 
-enum { JSON_DEPTH_LIMIT = 512 };
+enum { JSON_DEPTH_LIMIT = 512, JSON_TREE_LIMIT = 12000000 /* values, which take up to a gigabyte */ };
 
 enum json_kind { JSON_NULL, JSON_FALSE, JSON_TRUE, JSON_NUMBER, JSON_STRING, JSON_ARRAY, JSON_OBJECT };
 
@@ -65,6 +65,7 @@ struct json_reader {
     struct span text;
     const uint8_t *at, *end;
     unsigned depth;
+    size_t tree_size;  /* of the one that is being read */
     const char *fault; /* what is wrong at `at` */
 };
 

@@ -235,11 +235,13 @@ struct span json_skip(struct json_reader *reader) {
     return span_make(start, (size_t)(reader->at - start));
 }
 
+static struct json *read_value(struct json_reader *reader);
+
 static void read_items(struct json_reader *reader, struct json *parent) {
     struct json **link = &parent->first;
     for (bool more = json_open(reader, parent->kind); more; more = json_next(reader, parent->kind)) {
         struct span key = parent->kind == JSON_OBJECT ? json_read_key(reader) : span_make(NULL, 0);
-        struct json *item = json_read(reader);
+        struct json *item = read_value(reader);
         if (!item)
             return;
         item->key = key;
@@ -249,7 +251,10 @@ static void read_items(struct json_reader *reader, struct json *parent) {
     }
 }
 
-struct json *json_read(struct json_reader *reader) {
+static struct json *read_value(struct json_reader *reader) {
+    _Static_assert(JSON_TREE_LIMIT == 12000000, "the message below has the limit");
+    if (++reader->tree_size > JSON_TREE_LIMIT)
+        fail(reader, "the JSON has more than the limit of 12,000,000 values");
     struct json *json = arena_alloc(reader->arena, sizeof *json);
     *json = (struct json){.kind = json_peek(reader)};
     const uint8_t *start = reader->at;
@@ -263,6 +268,11 @@ struct json *json_read(struct json_reader *reader) {
     if (json->kind == JSON_NUMBER)
         json->text = json->source;
     return reader->fault ? NULL : json;
+}
+
+struct json *json_read(struct json_reader *reader) {
+    reader->tree_size = 0;
+    return read_value(reader);
 }
 
 bool json_finish(struct json_reader *reader, struct error *error) {

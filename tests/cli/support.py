@@ -3,12 +3,23 @@
 import json
 import os
 import pathlib
+import resource
 import subprocess
+import sys
 import tempfile
 import unittest
 
 ROOT = pathlib.Path(__file__).resolve().parents[2]
 PROFILER = pathlib.Path(os.environ.get("PROFILER", ROOT / "build/soroban-cost-profiler")).resolve()
+
+needs_address_limit = unittest.skipIf(
+    sys.platform != "linux" or b"__asan_init" in PROFILER.read_bytes(),
+    "only Linux limits the address space, and AddressSanitizer reserves terabytes of it",
+)
+
+
+def limit_address_space():
+    resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30))
 
 
 class ProfilerTest(unittest.TestCase):

@@ -1,19 +1,12 @@
 """The interpreter accepts, charges and stops as the network's does, in a small address space."""
 
 import json
-import resource
-import sys
-import unittest
 
 from modules import ANSWERS, STAGES, gist
-from support import PROFILER, ROOT, ProfilerTest
+from support import ROOT, ProfilerTest, limit_address_space, needs_address_limit
 
 KERNELS = ROOT / "fixtures/wasm/kernels.wasm"
 MODULES = {module["name"]: module for module in map(json.loads, ANSWERS.read_text().splitlines())}
-
-
-def limit_address_space() -> None:
-    resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30))
 
 
 class InterpreterTest(ProfilerTest):
@@ -38,10 +31,8 @@ class InterpreterTest(ProfilerTest):
             self.assertEqual(stopped["error"], {"type": "Budget", "code": "ExceededLimit"})
         self.assertEqual(stopped["stack"][0]["file"], "fixtures/kernels/src/compute.rs")
 
-    @unittest.skipUnless(sys.platform == "linux", "only Linux enforces a limit on the address space")
+    @needs_address_limit
     def test_it_runs_in_2_gb_of_address_space(self):
-        if b"__asan_init" in PROFILER.read_bytes():
-            self.skipTest("AddressSanitizer reserves terabytes")
         for name in ("grow-to-nearly-the-budget", "grow-past-4-gib", "values-overflow", "calls-too-deep"):
             self.check(name, "call", preexec_fn=limit_address_space)
         self.check("memory-of-4-gib", "upload", preexec_fn=limit_address_space)

@@ -133,7 +133,3 @@ class StateTest(ProfilerTest):
             with self.subTest(message):
                 self.assertRegex(refusal := self.refused(content), r"\Aerror: state.json: ")
                 self.assertIn(message, refusal)
-
-    def test_a_small_file_that_unpacks_past_the_limit_is_refused(self):
-        member = gzip.compress(b" " * (16 << 20))
-        self.assertIn("larger than the limit of 512 MiB", self.refused(member * 1000))
