@@ -5,6 +5,10 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 struct arena_block {
     struct arena_block *older;
     _Alignas(ARENA_ALIGNMENT) uint8_t data[];
@@ -48,6 +52,21 @@ static void *new_block(size_t size) {
     }
 #endif
     return or_end(malloc(size));
+}
+
+/* A usual run touches under 2 MB, and spends a sixth of its time on the faults of those pages. So the heap gets room
+ * for a huge page, and what lies before that page is taken out of use. */
+void heap_prepare(void) {
+#ifdef __GLIBC__
+    static void *volatile before; /* volatile, or the compiler would drop it */
+    mallopt(M_TOP_PAD, 2 * HUGE_PAGE);
+    mallopt(M_MMAP_THRESHOLD, 2 * HUGE_PAGE);
+    mallopt(M_TRIM_THRESHOLD, 8 * HUGE_PAGE);
+    uint8_t *start = before = heap_realloc(NULL, 1);
+    size_t gap = -(uintptr_t)start % HUGE_PAGE;
+    madvise(start + gap, HUGE_PAGE, MADV_HUGEPAGE);
+    before = heap_realloc(before, gap);
+#endif
 }
 
 static uint8_t *add_block(struct arena *arena, size_t size) {

@@ -64,6 +64,9 @@ void arena_free(struct arena *arena);
 /* Returns a copy of the `*capacity` items with room for as many again, and updates `*capacity`. */
 void *arena_grow(struct arena *arena, const void *items, size_t *capacity, size_t item_size);
 
+/* For the start of a process. It makes the first megabytes of the heap quicker to get. */
+void heap_prepare(void);
+
 /* For memory that outlives no arena, or is resized in place. Like the arena's, these never return null. */
 void *heap_calloc(size_t count, size_t size);
 void *heap_realloc(void *memory, size_t size);

@@ -3,11 +3,11 @@
 
 #include <nettle/base64.h>
 
+/* By a table, since code in hex would make a branch guess wrong at every other digit. */
 int hex_digit(uint8_t character) {
-    if (character >= '0' && character <= '9')
-        return character - '0';
-    character |= 0x20;
-    return character >= 'a' && character <= 'f' ? character - 'a' + 10 : -1;
+    static const uint8_t one_more[256] = {['0'] = 1, 2,  3,  4,  5,  6,          7,  8,  9,  10, ['A'] = 11,
+                                          12,        13, 14, 15, 16, ['a'] = 11, 12, 13, 14, 15, 16};
+    return one_more[character] - 1;
 }
 
 static void hex_write(struct span bytes, uint8_t *text) {
@@ -32,13 +32,13 @@ char *hex_text(struct arena *arena, struct span bytes) {
 bool hex_decode_exact(struct span text, void *bytes, size_t len) {
     if (text.len != 2 * len)
         return false;
+    int faults = 0;
     for (size_t i = 0; i < len; i++) {
         int high = hex_digit(text.data[2 * i]), low = hex_digit(text.data[2 * i + 1]);
-        if (high < 0 || low < 0)
-            return false;
-        ((uint8_t *)bytes)[i] = (uint8_t)(high << 4 | low);
+        faults |= high | low;
+        ((uint8_t *)bytes)[i] = (uint8_t)(high * 16 + low);
     }
-    return true;
+    return faults >= 0;
 }
 
 bool hex_decode(struct arena *arena, struct span text, struct span *bytes) {

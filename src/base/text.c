@@ -67,6 +67,10 @@ bool text_is_unsafe(uint32_t code_point) {
 
 /* Writes the first character, and returns how many bytes it had. */
 static size_t put_safe_character(struct buf *out, struct span text) {
+    if (text.data[0] >= ' ' && text.data[0] <= '~') {
+        buf_put_byte(out, text.data[0]);
+        return 1;
+    }
     uint32_t code_point;
     size_t len = utf8_decode(text, &code_point);
     if (len && !text_is_unsafe(code_point))

@@ -58,6 +58,7 @@ int main(int argc, char **argv) {
     /* A closed pipe or a size limit is then an error that a write returns. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    heap_prepare();
     struct arena arena = {0};
     struct options options;
     struct error error;

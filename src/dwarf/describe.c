@@ -1,17 +1,10 @@
 /* describe.c: the name section, then exports, then the host calls that tell most about a function. */
 #include "dwarf/describe.h"
 
+#include "host/fn/functions.h"
 #include "vm/instruction.h"
 
 enum { SHOWN_CALLS = 3, MAX_CALL_DEPTH = 64 };
-
-static const struct host_function {
-    const char *module, *export, *name;
-} host_functions[] = {
-#define HOST_FN(module, export, name, ...) {module, export, #name},
-#include "host/fn/functions.def"
-#undef HOST_FN
-};
 
 /* Host modules, from those that say most about their caller (other contracts, storage, authorisation, cryptography) to
  * those that every conversion of a value uses. */
@@ -19,7 +12,7 @@ static const char telling_modules[] = "dlacxpmvbit";
 
 /* The most telling host functions that a function reaches, best first, and one more if there are more. */
 struct summary {
-    const struct host_function *calls[SHOWN_CALLS + 1];
+    const struct host_fn *calls[SHOWN_CALLS + 1];
     bool is_made;
 };
 
@@ -46,15 +39,15 @@ const char *describe_symbol(struct describer *describer, uint32_t function) {
     return symbol.len ? arena_text(describer->arena, symbol) : NULL;
 }
 
-static bool tells_more(const struct host_function *a, const struct host_function *b) {
-    size_t a_rank = strcspn(telling_modules, a->module), b_rank = strcspn(telling_modules, b->module);
-    return a_rank != b_rank ? a_rank < b_rank : a < b;
+static bool tells_more(const struct host_fn *a, const struct host_fn *b) {
+    const char *a_rank = strchr(telling_modules, a->module), *b_rank = strchr(telling_modules, b->module);
+    return a_rank != b_rank ? !b_rank || (a_rank && a_rank < b_rank) : a < b;
 }
 
-static void add_call(struct summary *summary, const struct host_function *call) {
+static void add_call(struct summary *summary, const struct host_fn *call) {
     for (size_t i = 0; call && i < COUNT_OF(summary->calls) && summary->calls[i] != call; i++)
         if (!summary->calls[i] || tells_more(call, summary->calls[i])) {
-            const struct host_function *displaced = summary->calls[i];
+            const struct host_fn *displaced = summary->calls[i];
             summary->calls[i] = call;
             call = displaced;
         }
@@ -66,10 +59,8 @@ static const struct summary *summary_of(struct describer *d, uint32_t index, uns
     if (summary->is_made || depth == MAX_CALL_DEPTH)
         return summary;
     summary->is_made = true;
-    for (size_t i = 0; function->import && i < COUNT_OF(host_functions); i++)
-        if (span_is(function->import->name, host_functions[i].export) &&
-            span_is(function->import->module, host_functions[i].module))
-            add_call(summary, &host_functions[i]);
+    if (function->import)
+        add_call(summary, host_fn_of_import(function->import));
     struct vm_reader reader = vm_reader_of(d->module->bytes, function->code);
     for (struct vm_instruction in; vm_read_instruction(&reader, &in);)
         if (in.opcode == VM_CALL && in.index < d->module->function_count) {

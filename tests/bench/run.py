@@ -124,7 +124,7 @@ class Bench:
 
     def scale(self) -> None:
         table("Growth, the whole process", "Time (ms)", "Memory (MB)")
-        report = self.profiler, "--instruction-limit", 400_000_000, "-o", self.folder / "out.folded"
+        report = self.profiler, "--instruction-limit", 400_000_000, "-q", "-o", self.folder / "out.folded"
         kernels = *report, "--wasm", FIXTURES / "wasm/kernels.wasm", "--"
         for times in (1, 10, 100):
             self.alone(f"a call of {4 * times}M CPU", self.whole(*kernels, "sort", "--rounds", 2 * times, runs=1))

@@ -62,6 +62,7 @@ static bool time_case(struct run *run, const char *folder, long runs, struct err
 }
 
 int main(int argc, char **argv) {
+    heap_prepare();
     struct run run = {0};
     struct error error = {"usage: bench-timer CASE RUNS"};
     bool ok = argc == 3 && time_case(&run, argv[1], strtol(argv[2], NULL, 10), &error);

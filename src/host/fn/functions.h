@@ -70,6 +70,10 @@ struct host_fn {
 
 extern const struct host_fn host_fns[HOST_FN_COUNT];
 
+/* The function that a module's import names, or null. */
+struct vm_import;
+const struct host_fn *host_fn_of_import(const struct vm_import *import);
+
 /* A call by the host itself, such as HOST_CALL(h, vec_get, vec, val_of_u32(0)). It checks each object that goes in or
  * comes out, as the real host does when it calls through its Env trait. Pass 0 to a function without parameters. */
 #define HOST_CALL(h, name, ...) host_fn_call(h, &host_fns[FN_##name], (const val[]){__VA_ARGS__})

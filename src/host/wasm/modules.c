@@ -71,14 +71,6 @@ static struct refusal parse(struct arena *arena, struct contract_module *module,
     return read_protocol(arena, module);
 }
 
-static const struct host_fn *find_host_fn(const struct vm_import *import) {
-    if (import->kind == VM_EXTERN_FUNCTION && import->module.len == 1 && import->name.len == 1)
-        for (const struct host_fn *fn = host_fns; fn < host_fns + HOST_FN_COUNT; fn++)
-            if (fn->module == (char)import->module.data[0] && fn->export == (char)import->name.data[0])
-                return fn;
-    return NULL;
-}
-
 static bool is_i64s(struct span types, size_t count) {
     return types.len == count && !(count && memchr(types.data, VM_TYPE_I32, count));
 }
@@ -103,7 +95,7 @@ static struct refusal link_imports(struct arena *arena, struct contract_module *
     module->fn_names = ARENA_ARRAY(arena, const char *, decoded->import_count);
     for (uint32_t i = 0; i < decoded->import_count; i++) { /* so far all are functions, so `i` is their index too */
         const struct vm_import *import = &decoded->imports[i];
-        const struct host_fn *fn = find_host_fn(import);
+        const struct host_fn *fn = host_fn_of_import(import);
         if (!fn)
             return invalid_action(arena_printf(arena, "the contract imports %.*s.%.*s, which the host does not have",
                                                SPAN_ARGS(import->module), SPAN_ARGS(import->name)));
