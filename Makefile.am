@@ -23,6 +23,7 @@ libprofiler_a_SOURCES = \
 	src/base/error.h \
 	src/base/file.h \
 	src/base/file_read.c \
+	src/base/file_use.c \
 	src/base/file_write.c \
 	src/base/intern.c \
 	src/base/intern.h \

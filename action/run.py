@@ -6,6 +6,7 @@ workflow commands are stopped, or escaped inside one.
 
 from __future__ import annotations
 
+import argparse
 import collections
 import json
 import os
@@ -89,6 +90,13 @@ def annotate_explanations(report: Json) -> None:
                 annotate("warning", f"{call['name']} is over budget", message, line["file"], line["line"])
 
 
+def without_options_of_check(arguments: list[str]) -> list[str]:
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    for name in ("--tolerance", "--baseline", "--update", "--format"):
+        parser.add_argument(name, action="store_true" if name == "--update" else "store")
+    return parser.parse_known_args(arguments)[1]
+
+
 def profile(profiler: str, reports: pathlib.Path) -> subprocess.CompletedProcess[str]:
     command, arguments, operand = given("COMMAND"), shlex.split(given("ARGUMENTS")), ["--", given("FILE")]
     if command not in ("check", "explain") or not given("FILE"):
@@ -102,7 +110,7 @@ def profile(profiler: str, reports: pathlib.Path) -> subprocess.CompletedProcess
     options = [f"--{name.lower()}={given(name)}" for name in ("TOLERANCE", "BASELINE") if given(name)]
     checked = run(profiler, command, *arguments, *options, *outputs, f"--output={reports / 'junit.xml'}", *operand)
     if checked.returncode != BAD_INPUT:
-        run(profiler, "run", "--quiet", *arguments, *graphs, *operand)
+        run(profiler, "run", "--quiet", *without_options_of_check(arguments), *graphs, *operand)
     return checked
 
 

@@ -22,6 +22,11 @@ bool file_read_text(struct arena *arena, const char *path, size_t limit, struct 
  * A symbolic link is followed, and a device or a pipe is written in place. */
 bool file_write(const char *path, struct span content, struct error *error);
 
+/* Fails for a file that this process has read or written, which an output must not replace. */
+bool file_is_free(const char *path, struct error *error);
+void file_note_use(const char *path); /* reading and writing do this */
+bool file_is_same(const char *path, const char *other);
+
 /* Makes a folder, and those above it, if they are missing. */
 bool file_make_folder(const char *path, struct error *error);
 

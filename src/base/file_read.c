@@ -56,6 +56,7 @@ bool file_read_raw(struct arena *arena, const char *path, size_t limit, struct s
     FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
     if (!file)
         return error_set(error, "%s: %s", path, strerror(errno));
+    file_note_use(path);
     bool ok = read_open_file(arena, file, limit, content, error);
     if (file != stdin)
         fclose(file);

@@ -49,6 +49,8 @@ static bool replace(const char *path, mode_t mode, struct span content) {
     sigprocmask(SIG_BLOCK, &all, &before);
     bool ok = write_and_rename(path, mode, content);
     sigprocmask(SIG_SETMASK, &before, NULL);
+    if (ok)
+        file_note_use(path);
     return ok;
 }
 

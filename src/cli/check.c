@@ -96,7 +96,8 @@ static bool load_baseline(struct check *check, struct error *error) {
     struct verdict *verdict = &check->verdict;
     struct span text;
     if (access(verdict->baseline, F_OK) != 0 && errno == ENOENT)
-        return true;
+        return verdict->updating || !option_value(check->bench->options, OPTION_BASELINE) ||
+               error_set(error, "%s does not exist; record it with: %s", verdict->baseline, verdict->update_command);
     if (!file_read_text(check->arena, verdict->baseline, BASELINE_SIZE_LIMIT, &text, error))
         return false;
     verdict->has_baseline = baseline_parse(&check->before, verdict->baseline, text, check->arena, error);
@@ -132,7 +133,7 @@ static bool update(struct check *check, struct error *error) {
         return error_set(error, "%s An update with --only would mix the two", verdict->notes.items[0]);
     struct buf text = {0};
     baseline_write(&text, &check->after);
-    verdict->updated = output_write(verdict->baseline, buf_span(&text), true, error);
+    verdict->updated = file_write(verdict->baseline, buf_span(&text), error);
     buf_free(&text);
     return verdict->updated;
 }
@@ -167,8 +168,16 @@ static bool judge(struct check *check, struct job *job, struct error *error) {
     check->bench->needs_sources = true;
     job->context = check;
     job->on_measure = judge_step;
-    if (!load_baseline(check, error) || !job_run(check->bench, job, error))
+    if (!load_baseline(check, error))
         return false;
+    bool ended = job_run(check->bench, job, error);
+    progress_clear();
+    if (!ended) { /* a step that fails the check may be why, so the report is still wanted */
+        LIST_PUSH(check->arena, &verdict->notes,
+                  arena_printf(check->arena, "The later steps did not run: %s",
+                               text_safe(check->arena, span_of_text(error->message))));
+        return verdict->updating ? verdict->counts[STATUS_FAILED] > 0 : !verdict_passed(verdict);
+    }
     if (!verdict->steps.len)
         return error_set(error, "%s has no `measure` step, so there is nothing to check", job->scenario->path);
     if (!verdict->has_baseline && !verdict->updating && !check->has_limits && !verdict->counts[STATUS_FAILED])
@@ -199,22 +208,22 @@ static void write_verdict(struct buf *out, const void *verdict, size_t part, con
 }
 
 static int check_job(struct workbench *bench, struct job *job, struct error *error) {
-    struct options options = *bench->options;
-    const char *scenario = options.operands.items[0], *tolerance = option_value(&options, OPTION_TOLERANCE);
-    if (!option_value(&options, OPTION_BASELINE)) /* so that no output overwrites it */
-        LIST_PUSH(&bench->arena, &options.values[OPTION_BASELINE],
-                  output_is_stdout(scenario) ? "-" : arena_printf(&bench->arena, "%s.baseline", scenario));
+    const struct options *options = bench->options;
+    const char *scenario = options->operands.items[0], *tolerance = option_value(options, OPTION_TOLERANCE);
+    const char *baseline = option_value(options, OPTION_BASELINE);
+    if (!baseline)
+        baseline = output_is_stdout(scenario) ? "-" : arena_printf(&bench->arena, "%s.baseline", scenario);
     struct check check = {.bench = bench, .job = job, .arena = &bench->arena};
     struct verdict *verdict = &check.verdict;
     *verdict = (struct verdict){.scenario = file_name(scenario),
-                                .baseline = option_value(&options, OPTION_BASELINE),
-                                .update_command = update_command(bench->options, check.arena),
-                                .updating = option_value(&options, OPTION_UPDATE),
+                                .baseline = baseline,
+                                .update_command = update_command(options, check.arena),
+                                .updating = option_value(options, OPTION_UPDATE),
                                 .metric = METRIC_COUNT};
     struct outputs outputs;
     if ((output_is_stdout(verdict->baseline) && !error_set(error, "a baseline is a file: name it with --baseline")) ||
-        !outputs_choose_among(&outputs, &options, "text, json, markdown, junit", check.arena, error) ||
-        (option_value(&options, OPTION_METRIC) && !outputs_metric(&options, &verdict->metric, error)) ||
+        !outputs_choose_among(&outputs, options, "text, json, markdown, junit", check.arena, error) ||
+        (option_value(options, OPTION_METRIC) && !outputs_metric(options, &verdict->metric, error)) ||
         (tolerance && !tolerance_parse(tolerance, &check.tolerance, error)) || !judge(&check, job, error) ||
         !outputs_write_report(&outputs, &(struct writable){.data = verdict, .write = write_verdict}, error))
         return EXIT_BAD_INPUT;

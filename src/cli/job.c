@@ -281,7 +281,9 @@ static bool write_state(struct work *work, struct error *error) {
     if (ok && extension && strcmp(extension, ".gz") == 0)
         gzip_put(&packed, buf_span(&snapshot));
     progress_clear();
-    ok = ok && file_write(path, buf_span(packed.len ? &packed : &snapshot), error);
+    bool is_update = work->bench->state && file_is_same(path, work->bench->state);
+    ok = ok && (is_update || file_is_free(path, error)) &&
+         file_write(path, buf_span(packed.len ? &packed : &snapshot), error);
     buf_free(&packed);
     buf_free(&snapshot);
     return ok;

@@ -9,7 +9,6 @@
 
 #include <inttypes.h>
 #include <strings.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 static bool refuse_choice(enum option_id id, const char *word, struct error *error) {
@@ -32,28 +31,8 @@ bool outputs_metric(const struct options *options, enum metric *metric, struct e
     return *metric != METRIC_COUNT || refuse_choice(OPTION_METRIC, name, error);
 }
 
-static bool is_same_file(const char *a, const char *b) {
-    struct stat first, second;
-    return !output_is_stdout(a) && !output_is_stdout(b) && stat(a, &first) == 0 && stat(b, &second) == 0 &&
-           S_ISREG(first.st_mode) && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-}
-
-static bool is_input(const struct options *options, enum option_id output, const char *path) {
-    bool found = false;
-    for (size_t i = 0; i < options->operands.len; i++)
-        found |= is_same_file(path, options->operands.items[i]);
-    for (enum option_id id = 0; id < OPTION_COUNT; id++) {
-        bool is_updated = id == OPTION_STATE && output == OPTION_STATE_OUT;
-        for (size_t i = 0; option_is_input(id) && !is_updated && i < options->values[id].len; i++)
-            found |= is_same_file(path, options->values[id].items[i]);
-    }
-    return found;
-}
-
-bool outputs_check_paths(const struct options *options, struct error *error) {
+static bool check_paths(const struct options *options, struct error *error) {
     const char *state_out = option_value(options, OPTION_STATE_OUT);
-    if (state_out && is_input(options, OPTION_STATE_OUT, state_out))
-        return error_set(error, "--state-out %s would overwrite an input", state_out);
     const char *const *paths = options->values[OPTION_OUTPUT].items;
     for (size_t i = 0; i < options->values[OPTION_OUTPUT].len; i++) {
         bool repeated = state_out && strcmp(paths[i], state_out) == 0;
@@ -61,8 +40,6 @@ bool outputs_check_paths(const struct options *options, struct error *error) {
             repeated |= strcmp(paths[i], paths[j]) == 0;
         if (repeated)
             return error_set(error, "two outputs go to %s", output_is_stdout(paths[i]) ? "stdout" : paths[i]);
-        if (is_input(options, OPTION_OUTPUT, paths[i]))
-            return error_set(error, "--output %s would overwrite an input", paths[i]);
     }
     return true;
 }
@@ -93,7 +70,7 @@ static bool choose(struct outputs *outputs, const struct options *options, struc
     enum metric metric;
     if (name && !named)
         return refuse_choice(OPTION_FORMAT, name, error);
-    if (!outputs_metric(options, &metric, error) || !outputs_check_paths(options, error))
+    if (!outputs_metric(options, &metric, error) || !check_paths(options, error))
         return false;
 
     size_t count = options->values[OPTION_OUTPUT].len;
@@ -131,7 +108,7 @@ bool outputs_choose_among(struct outputs *outputs, const struct options *options
 
 bool output_write(const char *path, struct span content, bool quiet, struct error *error) {
     progress_clear();
-    if (!file_write(path, content, error))
+    if (!file_is_free(path, error) || !file_write(path, content, error))
         return false;
     if (!quiet && !output_is_stdout(path))
         console_note("wrote %s", path);

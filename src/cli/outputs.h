@@ -33,14 +33,11 @@ static inline bool output_is(const struct output *output, const char *format) {
     return strcmp(output->format->name, format) == 0;
 }
 
-/* Refuses outputs that would overwrite an input or each other. outputs_choose does so itself. */
-bool outputs_check_paths(const struct options *options, struct error *error);
-
 static inline bool output_is_stdout(const char *path) {
     return strcmp(path, "-") == 0;
 }
 
-/* Writes a file all at once, and names it on stderr unless `quiet`; or writes to stdout. */
+/* Writes a file all at once, and names it on stderr unless `quiet`; or writes to stdout. It never replaces an input. */
 bool output_write(const char *path, struct span content, bool quiet, struct error *error);
 
 /* Writes the profile to each output. */

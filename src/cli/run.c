@@ -118,14 +118,6 @@ static bool write_collection(struct report *report, size_t index, struct error *
            output_write(output->path, buf_span(&collection->joined), report->outputs.quiet, error);
 }
 
-/* A measured step that failed may be why a later step could not run, so the reports so far are still shown. */
-static void show_reports_so_far(struct report *report) {
-    size_t count = report->outputs.list.len;
-    const struct output *last = count ? &report->outputs.list.items[count - 1] : NULL;
-    if (last && output_is_stdout(last->path) && last->format->for_terminal)
-        write_collection(report, count - 1, &(struct error){0});
-}
-
 static int run_job(struct workbench *bench, struct job *job, struct error *error) {
     struct report report = {.arena = &bench->arena, .only = job->only};
     if (!outputs_choose(&report.outputs, bench->options, report.arena, error))
@@ -143,9 +135,11 @@ static int run_job(struct workbench *bench, struct job *job, struct error *error
     job->on_measure = add_step;
 
     bool ok = job_run(bench, job, error);
-    if (!ok)
-        show_reports_so_far(&report);
-    else if (!report.rows.len && !job->state_out)
+    if (!ok && report.failed) { /* the measured step that failed may be why, so the reports so far are still wanted */
+        console_error("the later steps did not run: %s", error->message);
+        ok = true;
+    }
+    if (ok && !report.rows.len && !job->state_out)
         console_warning("%s has no `measure` step, so nothing was profiled", job->scenario->path);
     for (size_t i = 0; i < count; i++) {
         ok = ok && write_collection(&report, i, error);

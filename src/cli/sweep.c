@@ -106,16 +106,34 @@ static bool read_option(struct search *search, struct error *error) {
 
 /* Running */
 
+/* The line that passed a limit or, if the host's closing work did, the one that used most of it. */
+static struct place place_of_break(const struct profile *profile, enum resource id) {
+    struct place place = profile->resources[id].place;
+    for (enum metric metric = 0; !place.line && metric < METRIC_COUNT; metric++) {
+        uint64_t most = 0;
+        for (size_t i = 0; metric_table[metric].resource == id && i < profile->lines.len; i++)
+            if (profile->lines.items[i].self.of[metric] > most) {
+                most = profile->lines.items[i].self.of[metric];
+                place = profile->lines.items[i].place;
+            }
+    }
+    return place;
+}
+
 static struct sweep_break *break_of(const struct profile *profile, struct arena *arena) {
     for (enum resource id = 0; id < RESOURCE_COUNT; id++) {
         const struct profile_resource *resource = &profile->resources[id];
         if (!resource->needed)
             continue;
         struct sweep_break *at = ARENA_NEW(arena, struct sweep_break);
-        *at = (struct sweep_break){
-            .resource = id, .used = resource->needed, .limit = resource->limit, .line = resource->place.line};
+        struct place place = place_of_break(profile, id);
+        *at = (struct sweep_break){.resource = id,
+                                   .used = resource->needed,
+                                   .limit = resource->limit,
+                                   .was_stopped = !profile->answer.ok,
+                                   .line = place.line};
         if (at->line)
-            at->file = arena_printf(arena, "%s", profile->files.items[resource->place.file].path);
+            at->file = arena_printf(arena, "%s", profile->files.items[place.file].path);
         return at;
     }
     return NULL;
@@ -218,6 +236,17 @@ static struct sample *search_list(struct search *search, struct sample *previous
     return end;
 }
 
+/* The greatest value up to `last` that was seen to fit, or else `last`. */
+static wide greatest_fit(const struct search *search, wide last) {
+    const struct sample *best = NULL;
+    for (size_t i = 0; i < search->samples.len; i++) {
+        const struct sample *sample = search->samples.items[i];
+        if (!stops(sample) && sample->value <= last && (!best || sample->value > best->value))
+            best = sample;
+    }
+    return best ? best->value : last;
+}
+
 static struct sample *search_range(struct search *search, struct sample *previous) {
     wide first = search->values.items[0], width = search->values.items[1] - first;
     struct sample *end = previous->breaks ? previous : NULL;
@@ -228,7 +257,7 @@ static struct sample *search_range(struct search *search, struct sample *previou
         previous = sample;
     }
     /* Costs need not rise, so this may meet an earlier end. */
-    width = end ? end->value - 1 - first : width;
+    width = greatest_fit(search, end ? end->value - 1 : first + width) - first;
     wide intervals = width <= SHORT_RANGE ? width : EVEN_INTERVALS;
     previous = sample_at(search, first);
     for (wide i = 1; i <= intervals; i++) {

@@ -23,8 +23,8 @@ static const struct {
 /* In the names of functions that the SDK's macros and the standard derives write. A person may write one of these too,
  * but does not fit it on the line that declares it. */
 static const char *const generated_names[] = {
-    " as soroban_",        "<impl soroban_",        "Client::", " as core::clone::", " as core::cmp::",
-    " as core::default::", "<impl core::convert::",
+    " as soroban_",        "<impl soroban_",        "Client::",  " as core::clone::", " as core::cmp::",
+    " as core::default::", "<impl core::convert::", "::publish",
 };
 
 void sources_free(struct sources *sources) {

@@ -278,8 +278,10 @@ const struct location *symbols_export(struct module_symbols *module, struct span
 
 #define BUILD_COMMAND "`soroban-cost-profiler build`"
 
+/* A twin of `build` is named from its folder on, so that a report does not depend on where the workspace is. */
 static const char *path_of(struct module_symbols *m, const struct offer *offer) {
-    return offer->build.path ? text_safe(&m->symbols->arena, span_of_text(offer->build.path)) : "the code itself";
+    const char *path = offer->build.path, *folder = path && *path == '/' ? strstr(path, "/" TWIN_FOLDER "/") : NULL;
+    return path ? text_safe(&m->symbols->arena, span_of_text(folder ? folder + 1 : path)) : "the code itself";
 }
 
 /* The first frame of the user's in which the code differs from its twin's, or one with no file. Conflicts in
@@ -305,8 +307,7 @@ static void note_twin(struct module_symbols *m, struct offer *offer, const struc
     if (conflict.file)
         WARN(m,
              "%s looks like a build of another revision: its code differs near %s:%u. Lines may be wrong until the "
-             "contract "
-             "and its twin (" BUILD_COMMAND ") are built from the same source.",
+             "contract and its twin (" BUILD_COMMAND ") are built from the same source.",
              path, conflict.file, conflict.line ? conflict.line : conflict.decl_line);
     const char *changed = offer->kind == OFFER_CODE ? NULL : sources_changed_since(&m->symbols->sources, &offer->build);
     if (changed)

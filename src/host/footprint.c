@@ -137,7 +137,7 @@ struct slot *footprint_record(struct host *h, const struct ledger_key *key) {
     uint32_t index = intern_find(&storage->recorded, buf_span(&h->scratch));
     if (index != INTERN_ABSENT)
         return storage->slots.items[index];
-    if (storage->slots.len > h->input->settings->limits.footprint_entries)
+    if (storage->slots.len > host_key_limit(h->input->settings))
         return NULL;
     intern_add(&storage->recorded, h->arena, buf_span(&h->scratch));
     return add_slot(h, key, false, true);

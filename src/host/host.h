@@ -94,6 +94,12 @@ struct host_authorization {
     struct soroban_authorized_invocation invocation;
 };
 
+/* A run that records its footprint is stopped past this many keys. With many more, only loading that footprint would
+ * pass the memory limit, and the profile would show nothing of the call. */
+static inline uint64_t host_key_limit(const struct network_settings *settings) {
+    return MAX(2 * settings->limits.footprint_entries, 800);
+}
+
 struct host_result {
     bool ok;
     struct sc_val value; /* if ok */

@@ -44,7 +44,10 @@ static _Noreturn void refuse(struct host *h, const struct storage_key *key, enum
 static struct slot *admit(struct host *h, struct storage_key *key, bool to_write) {
     look_up(h, key, SIZE_FOOTPRINT_ENTRY);
     if (!key->slot)
-        refuse(h, key, SCEC_EXCEEDED_LIMIT, "the call used a key that is not in the footprint");
+        refuse(h, key, SCEC_EXCEEDED_LIMIT,
+               h->storage->slots.len > host_key_limit(h->input->settings)
+                   ? "the call was stopped, as it needs far more keys than a footprint may have"
+                   : "the call used a key that is not in the footprint");
     struct host_entry *record = &key->slot->record;
     if (!record->first_use) {
         record->first_use = h->trace->current;

@@ -98,9 +98,9 @@ static void put_outcome(struct terminal *terminal) {
         const struct profile_resource *resource = &profile->resources[i];
         if (!resource->needed)
             continue;
-        terminal_printf(terminal, STYLE_BAD, "Over the network's limit: ");
+        terminal_printf(terminal, STYLE_BAD, "Over a network limit: ");
         terminal_printf(terminal, STYLE_PLAIN, "%s, %s%s of %s%s", resource_table[i].label,
-                        resource->needed > resource->used ? "at least " : "", figure_count(resource->needed).text,
+                        profile->answer.ok ? "" : "at least ", figure_count(resource->needed).text,
                         figure_count(resource->limit).text, resource->place.line ? ", at " : "");
         terminal_put_place(terminal, resource->place);
         terminal_end_line(terminal);

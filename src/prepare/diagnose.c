@@ -88,7 +88,8 @@ static void note_native(struct world *world, struct run *run) {
 /* An entry that is merely absent is the contract's business, but a contract, its code or an account is the state's. */
 static void note_absent(struct run *run) {
     const struct ledger_key *key = run->result->culprit_key;
-    if (!key || (key->type == CONTRACT_DATA && key->contract_data.key.type != SCV_LEDGER_KEY_CONTRACT_INSTANCE))
+    if (!key || run->result->archived ||
+        (key->type == CONTRACT_DATA && key->contract_data.key.type != SCV_LEDGER_KEY_CONTRACT_INSTANCE))
         return;
     const struct host_entry *entry = find_entry(run->result, key);
     if (entry && !entry->before.entry)
@@ -103,18 +104,15 @@ bool diagnose(struct world *world, struct run *run, struct error *error) {
     note_absent(run);
     if (result->out_of_cpu)
         return note_instructions(world, run, error);
-    bool undeclared = result->error.type == SCE_STORAGE && result->error.code == SCEC_EXCEEDED_LIMIT;
-    uint64_t most_keys = world->ledger->settings.limits.footprint_entries;
-    if (run->prepared && undeclared && result->entries.len > most_keys)
-        NOTE(run, "The call needs more than the %" PRIu64 " keys that a footprint may have, so it was stopped there.",
-             most_keys);
     if (run->prepared)
         return true;
     if (result->error.type == SCE_AUTH)
         note_unsigned(world, run);
     if (result->archived) {
-        NOTE(run, "--resimulate lists the archived entries for restoring.");
+        NOTE(run, "The %s is archived; --resimulate lists such entries for restoring.",
+             describe_key(&run->arena, result->culprit_key));
         return true;
     }
+    bool undeclared = result->error.type == SCE_STORAGE && result->error.code == SCEC_EXCEEDED_LIMIT;
     return !undeclared || note_footprint(world, run, error);
 }

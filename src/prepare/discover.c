@@ -102,12 +102,26 @@ bool discover_call(struct world *world, struct run *run, const struct host_funct
     return discover(world, run, !source, label, error);
 }
 
+/* The source needs no signature. */
+static void drop_signatures_of(struct invoke_host_function_op *operation, const struct hash *source) {
+    struct sc_address address = address_of_account(source);
+    size_t kept = 0;
+    for (size_t i = 0; i < operation->auth.len; i++) {
+        const struct soroban_credentials *credentials = &operation->auth.items[i].credentials;
+        if (credentials->type == SOROBAN_CREDENTIALS_SOURCE_ACCOUNT ||
+            !xdr_equal(&xdr_sc_address, &credentials->address.address, &address))
+            operation->auth.items[kept++] = operation->auth.items[i];
+    }
+    operation->auth.len = kept;
+}
+
 bool discover_again(struct world *world, struct run *run, const struct hash *source, const char *label,
                     struct error *error) {
     struct transaction *transaction = run_transaction(run);
     if (!hash_equal(source, run_source(run))) {
         transaction->source_account = (struct muxed_account){.ed25519 = *source};
         transaction->operations.items[0].source_account = NULL;
+        drop_signatures_of(run_operation(run), source);
     }
     return discover(world, run, false, label, error);
 }

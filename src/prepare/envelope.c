@@ -54,21 +54,19 @@ bool envelope_parse(struct run *run, struct span bytes, struct error *error) {
     return !transaction->ext.v || check_footprint(run, error);
 }
 
-static bool save(struct run *run, const char *folder, const char *name, struct buf *content, struct error *error) {
-    return file_write(arena_printf(&run->arena, "%s/%s", folder, name), buf_finish(content, &run->arena), error);
-}
-
 bool envelope_save_case(struct world *world, struct run *run, const char *folder, struct error *error) {
+    struct arena *arena = &run->arena;
+    const char *state_path = arena_printf(arena, "%s/state.json.gz", folder);
+    const char *envelope_path = arena_printf(arena, "%s/tx.b64", folder);
     struct buf state = {0}, packed = {0}, envelope = {0};
-    bool ok = snapshot_write_case(world->ledger, run_footprint(run), &state, error) && file_make_folder(folder, error);
-    if (ok) {
-        gzip_put(&packed, buf_span(&state));
-        ok = save(run, folder, "state.json.gz", &packed, error);
-    }
-    buf_free(&state);
-    if (!ok)
-        return false;
+    bool ok = file_is_free(state_path, error) && file_is_free(envelope_path, error) &&
+              snapshot_write_case(world->ledger, run_footprint(run), &state, error) && file_make_folder(folder, error);
+    gzip_put(&packed, buf_finish(&state, arena));
     xdr_write_base64(&xdr_transaction_envelope, &run->envelope, &envelope);
     buf_put_byte(&envelope, '\n');
-    return save(run, folder, "tx.b64", &envelope, error);
+    ok =
+        ok && file_write(state_path, buf_span(&packed), error) && file_write(envelope_path, buf_span(&envelope), error);
+    buf_free(&packed);
+    buf_free(&envelope);
+    return ok;
 }

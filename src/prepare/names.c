@@ -75,6 +75,10 @@ static struct span fold(struct span name, struct folded_name *folded) {
 static bool check_name(struct span name, struct error *error) {
     if (strkey_resembles(name))
         return error_set(error, "`%.*s` is not a valid address: a character of it is wrong", SPAN_ARGS(name));
+    for (size_t i = 1; i < name.len; i++)
+        if (name.data[i - 1] == '.' && name.data[i] == '.')
+            return error_set(error, "`%.*s` is a shortened address; give all of it, as --format json has it",
+                             SPAN_ARGS(span_slice(name, 0, MIN(name.len, 80))));
     /* Something this long that starts as a strkey does is a damaged one. */
     bool damaged = name.len >= 40 && strchr("GCMSgcm", name.data[0]);
     bool valid = name.len && name.len <= NAME_MAX_LENGTH && isalpha(name.data[0]) && !damaged;

@@ -98,8 +98,8 @@ static bool fetch_missed(struct world *world, struct host_result *result, bool *
 
 struct host_result *run_try(struct world *world, struct run *run, enum recording recording, uint64_t ceiling,
                             struct error *error) {
-    /* Each round learns at least one key that the call really touches, so one more than a footprint holds will do. */
-    for (uint64_t round = 0; round <= world->ledger->settings.limits.footprint_entries + 1; round++) {
+    /* Each round learns at least one key that the call really touches, so one more than it may touch will do. */
+    for (uint64_t round = 0; round <= host_key_limit(&world->ledger->settings) + 1; round++) {
         struct host_result *result = execute(world, run, recording, ceiling, NULL, error);
         bool fetched = false;
         bool ok = result && fetch_missed(world, result, &fetched, error);

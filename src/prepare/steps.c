@@ -166,8 +166,24 @@ static bool read_call(struct player *player, const struct step *step, struct are
     return !source || names_resolve_account(player->world, source, &call->source, player->error);
 }
 
+/* The run may have had no trace to say which contract raised the error, so any that it used may name it. */
+static bool names_error(struct world *world, struct run *run, const char *expected) {
+    for (const struct host_entry *at = run->result->entries.items; at < LIST_END(run->result->entries); at++) {
+        const struct ledger_key_contract_data *key = &at->key->contract_data;
+        bool is_instance = at->key->type == CONTRACT_DATA && key->key.type == SCV_LEDGER_KEY_CONTRACT_INSTANCE;
+        const struct spec *spec =
+            is_instance ? contract_spec(world, &key->contract.contract_id, &(struct error){0}) : NULL;
+        const struct sc_spec_function_v0 *function = spec ? spec_function(spec, run_call(run)->function_name) : NULL;
+        const char *name = spec ? spec_error_name(&run->arena, spec, function, run->result->error.code) : NULL;
+        const char *colon = name ? strrchr(name, ':') : NULL;
+        if (colon && (strcmp(expected, name) == 0 || strcmp(expected, colon + 1) == 0))
+            return true;
+    }
+    return false;
+}
+
 /* A contract's error by its number or its name, or the host's by its type, or as Type/Code. */
-static bool ended_as_expected(const struct call *call, struct run *run) {
+static bool ended_as_expected(struct world *world, const struct call *call, struct run *run) {
     const struct host_result *result = run->result;
     const char *expected = call->expected_error;
     if (result->ok || !expected)
@@ -178,10 +194,8 @@ static bool ended_as_expected(const struct call *call, struct run *run) {
         return true;
     if (error.type != SCE_CONTRACT)
         return strcasecmp(expected, arena_printf(&run->arena, "%s/%s", type, host_error_code_name(error.code))) == 0;
-    const char *name = spec_error_name(&run->arena, call->spec, call->signature, error.code);
-    const char *colon = name ? strrchr(name, ':') : NULL;
-    return strcmp(expected, arena_printf(&run->arena, "%u", error.code)) == 0 ||
-           (colon && (strcmp(expected, name) == 0 || strcmp(expected, colon + 1) == 0));
+    return strcmp(expected + (*expected == '#'), arena_printf(&run->arena, "%u", error.code)) == 0 ||
+           names_error(world, run, expected);
 }
 
 static bool set_up(struct player *player, const struct call *call, struct run *run) {
@@ -239,7 +253,7 @@ static bool measure_call(struct player *player, const struct step *step, const s
                        player->error) ||
         !run_meter(player->world, run, wanted ? play->trace_mode : TRACE_OFF, player->error))
         return false;
-    measure.as_expected = ended_as_expected(call, run);
+    measure.as_expected = ended_as_expected(player->world, call, run);
     if (measure.expects_error)
         LIST_PUSH(&run->arena, &run->notes,
                   arena_printf(&run->arena, "The scenario expects error %s%s.", call->expected_error,
@@ -265,7 +279,8 @@ static bool play_call(struct player *player, const struct step *step) {
     if (ok && step->kind == STEP_MEASURE)
         ok = measure_call(player, step, &call, &run);
     else if (ok)
-        ok = set_up(player, &call, &run) && (ended_as_expected(&call, &run) || refuse_ending(player, &call, &run));
+        ok = set_up(player, &call, &run) &&
+             (ended_as_expected(player->world, &call, &run) || refuse_ending(player, &call, &run));
     ok = ok && finish_call(player, step, &call, &run);
     run_free(&run);
     return ok;

@@ -41,12 +41,26 @@ static bool refuse_several(struct world *world, struct contract_ids natives, str
                      natives.len > NATIVE_CONTRACTS_SHOWN ? ", ..." : "");
 }
 
+static bool ledger_has_code(struct world *world, const char *path, bool *has, struct error *error) {
+    struct span code;
+    struct hash hash;
+    if (!world->services->load_code(world->services->context, path, &code, error))
+        return false;
+    hash_sha256(code, hash.bytes);
+    struct ledger_key key = ledger_key_of_code(&hash);
+    struct ledger_item item;
+    bool ok = world_get(world, &key, &item, error);
+    *has = ok && item.entry;
+    return ok;
+}
+
 /* A state that an earlier run saved may have the name already. With the same code, that contract carries on; with other
  * code, the new one is `contract2`, and so on. */
 static bool deploy_target(struct world *world, const struct target *target, struct hash *contract_id,
                           struct error *error) {
     struct hash code_hash;
-    if (!deploy_file(world, target->wasm, &code_hash, error))
+    bool has_code;
+    if (!ledger_has_code(world, target->wasm, &has_code, error) || !deploy_file(world, target->wasm, &code_hash, error))
         return false;
     const char *name = TARGET_NAME;
     for (unsigned number = 2;; name = arena_printf(world->arena, TARGET_NAME "%u", number++)) {
@@ -59,10 +73,15 @@ static bool deploy_target(struct world *world, const struct target *target, stru
         if (instance->executable.type == CONTRACT_EXECUTABLE_WASM &&
             hash_equal(&instance->executable.wasm_hash, &code_hash)) {
             assume(world->arena, &world->assumptions,
-                   "The state has this contract from an earlier run, so it is not deployed again.");
+                   "The state has this contract from an earlier run, so it is not deployed again, and no constructor "
+                   "runs.");
             return names_declare(world, NAME_CONTRACT, span_of_text(name), error);
         }
     }
+    if (has_code || strcmp(name, TARGET_NAME) != 0)
+        assume(world->arena, &world->assumptions,
+               "--wasm was deployed as a new contract, `%s`, with empty storage. --id calls one that the ledger has.",
+               name);
     word_list arguments = {0};
     return (words_split(target->constructor_args ? target->constructor_args : "", world->arena, &arguments, error) &&
             deploy_contract(world, name, &code_hash, arguments, NULL, error)) ||
@@ -79,19 +98,6 @@ bool target_for_call(struct world *world, const struct target *target, struct ha
         return deploy_target(world, target, contract_id, error);
     *contract_id = natives.items[0];
     return natives.len == 1 ? bind(world, target, contract_id, error) : refuse_several(world, natives, error);
-}
-
-static bool ledger_has_code(struct world *world, const char *path, bool *has, struct error *error) {
-    struct span code;
-    struct hash hash;
-    if (!world->services->load_code(world->services->context, path, &code, error))
-        return false;
-    hash_sha256(code, hash.bytes);
-    struct ledger_key key = ledger_key_of_code(&hash);
-    struct ledger_item item;
-    bool ok = world_get(world, &key, &item, error);
-    *has = ok && item.entry;
-    return ok;
 }
 
 bool target_for_transaction(struct world *world, const struct target *target, const struct hash *called,

@@ -119,7 +119,7 @@ static bool read_text_row(struct reader *reader, const char *line, bool *is_row)
     row.has_limit = number_after(end, "limit=", &row.limit);
     *is_row = true;
     return add_row(reader, span_make(start, colons - start), span_make(colons + 2, bracket - colons - 2),
-                   span_make(bracket + 2, end - bracket - 2), row, strstr(end, " FAIL"));
+                   span_make(bracket + 2, end - bracket - 2), row, strstr(end, "FAIL"));
 }
 
 static bool read_text(struct reader *reader, struct span text) {
@@ -165,13 +165,14 @@ static struct span json_part(struct span text) {
 bool budget_report_read(struct span text, budget_failures *failures, struct arena *arena, struct error *error) {
     struct reader reader = {.arena = arena, .error = error};
     struct span json = json_part(text_trim(text));
-    if (json.len) {
+    if (!json.len && !read_text(&reader, text))
+        return false;
+    while (json.len) { /* the reports of several runs may follow each other */
         struct json_reader values = json_reader_of(arena, json);
         const struct json *document = json_read(&values);
         if (document ? !read_json(&reader, document) : !json_finish(&values, error))
             return false;
-    } else if (!read_text(&reader, text)) {
-        return false;
+        json = json_part(text_trim(span_make(values.at, (size_t)(values.end - values.at))));
     }
     *failures = (budget_failures){0};
     for (size_t i = 0; i < reader.all.len; i++)

@@ -16,17 +16,18 @@ static const char *explain_padding(const struct explanation *explanation, const 
     uint64_t exact = exact_figure(explanation, row), padded = explanation->profile->simulated_instructions;
     const char *rest = "";
     if (row->value != padded)
-        rest = arena_printf(arena,
-                            " The other %s come from the ledger, the signatures or the settings of the network that it "
-                            "ran on: --state, --network and --network-settings give those.",
-                            figure_count(MAX(row->value, padded) - MIN(row->value, padded)).text);
-    return arena_printf(
-        arena,
-        "budget-report gives what an RPC simulation declares, and that is padded, by 4%% or by 50,000 "
-        "instructions if that is more. The call uses %s, which is %s with the padding.%s%s",
-        figure_count(exact).text, figure_count(padded).text,
-        row->has_limit && exact <= row->limit && padded > row->limit ? " Only the padding is over the limit." : "",
-        rest);
+        rest = arena_printf(
+            arena,
+            " The report has %s %s, because of the ledger, the signatures or the settings of the network that it "
+            "ran on: --state, --network and --network-settings give those.",
+            figure_count(MAX(row->value, padded) - MIN(row->value, padded)).text,
+            row->value > padded ? "more" : "fewer");
+    bool padding_alone = row->has_limit && row->value <= padded && exact <= row->limit && row->limit < padded;
+    return arena_printf(arena,
+                        "budget-report gives what an RPC simulation declares, and that is padded, by 4%% or by 50,000 "
+                        "instructions if that is more. The call uses %s, which is %s with the padding.%s%s",
+                        figure_count(exact).text, figure_count(padded).text,
+                        padding_alone ? " Only the padding is over the limit." : "", rest);
 }
 
 /* Null where there is nothing to say. */

@@ -17,7 +17,7 @@ static double slope(const double *xs, const uint64_t *ys, size_t from, size_t to
 }
 
 enum growth growth_of(const double *xs, const uint64_t *ys, size_t count) {
-    enum { ENOUGH_TO_SKIP = 5 };
+    enum { ENOUGH_TO_SKIP = 5, ROUNDING = 3 /* by which a share of the fee may be off */ };
     bool is_constant = true;
     for (size_t i = 1; i < count; i++)
         is_constant &= ys[i] == ys[0];
@@ -39,7 +39,7 @@ enum growth growth_of(const double *xs, const uint64_t *ys, size_t count) {
         return GROWTH_SLOWER;
     if (early <= 0 || rises * 2 <= last - first)
         return GROWTH_UNEVEN;
-    if (late > early * (is_steady ? steady_bend : clear_bend))
+    if (late > early * (is_steady ? steady_bend : clear_bend) && (late - early) * (xs[last] - xs[middle]) > ROUNDING)
         return GROWTH_FASTER;
     return late * clear_bend < early ? GROWTH_SLOWER : GROWTH_LINEAR;
 }

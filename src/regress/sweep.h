@@ -45,6 +45,7 @@ struct sweep_break {
     const char *fits; /* the value before it, or null if that was not seen to fit */
     enum resource resource;
     uint64_t used, limit;
+    bool was_stopped; /* so it may need more than it used */
     const char *file; /* or null */
     uint32_t line;
 };

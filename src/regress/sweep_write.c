@@ -109,9 +109,9 @@ void sweep_write_document(struct buf *out, const struct sweep *sweep, bool markd
     const struct sweep_break *at = sweep->breaks_at;
     document_heading(&document, at || sweep->fails_at ? STYLE_BAD : STYLE_GOOD, "%s", headline(sweep, &document.arena));
     if (at)
-        document_paragraph(&document, STYLE_PLAIN, "That needs %s %s, and the network allows %s.%s",
-                           figure_count(at->used).text, resource_table[at->resource].label,
-                           figure_count(at->limit).text,
+        document_paragraph(&document, STYLE_PLAIN, "That needs %s%s %s, and the network allows %s.%s",
+                           at->was_stopped ? "at least " : "", figure_count(at->used).text,
+                           resource_table[at->resource].label, figure_count(at->limit).text,
                            at->fits ? arena_printf(&document.arena, " The most that fits is %s.", at->fits) : "");
     if (sweep->fails_at)
         document_paragraph(&document, STYLE_PLAIN, "At %s = %s: %s", sweep->variable, sweep->fails_at, sweep->failure);

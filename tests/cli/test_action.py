@@ -44,7 +44,7 @@ class ActionTest(DearerTest):
 
     def test_a_pass_has_a_summary_and_flame_graphs_but_no_annotation(self):
         self.update()
-        self.assertEqual(self.act(), [])
+        self.assertEqual(self.act(arguments="--tolerance 1%"), [])
         self.assertIn("3 unchanged", self.summary)
         self.assertLessEqual({"flame.memory.svg", "profile.storage.html", "junit.xml", "report.json"}, self.reports)
 

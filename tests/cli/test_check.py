@@ -172,6 +172,10 @@ class VerdictTest(CheckTest):
         self.text(status=3)
         self.assertFalse(self.baseline.exists())
 
+    def test_a_misspelt_baseline_passes_nothing(self):
+        self.measure("--max-cpu 100000000")
+        self.assertIn("typo does not exist", self.refusal(*CHECK, "--baseline", "typo"))
+
     def test_other_settings_are_pointed_out(self):
         notes = self.profile(*CHECK, "--set", "turns=200", "--seed", "11" * 32)["notes"]
         self.assertEqual([re.search(r"settings: (\S+)", note)[1] for note in notes], ["seed", "$turns"])

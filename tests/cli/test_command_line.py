@@ -146,10 +146,15 @@ class FailureTest(CallTest):
             [(row["resource"], row["used"]) for row in profile["limits_exceeded"]], [("write_entries", 201)]
         )
 
-    def test_discovery_stops_at_the_first_key_past_the_footprint_limit(self):
-        profile = self.profile("-w", DUMMY, "--", "store_many", "--count", 100_000, status=1)
-        (row,) = (row for row in profile["limits_exceeded"] if row["resource"] == "ledger_entries")
-        self.assertEqual((row["used"], row["file"]), (row["limit"] + 1, "fixtures/dummy-contract/src/lib.rs"))
+    def test_a_call_runs_past_the_footprint_limit_but_not_for_ever(self):
+        for count, ok, used in [(450, True, 452), (100_000, False, 801)]:
+            profile = self.profile("-w", DUMMY, "--", "store_many", "--count", count, status=1)
+            (row,) = (row for row in profile["limits_exceeded"] if row["resource"] == "ledger_entries")
+            self.assertEqual(
+                (profile["ok"], row["used"], row["file"]), (ok, used, "fixtures/dummy-contract/src/lib.rs")
+            )
+        report = self.run_profiler("-w", DUMMY, "--", "store_many", "--count", 100_000, status=1).stdout
+        self.assertIn("footprint entries, at least 801 of 400", report)
 
 
 class OutputTest(CallTest):
@@ -184,7 +189,26 @@ class OutputTest(CallTest):
 
     def test_an_input_is_never_overwritten(self):
         self.write("code.wasm", DUMMY.read_bytes())
-        self.assertIn("would overwrite an input", self.refusal("-w", "code.wasm", "--fn", "f", "-o", "./code.wasm"))
+        self.write("number", "1")
+        call = "-w", "code.wasm", "--fn", "add"
+        arguments = "--", "--a-file-path", "number", "--b", 1
+        self.profile(*call, "--state-out", "state.json", "--save-case", "case", *arguments)
+        self.write("s", "state state.json\ndeploy d code.wasm\nmeasure m d negate")
+        self.run_profiler("check", "s", "--update")
+        before = {path: path.read_bytes() for path in self.folder.rglob("*") if path.is_file()}
+        for words in [
+            (*call, "-o", "./code.wasm", *arguments),
+            (*call, "-o", "number", *arguments),
+            (*call, "--state-out", "code.wasm", *arguments),
+            ("run", "s", "-o", "state.json"),
+            ("run", "s", "-o", "code.wasm"),
+            ("check", "s", "--update", "-o", "s.baseline"),
+            ("--tx", "case/tx.b64", "--state", "state.json", "--save-case", "case"),
+        ]:
+            with self.subTest(words):
+                self.assertIn("would overwrite an input", self.refusal(*words))
+                self.assertEqual({path: path.read_bytes() for path in before}, before)
+        self.run_profiler("run", "s", "--state-out", "state.json")
 
     def test_an_output_that_cannot_be_written_is_refused(self):
         self.assertIn("no/a.json: cannot write", self.refusal(*CALL, "-o", "no/a.json", *ARGUMENTS))

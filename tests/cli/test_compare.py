@@ -5,6 +5,7 @@ import random
 from xml.etree import ElementTree
 
 import dearer
+from calls import DUMMY
 from dearer_case import PLACE, DearerTest
 from support import ProfilerTest
 
@@ -65,10 +66,15 @@ class ProfilesTest(DearerTest):
         self.assertEqual([step["lines"] for step in steps[1:]], [[], []])
         self.assertIn(f"`{PLACE}`", self.output("markdown", "compare", "before.json", "after.json"))
 
+    def test_json_says_that_a_call_failed(self):
+        for name, divisor, status in [("a.json", 1, 0), ("b.json", 0, 1)]:
+            self.run_profiler("-w", DUMMY, "-o", name, "--", "divide", "--a", 1, "--b", divisor, status=status)
+        self.assertIn("In b.json, divide failed", self.profile("compare", "a.json", "b.json")["notes"][0])
+
     def test_a_profile_is_set_against_folded_stacks_on_their_terms(self):
         self.assertIn("choose with --only", self.refusal("compare", "before.json", "after.memory.folded"))
         mixed = self.profile("compare", "before.json", "after.memory.folded", "--only", "memory")
-        self.assertEqual(mixed, self.profile("compare", "before.memory.folded", "after.memory.folded"))
+        self.assertEqual({**mixed, "notes": []}, self.profile("compare", "before.memory.folded", "after.memory.folded"))
         self.assertIn("did you mean memory?", self.refusal("compare", "before.json", "after.json", "--only", "memry"))
 
     def test_each_step_gets_a_differential_flame_graph(self):

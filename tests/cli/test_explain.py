@@ -72,15 +72,21 @@ class ExplainTest(CallTest):
             self.assertIn(part, text)
         self.assertIn("<svg", (self.folder / "flame.svg").read_text())
 
+    def test_the_padding_is_not_blamed_for_a_wider_gap(self):
+        reason = self.calls([{**self.failed, "value": self.failed["value"] + 1000}])[0]["rows"][0]["reason"]
+        self.assertNotIn("Only the padding", reason)
+        self.assertIn("1,000 more", reason)
+
     def test_every_form_of_report_is_read(self):
         value, limit = self.failed["value"], self.failed["limit"]
         regression = {**row("memory_heavy_loop", "cpu_instructions"), "current": value, "max_allowed": limit}
         for report in (
             {"schema_version": 1, "snapshots": [self.failed]},
             {"has_regressions": True, "regressions": [regression]},
+            f"[]\n{json.dumps([self.failed])}",
             "\ufeff" + json.dumps([self.failed], indent=1).replace("\n", "\r\n"),
             f"Building package 'dummy-contract'...\n{json.dumps([self.failed], indent=2)}\nError: over budget\n",
-            f"dummy-contract::memory_heavy_loop [CPU Instructions] value={value:,} inst. limit={limit:,} inst. FAIL\n",
+            f"dummy-contract::memory_heavy_loop [CPU Instructions] value={value:,} inst. limit={limit:,} inst.\tFAIL\n",
         ):
             with self.subTest(report):
                 self.assertEqual(self.calls(report), self.calls([self.failed]))

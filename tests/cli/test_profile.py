@@ -91,6 +91,12 @@ class Profile(ProfilerTest):
         self.assertGreater(longer.count(";"), write.count(";"))
         self.assertEqual(every[longer], own[write])
 
+    def test_an_event_is_on_the_line_that_published_it(self):
+        profile = self.profile("run", ROOT / "fixtures/vault.scenario", "--only", "deposit")
+        source = (ROOT / "fixtures/vault/src/lib.rs").read_text().splitlines()
+        lines = [source[line["line"] - 1] for line in profile["lines"] if line["self"]["event-bytes"]]
+        self.assertTrue(any(".publish(" in line for line in lines), lines)
+
     def test_folding_moves_no_cost_between_lines(self):
         own, every = (self.call("storage_loop", "--iterations=3", options=["--frames", f]) for f in ("own", "all"))
         costs = [{row["line"]: row["self"]["cpu"] for row in p["lines"] if row["self"]["cpu"]} for p in (own, every)]

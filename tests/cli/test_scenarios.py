@@ -150,8 +150,26 @@ class MistakeTest(CallTest):
         error = self.play_refusal(DEPLOY + "call dummy panic_after -- --iterations 1")
         self.assertRegex(error, r"at fixtures/dummy-contract/src/lib.rs:\d+$")
 
+    def test_an_expected_error_may_be_a_callees(self):
+        for error in ("BalanceError", "ContractError::BalanceError", "10", "'#10'"):
+            self.play(VAULT_SET_UP + f"measure m vault deposit --expect-error {error} -- --from bob --amount 5")
+        self.play(VAULT_SET_UP + "measure m vault deposit --expect-error NoPrice -- --from bob --amount 5", status=1)
+
+    def test_a_shortened_address_is_no_name(self):
+        self.assertIn("shortened address", self.play_refusal("asset a\ncall a balance -- --id GAYV..XKQM"))
+
+    def test_a_failed_step_is_reported_though_a_later_one_cannot_do_without_it(self):
+        text = "measure m vault deposit -- --from alice --amount 5000\ncall vault withdraw -- --from alice"
+        self.assertFalse(self.play(VAULT_SET_UP + text, status=1)["m"]["ok"])
+        report = self.profile("check", "test.scenario", "--update", status=1)
+        self.assertEqual(([step["status"] for step in report["steps"]], report["updated"]), (["failed"], False))
+        self.assertIn("test.scenario:6: `withdraw` failed", report["notes"][0])
+
     def test_a_failed_set_up_call_says_what_it_lacked(self):
-        self.assertIn("more than the 400 keys", self.play_refusal(DEPLOY + "call dummy store_many -- --count 500"))
+        compute = {"ledger_max_instructions": 0, "tx_max_instructions": 10**9, "tx_memory_limit": 10**9}
+        entry = {"contract_compute_v0": {**compute, "fee_rate_per_instructions_increment": 7}}
+        roomy = "--network-settings", self.write("roomy.json", json.dumps({"updated_entry": [entry]}))
+        self.assertIn("far more keys", self.play_refusal(DEPLOY + "call dummy store_many -- --count 900", *roomy))
 
     def test_names_from_the_command_line_are_checked(self):
         text = DEPLOY + "let users = 1\nmeasure first dummy negate\n"

@@ -40,6 +40,20 @@ class SweepTest(CallTest):
                 exceeded = self.profile(*call, at["value"], status=1)["limits_exceeded"][0]
                 self.assertEqual({key: at[key] for key in exceeded}, exceeded)
 
+    def test_a_limit_that_the_closing_work_passes_is_put_on_the_dearest_line(self):
+        sweep = self.sweep("compute_heavy_loop", "iterations=500000..1000000")
+        dearest = self.profile("-w", DUMMY, "--", "compute_heavy_loop", "--iterations", 1000)["lines"]
+        self.assertEqual(sweep["breaks_at"]["line"], max(dearest, key=lambda line: line["self"]["cpu"])["line"])
+
+    def test_a_range_is_sampled_below_the_values_that_fail(self):
+        sweep = self.sweep("compute_heavy_loop", "iterations=1..10000000", "--instruction-limit", 1_000_000, status=1)
+        self.assertLess(max(values(sweep)), 1000)
+        self.assertEqual(self.growth(sweep, "black_box"), "linear")
+
+    def test_a_run_that_was_stopped_needs_at_least_what_it_used(self):
+        run = self.run_profiler("-w", DUMMY, "--fn", "fibonacci", "--sweep", "n=26,27")
+        self.assertIn("needs at least 400,000,001", run.stdout)
+
     def test_the_ceiling_is_the_networks(self):
         text = "deploy d wasm/dummy_contract.wasm\nlet n = 1\n"
         text += "measure m d compute_heavy_loop -- --iterations $((n * 200000))"

@@ -43,6 +43,12 @@ class TargetTest(CallTest):
         self.profile("-w", DUMMY, "--state-out", "state.json", *COUNT)
         self.assertEqual(self.profile("-w", DUMMY, "--state", "state.json", *COUNT)["result"], 2)
 
+    def test_other_code_on_that_state_says_that_it_starts_empty(self):
+        self.profile("-w", DUMMY, "--state-out", "state.json", *COUNT)
+        rebuilt = "-w", DUMMY.parents[1] / "deployed" / DUMMY.name, "--state", "state.json"
+        self.assertIn("with empty storage", assumed(self.profile(*rebuilt, *COUNT)))
+        self.assertEqual(self.profile(*rebuilt, "--id", "contract", *COUNT)["result"], 2)
+
     def test_id_calls_a_contract_of_the_ledger_as_a_scenario_would(self):
         self.save_state(VAULT_SET_UP)
         expected = self.play(VAULT_SET_UP + "measure m vault deposit -- --from alice --amount 100")["m"]

@@ -1,6 +1,7 @@
 """--tx, --resimulate and --save-case."""
 
 import base64
+import gzip
 import json
 
 import envelopes
@@ -90,6 +91,16 @@ class TransactionTest(CallTest):
         relayed = self.replay("own/m", "--resimulate", "--source", "bob")
         self.assertEqual(times_charged(relayed, "VerifyEd25519Sig"), 1)
         self.assertIn("has a stand-in signature", assumed(relayed))
+
+    def test_a_signer_that_becomes_the_source_signs_nothing(self):
+        self.assertEqual(times_charged(self.replay("case", "--resimulate", "--source", "alice"), "VerifyEd25519Sig"), 0)
+
+    def test_an_archived_entry_is_not_said_to_be_missing(self):
+        state = json.loads(gzip.decompress((self.folder / "case/state.json.gz").read_bytes()))
+        state["sequence_number"] += 3_000_000
+        report = self.run_profiler(*self.options(self.envelope, self.write("late", json.dumps(state))), status=1).stdout
+        self.assertRegex(report, "The .* is archived; --resimulate")
+        self.assertNotIn("lacks", report)
 
     def test_resimulating_keeps_the_signatures_that_still_fit(self):
         self.assertEqual(answer(self.replay("case", "--resimulate", "--source", "carol")), answer(self.deposit))

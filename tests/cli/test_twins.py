@@ -122,6 +122,7 @@ class DummyTest(CallTest):
         expected = self.profile(*self.call("--debug", DUMMY))["lines"]
         self.write("target/debug-twins/a.debug.wasm", DUMMY.read_bytes())
         self.assertEqual(self.profile(*self.call())["lines"], expected)
+        self.assertNotIn(self.folder.name, self.output("json", *self.call()))
         self.code = self.folder / self.code
         self.assertIn(SOURCE, self.run_profiler(*self.call(), cwd="/").stdout)
         self.code = DEPLOYED / DUMMY.name

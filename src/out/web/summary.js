@@ -37,7 +37,7 @@ export function outcome(profile, labels, source) {
   const excesses = profile.limits_exceeded.map((excess) => {
     const least = excess.used > profile.resources[excess.resource] ? "at least " : "";
     const use = `${labels.resource_labels[excess.resource]}, ${least}${count(excess.used)} of ${count(excess.limit)} `;
-    return html("p", {}, html("b", { class: "badge bad" }, "Over the network's limit"), use, source.link(excess));
+    return html("p", {}, html("b", { class: "badge bad" }, "Over a network limit"), use, source.link(excess));
   });
   const result = html("code", { class: "result" }, profile.result_text ?? "nothing");
   return html(
