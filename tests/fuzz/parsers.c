@@ -5,6 +5,7 @@
 #include "base/toml.h"
 #include "prepare/settings.h"
 #include "prepare/snapshot.h"
+#include "prepare/world.h"
 #include "regress/baseline.h"
 #include "regress/budget_report.h"
 #include "spec/arguments.h"
@@ -90,10 +91,22 @@ static void expect_safe(struct arena *arena, struct buf *text) {
     }
 }
 
+static bool resolve(void *context, struct span name, struct sc_address *address, struct error *error) {
+    (void)context;
+    *address = address_of_account(&(struct hash){0});
+    return span_is(name, "alice") || error_set(error, "no such name");
+}
+
 static void read_arguments(const struct argument_reader *reader, const struct sc_spec_function_v0 *function,
                            struct span lines) {
     struct arena *arena = reader->arena;
     LIST(const char *) words = {0};
+    for (size_t i = 0; i < function->inputs.len; i++) {
+        struct span line = text_take_line(&lines);
+        const struct sc_spec_field *input = &function->inputs.items[i];
+        const char *value = line.len ? arena_text(arena, line) : help_example(arena, reader->spec, &input->type);
+        LIST_PUSH(arena, &words, arena_printf(arena, "--%.*s=%s", SPAN_ARGS(input->name), value));
+    }
     while (lines.len)
         LIST_PUSH(arena, &words, arena_text(arena, text_take_line(&lines)));
     struct sc_vec values;
@@ -109,7 +122,7 @@ static void read_arguments(const struct argument_reader *reader, const struct sc
     }
 }
 
-/* A spec's entries, and then words, a line each. */
+/* A spec's entries, then a line for each argument's value, which is an example if it is empty, and then any words. */
 void fuzz_spec(struct attempt attempt) {
     struct arena *arena = attempt.arena;
     struct spec spec = {0};
@@ -125,7 +138,8 @@ void fuzz_spec(struct attempt attempt) {
     help_put_contract(&help, &spec);
     if (chosen && chosen->kind == SC_SPEC_ENTRY_FUNCTION_V0) {
         help_put_function(&help, &spec, &chosen->function_v0);
-        read_arguments(&(struct argument_reader){.arena = arena, .spec = &spec}, &chosen->function_v0, words);
+        read_arguments(&(struct argument_reader){.arena = arena, .spec = &spec, .resolve = resolve},
+                       &chosen->function_v0, words);
     }
     expect_safe(arena, &help);
 }

@@ -49,6 +49,7 @@ BUDGET_REPORTS = [
     "---- cost::grows stdout ----\nthread 'cost::grows' (71) panicked at src/cost.rs:9:1:\n"
     "CPU instruction cost 480000 exceeded limit 400000 - local estimate\n",
 ]
+VALUES = ["", "1\n-2\n--a\n3", '{"vec": [{"u32": 1}]}', '[["1", [2, "x"]]]', '{"1": {"Node": [null, true]}}']
 SYMBOLS = ["_ZN4core3ptr8drop$LT$T$GT$17h0123456789abcdefE", "_RINvMs_NtCs1_4core3fmtINtB5_3ArgRShE3newKj2_FUKCaEuEB7_"]
 
 
@@ -107,8 +108,7 @@ def fill(folder: pathlib.Path, profiler: pathlib.Path) -> dict[str, list[tuple[i
         "json": [(0, json.dumps(entry)) for entry in entries]
         + [(1, CONFIG), *((2, text) for text in texts)]
         + [(3, json.dumps({"updated_entry": settings}))],
-        "spec": [(n, types + b'--value\n{"a": [1, "2", null]}') for n in range(64)]
-        + [(n, spec_of("dummy_contract") + b"--a\n-1\n--b=2") for n in range(20)],
+        "spec": [(n, types + values.encode()) for n in range(30) for values in VALUES],
         "baseline": [(0, (folder / "small.baseline").read_bytes())]
         + [(1, (folder / name).read_bytes()) for name in ("small.json", "small.folded")]
         + [(2, report) for report in BUDGET_REPORTS],
@@ -155,7 +155,7 @@ def main() -> int:
     parser.add_argument("--runs", type=int, default=2000, help="for each target, seeds included")
     parser.add_argument("--seconds", type=int, help="in place of --runs; keeps what it learns in BUILD/corpus")
     parser.add_argument("--seed", type=int, default=1)
-    options = parser.parse_args()
+    options = parser.parse_intermixed_args()
     with concurrent.futures.ThreadPoolExecutor(os.cpu_count()) as pool:
         return 0 if all(list(pool.map(lambda target: fuzz(target, options), options.targets))) else 1
 
