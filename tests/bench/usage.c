@@ -22,7 +22,8 @@ static long microseconds(struct timeval time) {
 int main(int argc, char **argv) {
     posix_spawn_file_actions_t silence;
     if (argc < 4 || posix_spawn_file_actions_init(&silence) ||
-        posix_spawn_file_actions_addopen(&silence, STDOUT_FILENO, "/dev/null", O_WRONLY, 0)) {
+        posix_spawn_file_actions_addopen(&silence, STDOUT_FILENO, "/dev/null", O_WRONLY, 0) ||
+        posix_spawn_file_actions_adddup2(&silence, STDOUT_FILENO, STDERR_FILENO)) {
         (void)fputs("usage: bench-usage RUNS STATUS PROGRAM [ARGUMENT...]\n", stderr);
         return 2;
     }
