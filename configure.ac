@@ -36,11 +36,12 @@ AC_ARG_ENABLE([static-libraries], [AS_HELP_STRING([--disable-static-libraries], 
 AS_IF([test "$enable_static_libraries" != no], [
     AC_MSG_CHECKING([whether the libraries can be linked in])
     archives="$($PKG_CONFIG --static --libs libdwarf 2>/dev/null || echo -ldwarf -lelf) $DEPS_LIBS"
-    LIBS="-Wl,-Bstatic,--whole-archive,--allow-multiple-definition $archives -Wl,--no-whole-archive,-Bdynamic"
+    users_libs=$LIBS
+    LIBS="-Wl,-Bstatic,--whole-archive,--allow-multiple-definition $archives -Wl,--no-whole-archive,-Bdynamic $LIBS"
     AC_LINK_IFELSE([AC_LANG_PROGRAM()],
                    [AC_MSG_RESULT([yes]); DWARF_LIBS= DEPS_LIBS="-Wl,-Bstatic $archives -Wl,-Bdynamic"],
                    [AC_MSG_RESULT([no])])
-    LIBS=
+    LIBS=$users_libs
 ])
 
 PKG_CHECK_MODULES([CHECK], [check], [], [AC_MSG_WARN([Check is missing, so "make check" will not build])])
