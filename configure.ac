@@ -33,9 +33,11 @@ PKG_CHECK_MODULES([DWARF], [libdwarf], [], [
 
 # Loading the shared libraries takes a sixth of a usual run. So they are linked in, where the system has their archives.
 AC_ARG_ENABLE([static-libraries], [AS_HELP_STRING([--disable-static-libraries], [always link to shared libraries])])
+archives="$DWARF_LIBS $($PKG_CONFIG --static --libs libdwarf 2>/dev/null || echo -lelf) $DEPS_LIBS"
+# For a library in another folder, the linker might take the system's archive of another version.
+AS_CASE([" $LDFLAGS $archives"], [*" -L"* | */*], [enable_static_libraries=no])
 AS_IF([test "$enable_static_libraries" != no], [
     AC_MSG_CHECKING([whether the libraries can be linked in])
-    archives="$($PKG_CONFIG --static --libs libdwarf 2>/dev/null || echo -ldwarf -lelf) $DEPS_LIBS"
     users_libs=$LIBS
     LIBS="-Wl,-Bstatic,--whole-archive,--allow-multiple-definition $archives -Wl,--no-whole-archive,-Bdynamic $LIBS"
     AC_LINK_IFELSE([AC_LANG_PROGRAM()],
