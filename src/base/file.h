@@ -24,7 +24,7 @@ bool file_write(const char *path, struct span content, struct error *error);
 
 /* Fails for a file that this process has read or written, which an output must not replace. */
 bool file_is_free(const char *path, struct error *error);
-void file_note_use(const char *path); /* reading and writing do this */
+void file_note_use(const char *path); /* reading and writing do this themselves */
 bool file_is_same(const char *path, const char *other);
 
 /* Makes a folder, and those above it, if they are missing. */

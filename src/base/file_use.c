@@ -18,7 +18,7 @@ static bool identify(const char *path, uint64_t identity[2]) {
 
 void file_note_use(const char *path) {
     uint64_t identity[2];
-    if (identify(path, identity))
+    if (identify(strcmp(path, "-") == 0 ? "/dev/stdin" : path, identity))
         intern_add(&used, &arena, SPAN_OF(identity));
 }
 

@@ -78,7 +78,6 @@ static bool write_path(const char *path, struct span content) {
 }
 
 bool file_write(const char *path, struct span content, struct error *error) {
-    signal(SIGXFSZ, SIG_IGN); /* so that `ulimit -f` is an error like a full disk */
     if (strcmp(path, "-") == 0)
         return write_all(stdout, content) || error_set(error, "stdout: cannot write: %s", strerror(errno));
     return write_path(path, content) || error_set(error, "%s: cannot write: %s", path,

@@ -105,3 +105,5 @@ void json_put_hex(struct json_writer *writer, struct span bytes);
 void json_put_base64(struct json_writer *writer, struct span bytes);
 void json_put_raw(struct json_writer *writer, struct span json); /* a value that is JSON already */
 void json_put_tree(struct json_writer *writer, const struct json *json);
+void json_put_texts(struct json_writer *json, const char *const *texts, size_t count);
+void json_put_optional(struct json_writer *json, bool present, uint64_t number); /* or null */

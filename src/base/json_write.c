@@ -170,3 +170,17 @@ void json_put_tree(struct json_writer *writer, const struct json *json) {
         break;
     }
 }
+
+void json_put_texts(struct json_writer *json, const char *const *texts, size_t count) {
+    json_begin_array(json);
+    for (size_t i = 0; i < count; i++)
+        json_put_text(json, texts[i]);
+    json_end_array(json);
+}
+
+void json_put_optional(struct json_writer *json, bool present, uint64_t number) {
+    if (present)
+        json_put_u64(json, number);
+    else
+        json_put_null(json);
+}

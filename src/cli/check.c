@@ -156,7 +156,10 @@ static const char *update_command(const struct options *options, struct arena *a
                            id != OPTION_TOLERANCE && strncmp(option_table[id].name, "rpc-", 4) != 0; /* may be secret */
         for (size_t i = 0; (is_repeated || id == OPTION_ONLY) && i < options->values[id].len; i++) {
             buf_printf(&command, " --%s", option_table[id].name);
-            put_shell_word(&command, options->values[id].items[i]);
+            const char *value = options->values[id].items[i];
+            if (id == OPTION_SIGNER) /* as may its command */
+                value = arena_printf(arena, "%.*s=...", (int)strcspn(value, "="), value);
+            put_shell_word(&command, value);
         }
     }
     buf_put_text(&command, " --update");
@@ -172,11 +175,15 @@ static bool judge(struct check *check, struct job *job, struct error *error) {
         return false;
     bool ended = job_run(check->bench, job, error);
     progress_clear();
-    if (!ended) { /* a step that fails the check may be why, so the report is still wanted */
+    if (!ended) { /* a step that fails the check may be why, and then the report is still wanted */
+        if (!check->bench->stopped_by_call ||
+            !(verdict->counts[STATUS_FAILED] || (verdict->any_breached && !verdict->updating)))
+            return false;
+        console_error("the later steps did not run: %s", error->message);
         LIST_PUSH(check->arena, &verdict->notes,
                   arena_printf(check->arena, "The later steps did not run: %s",
                                text_safe(check->arena, span_of_text(error->message))));
-        return verdict->updating ? verdict->counts[STATUS_FAILED] > 0 : !verdict_passed(verdict);
+        return true;
     }
     if (!verdict->steps.len)
         return error_set(error, "%s has no `measure` step, so there is nothing to check", job->scenario->path);

@@ -56,10 +56,7 @@ static void write_json(struct buf *out, const struct comparison *comparison) {
     struct json_writer *json = &(struct json_writer){.out = out, .pretty = true};
     json_begin_object(json);
     json_put_u64(json_key(json, "schema"), SCHEMA);
-    json_begin_array(json_key(json, "notes"));
-    for (size_t i = 0; i < comparison->notes.len; i++)
-        json_put_text(json, comparison->notes.items[i]);
-    json_end_array(json);
+    json_put_texts(json_key(json, "notes"), comparison->notes.items, comparison->notes.len);
     if (comparison->pairs.items[0].step) {
         json_begin_array(json_key(json, "steps"));
         for (size_t i = 0; i < comparison->pairs.len; i++) {

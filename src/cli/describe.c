@@ -45,19 +45,6 @@ static const struct profile_value *describe_events(struct world *world, struct r
     return values;
 }
 
-/* An error's number means what the contract that raised it says, which may not be the one that was called. */
-static const char *name_error(struct world *world, struct run *run) {
-    const struct trace_node *node = run->trace->failure.node;
-    const struct trace_call *call = node ? trace_call_of(node) : NULL;
-    if (!call || run->result->error.type != SCE_CONTRACT)
-        return NULL;
-    struct hash id;
-    memcpy(&id, call->contract, sizeof id);
-    const struct spec *spec = spec_or_null(world, &id);
-    return spec ? spec_error_name(&run->arena, spec, spec_function(spec, call->function), run->result->error.code)
-                : NULL;
-}
-
 static void find_where_cpu_passed(struct workbench *bench, const struct run *run, struct profile *profile) {
     uint64_t limit = profile->resources[RESOURCE_INSTRUCTIONS].limit;
     if (bench->totals_only || run->ceiling <= limit || !profile->resources[RESOURCE_INSTRUCTIONS].needed)
@@ -99,7 +86,7 @@ struct profile *workbench_profile(struct workbench *bench, struct run *run, cons
         input.events = describe_events(world, run);
         input.event_count = run->result->events.len;
     } else {
-        input.error_name = name_error(world, run);
+        input.error_name = run_error_name(world, run);
     }
     struct profile *profile = profile_build(&input, arena);
     find_where_cpu_passed(bench, run, profile);

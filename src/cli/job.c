@@ -304,6 +304,7 @@ bool job_run(struct workbench *bench, const struct job *job, struct error *error
     bool ok = (job->scenario ? scenario_play(&work.play, error) : run_one(&work, error)) &&
               (!job->state_out || write_state(&work, error));
     bench->world = NULL;
+    bench->stopped_by_call = work.play.stopped_by_call;
     arena_free(&work.arena);
     return ok;
 }

@@ -103,8 +103,8 @@ static bool parse_letters(struct parser *parser, const char *word) {
         enum option_id id = 0;
         while (id < OPTION_COUNT && option_table[id].letter != *at)
             id++;
-        if (id == OPTION_COUNT)
-            return refuse_option(parser, "-", span_of_text(word));
+        if (id == OPTION_COUNT) /* its value may be secret */
+            return refuse_option(parser, "-", span_make(word, strcspn(word, "=")));
         if (option_table[id].kind != VALUE_NONE && at[1])
             return take_option(parser, id, at + 1 + (at[1] == '='));
         if (!take_option(parser, id, NULL))

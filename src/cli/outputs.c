@@ -31,7 +31,18 @@ bool outputs_metric(const struct options *options, enum metric *metric, struct e
     return *metric != METRIC_COUNT || refuse_choice(OPTION_METRIC, name, error);
 }
 
+/* A command may have no need to open an input that it was given. */
+static void note_inputs(const struct options *options) {
+    for (size_t i = 0; i < options->operands.len; i++)
+        file_note_use(options->operands.items[i]);
+    for (enum option_id id = 0; id < OPTION_COUNT; id++)
+        for (size_t i = 0; option_is_input(id) && i < options->values[id].len; i++)
+            file_note_use(options->values[id].items[i]);
+}
+
+/* Refuses what it can before anything runs. */
 static bool check_paths(const struct options *options, struct error *error) {
+    note_inputs(options);
     const char *state_out = option_value(options, OPTION_STATE_OUT);
     const char *const *paths = options->values[OPTION_OUTPUT].items;
     for (size_t i = 0; i < options->values[OPTION_OUTPUT].len; i++) {
@@ -40,6 +51,8 @@ static bool check_paths(const struct options *options, struct error *error) {
             repeated |= strcmp(paths[i], paths[j]) == 0;
         if (repeated)
             return error_set(error, "two outputs go to %s", output_is_stdout(paths[i]) ? "stdout" : paths[i]);
+        if (!file_is_free(paths[i], error))
+            return false;
     }
     return true;
 }

@@ -135,7 +135,7 @@ static int run_job(struct workbench *bench, struct job *job, struct error *error
     job->on_measure = add_step;
 
     bool ok = job_run(bench, job, error);
-    if (!ok && report.failed) { /* the measured step that failed may be why, so the reports so far are still wanted */
+    if (!ok && report.failed && bench->stopped_by_call) { /* the measured step that failed may be why */
         console_error("the later steps did not run: %s", error->message);
         ok = true;
     }

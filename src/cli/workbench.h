@@ -26,7 +26,8 @@ struct workbench {
     /* The ledger that every job starts from, and that none changes. */
     struct ledger *ledger;
     const char *state, *settings_name;
-    struct world *world; /* the newest */
+    struct world *world;  /* the newest */
+    bool stopped_by_call; /* of the newest job: see struct play */
 
     struct intern code_paths;
     LIST(struct span) codes;

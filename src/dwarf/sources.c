@@ -23,8 +23,8 @@ static const struct {
 /* In the names of functions that the SDK's macros and the standard derives write. A person may write one of these too,
  * but does not fit it on the line that declares it. */
 static const char *const generated_names[] = {
-    " as soroban_",        "<impl soroban_",        "Client::",  " as core::clone::", " as core::cmp::",
-    " as core::default::", "<impl core::convert::", "::publish",
+    " as soroban_",        "<impl soroban_",        "Client::", " as core::clone::", " as core::cmp::",
+    " as core::default::", "<impl core::convert::",
 };
 
 void sources_free(struct sources *sources) {
@@ -183,7 +183,8 @@ static bool is_generated(const struct source_frame *frame, const struct debug_fu
     for (size_t i = 0; i < COUNT_OF(generated_names); i++)
         if (strstr(frame->name, generated_names[i]))
             return true;
-    return false;
+    const char *last = strrchr(frame->name, ':');
+    return last && strcmp(last, ":publish") == 0; /* of a #[contractevent] */
 }
 
 struct source_frame sources_frame(struct sources *sources, const struct source_build *build, struct debug_frame frame,

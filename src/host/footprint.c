@@ -32,12 +32,8 @@ static struct slot *key_map_insert(struct host *h, struct key_map *map, struct s
     return (struct slot *)map->keys[index];
 }
 
-static bool has_ttl(const struct ledger_key *key) {
-    return key->type == CONTRACT_DATA || key->type == CONTRACT_CODE;
-}
-
 static bool is_for_contracts(const struct ledger_key *key) {
-    return has_ttl(key) || key->type == ACCOUNT || key->type == TRUSTLINE;
+    return entry_has_ttl(key->type) || key->type == ACCOUNT || key->type == TRUSTLINE;
 }
 
 static struct slot *add_slot(struct host *h, const struct ledger_key *key, bool writable, bool may_restore) {
@@ -51,7 +47,7 @@ static struct slot *add_slot(struct host *h, const struct ledger_key *key, bool 
     *record = (struct host_entry){.key = &slot->key, .writable = writable};
     if (is_for_contracts(key))
         found.entry = h->input->find(h->input->find_context, key, &found.live_until);
-    if (!found.entry || !has_ttl(key)) {
+    if (!found.entry || !entry_has_ttl(key->type)) {
         found.live_until = 0;
     } else if (found.live_until < h->input->ledger.sequence_number) {
         if (key->type == CONTRACT_DATA && key->contract_data.durability == TEMPORARY) {

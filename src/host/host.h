@@ -1,5 +1,5 @@
 /* host.h: runs one Soroban transaction as a validator does, and says what it cost and what it changed.
- * This is the only header that code outside src/host includes. The host reads no file and prints nothing. */
+ * The host reads no file and prints nothing. */
 #pragma once
 
 #include "host/wasm/modules.h"

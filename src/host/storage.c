@@ -222,7 +222,7 @@ void storage_encode_changes(struct host *h) {
         struct storage_key key = {.key = slot->key};
         look_up(h, &key, SIZE_STORAGE_ENTRY);
         record->key_xdr = serialize(h, &xdr_ledger_key, &slot->key);
-        if (slot->key.type == CONTRACT_DATA || slot->key.type == CONTRACT_CODE) { /* the key of its TTL entry */
+        if (entry_has_ttl(slot->key.type)) { /* the key of its TTL entry */
             charge_list(h, SIZE_HASH, 1);
             budget_charge(h, COST_COMPUTE_SHA256_HASH, record->key_xdr.len);
         }

@@ -26,20 +26,6 @@ static void end_row(struct json_writer *json, bool pretty) {
     json->pretty = pretty;
 }
 
-static void put_texts(struct json_writer *json, const char *const *texts, size_t count) {
-    json_begin_array(json);
-    for (size_t i = 0; i < count; i++)
-        json_put_text(json, texts[i]);
-    json_end_array(json);
-}
-
-static void put_optional(struct json_writer *json, bool present, uint64_t number) {
-    if (present)
-        json_put_u64(json, number);
-    else
-        json_put_null(json);
-}
-
 static void put_value(struct json_writer *json, struct profile_value value) {
     json_put_raw(json, span_of_text(value.json ? value.json : "null"));
 }
@@ -47,7 +33,7 @@ static void put_value(struct json_writer *json, struct profile_value value) {
 static void put_place(struct document *document, struct place place) {
     const char *path = place.file == PROFILE_NONE ? NULL : document->profile->files.items[place.file].path;
     json_put_text(json_key(document->json, "file"), path);
-    put_optional(json_key(document->json, "line"), place.line, place.line);
+    json_put_optional(json_key(document->json, "line"), place.line, place.line);
 }
 
 enum zeros { WITH_ZEROS, WITHOUT_ZEROS };
@@ -66,7 +52,7 @@ static void put_charges(struct json_writer *json, const profile_charges *charges
         const struct profile_charge *charge = &charges->items[i];
         bool pretty = begin_row(json_key(json, charge->cost_type));
         json_put_u64(json_key(json, "iterations"), charge->iterations);
-        put_optional(json_key(json, "inputs"), charge->has_inputs, charge->inputs);
+        json_put_optional(json_key(json, "inputs"), charge->has_inputs, charge->inputs);
         json_put_u64(json_key(json, "cpu"), charge->cpu);
         json_put_u64(json_key(json, "mem"), charge->mem);
         end_row(json, pretty);
@@ -95,7 +81,7 @@ static void put_answer(struct json_writer *json, const struct profile_answer *an
     json_put_u64(json_key(json, "cpu"), answer->cpu);
     json_put_u64(json_key(json, "mem"), answer->mem);
     put_charges(json_key(json, "cost_types"), &answer->charges);
-    put_texts(json_key(json, "events_xdr"), answer->events_xdr.items, answer->events_xdr.len);
+    json_put_texts(json_key(json, "events_xdr"), answer->events_xdr.items, answer->events_xdr.len);
 
     json_begin_array(json_key(json, "writes"));
     for (size_t i = 0; i < answer->writes.len; i++) {
@@ -127,7 +113,7 @@ static void put_outcome(struct document *document) {
     json_end_array(json);
 
     json_put_text(json_key(json, "cause"), profile->cause);
-    put_texts(json_key(json, "hints"), profile->hints.items, profile->hints.len);
+    json_put_texts(json_key(json, "hints"), profile->hints.items, profile->hints.len);
     json_begin_array(json_key(json, "stack"));
     for (size_t i = 0; i < profile->failure.len; i++) {
         bool pretty = begin_row(json);
@@ -272,7 +258,7 @@ static void put_stacks(struct document *document) {
     for (size_t i = 0; i < document->profile->stacks.len; i++) {
         const struct profile_stack *stack = &document->profile->stacks.items[i];
         bool pretty = begin_row(json);
-        put_optional(json_key(json, "parent"), stack->parent != PROFILE_NONE, stack->parent);
+        json_put_optional(json_key(json, "parent"), stack->parent != PROFILE_NONE, stack->parent);
         json_put_u64(json_key(json, "function"), document->function_index[stack->function]);
         put_place(document, stack->place);
         json_put_bool(json_key(json, "inlined"), stack->inlined);
@@ -334,7 +320,7 @@ void json_profile_put(struct json_writer *json, const struct profile *profile) {
     put_resources(&document);
     put_fee(json_key(json, "fee"), profile);
     put_findings(&document);
-    put_texts(json_key(json, "assumptions"), profile->assumptions.items, profile->assumptions.len);
+    json_put_texts(json_key(json, "assumptions"), profile->assumptions.items, profile->assumptions.len);
 
     put_functions(&document);
     put_lines(&document);

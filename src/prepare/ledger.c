@@ -61,7 +61,7 @@ static struct found find(const struct ledger *ledger, const struct ledger_key *k
 static struct ledger_item item_of(struct arena *arena, const struct ledger_entry *entry, uint32_t live_until) {
     struct ledger_entry *copy = ARENA_NEW(arena, struct ledger_entry);
     xdr_copy(&xdr_ledger_entry, arena, entry, copy);
-    bool has_ttl = entry->data.type == CONTRACT_DATA || entry->data.type == CONTRACT_CODE;
+    bool has_ttl = entry_has_ttl(entry->data.type);
     return (struct ledger_item){copy, xdr_encode(&xdr_ledger_entry, arena, entry), has_ttl ? live_until : 0};
 }
 

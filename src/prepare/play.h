@@ -36,6 +36,7 @@ struct play {
     const char *only; /* null, or the one step to measure, after which nothing runs */
     uint64_t ceiling; /* of a measured call */
     enum trace_mode trace_mode;
+    bool stopped_by_call; /* set if the error is that a call did not end as the scenario needs */
 
     void *context;
     /* Called once, with the path that `state` gives, or null. */

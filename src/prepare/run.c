@@ -3,6 +3,7 @@
 
 #include "prepare/diagnose.h"
 #include "prepare/discover.h"
+#include "prepare/interface.h"
 
 #include <inttypes.h>
 
@@ -83,15 +84,11 @@ static struct host_result *execute(struct world *world, struct run *run, enum re
     return NULL;
 }
 
-static bool is_nonce(const struct ledger_key *key) {
-    return key->type == CONTRACT_DATA && key->contract_data.key.type == SCV_LEDGER_KEY_NONCE;
-}
-
 /* Nonces are left out: those that we choose are new. */
 static bool fetch_missed(struct world *world, struct host_result *result, bool *fetched, struct error *error) {
     LIST(struct ledger_key) keys = {0};
     for (size_t i = 0; i < result->entries.len && world->services->fetch; i++)
-        if (!is_nonce(result->entries.items[i].key))
+        if (!ledger_key_is_nonce(result->entries.items[i].key))
             LIST_PUSH(&result->arena, &keys, *result->entries.items[i].key);
     return world_fetch(world, (struct ledger_keys){keys.items, keys.len}, fetched, error);
 }
@@ -117,7 +114,7 @@ struct host_result *run_try(struct world *world, struct run *run, enum recording
 static void declare_bytes(struct soroban_resources *resources, const struct host_result *result) {
     resources->disk_read_bytes = resources->write_bytes = 0;
     for (const struct host_entry *at = result->entries.items; at < LIST_END(result->entries); at++) {
-        bool classic = at->key->type != CONTRACT_DATA && at->key->type != CONTRACT_CODE;
+        bool classic = !entry_has_ttl(at->key->type);
         if (at->before.entry && (classic || at->restored))
             resources->disk_read_bytes += xdr_size(&xdr_ledger_entry, at->before.entry);
         if (at->after.entry && at->writable)
@@ -150,6 +147,18 @@ bool run_refuse(struct world *world, struct run *run, const char *what, struct e
         return false;
     return error_set(error, "%s failed: %s%s%s", what, world->services->explain(world->services->context, run),
                      run->notes.len ? ". " : "", run->notes.len ? run->notes.items[0] : "");
+}
+
+const char *run_error_name(struct world *world, struct run *run) {
+    const struct trace_node *node = run->trace->failure.node;
+    const struct trace_call *call = node ? trace_call_of(node) : NULL;
+    if (!call || run->result->error.type != SCE_CONTRACT)
+        return NULL;
+    struct hash id;
+    memcpy(&id, call->contract, sizeof id);
+    const struct spec *spec = contract_spec(world, &id, &(struct error){0});
+    return spec ? spec_error_name(&run->arena, spec, spec_function(spec, call->function), run->result->error.code)
+                : NULL;
 }
 
 void run_commit(struct world *world, const struct run *run) {

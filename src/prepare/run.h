@@ -56,6 +56,9 @@ bool run_set_up(struct world *world, struct run *run, const struct host_function
 /* Makes an error of a failed set-up run, which says why and where `what` failed. Returns false. */
 bool run_refuse(struct world *world, struct run *run, const char *what, struct error *error);
 
+/* The name of a traced run's error in the spec of the contract that raised it, which may be a callee; or null. */
+const char *run_error_name(struct world *world, struct run *run);
+
 /* Applies the changes of a run, if it succeeded. */
 void run_commit(struct world *world, const struct run *run);
 

@@ -195,8 +195,7 @@ static bool load_entry(struct loader *loader) {
             : !convert(loader->snapshot, &xdr_ledger_key, &loader->scratch, listing.key, &key, loader->error))
         return false;
     uint32_t live_until = 0;
-    if ((key.type == CONTRACT_DATA || key.type == CONTRACT_CODE) &&
-        !load_live_until(loader, listing.live_until, &live_until))
+    if (entry_has_ttl(key.type) && !load_live_until(loader, listing.live_until, &live_until))
         return false;
     loader->key_xdr.len = 0;
     if (!xdr_write_metered(&xdr_ledger_key, &key, &loader->key_xdr, NULL, NULL))

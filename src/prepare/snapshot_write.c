@@ -25,7 +25,7 @@ static void put_header(struct json_writer *writer, const struct ledger_info *inf
 }
 
 static void put_live_until(struct json_writer *writer, const struct ledger_item *item) {
-    if (item->entry->data.type == CONTRACT_DATA || item->entry->data.type == CONTRACT_CODE)
+    if (entry_has_ttl(item->entry->data.type))
         json_put_u64(writer, item->live_until);
     else
         json_put_null(writer);
@@ -92,13 +92,9 @@ bool snapshot_write_case(struct ledger *ledger, struct ledger_keys keys, struct 
     put_cost_params(as_run, CONFIG_SETTING_CONTRACT_COST_PARAMS_CPU_INSTRUCTIONS);
     put_cost_params(as_run, CONFIG_SETTING_CONTRACT_COST_PARAMS_MEMORY_BYTES);
 
-    /* A faulty footprint may repeat a key, and a snapshot must not. */
     LIST(struct ledger_key) wanted = {0};
-    struct intern seen = {0};
     for (size_t i = 0; i < keys.len; i++)
-        if (keys.items[i].type != CONFIG_SETTING &&
-            intern_add(&seen, &arena, xdr_encode(&xdr_ledger_key, &arena, &keys.items[i])) == wanted.len)
-            LIST_PUSH(&arena, &wanted, keys.items[i]);
+        LIST_PUSH(&arena, &wanted, keys.items[i]);
     for (int32_t id = 0; xdr_enum_name(&xdr_config_setting_id, id); id++)
         LIST_PUSH(&arena, &wanted, (struct ledger_key){.type = CONFIG_SETTING, .config_setting = {id}});
 

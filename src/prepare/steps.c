@@ -166,20 +166,11 @@ static bool read_call(struct player *player, const struct step *step, struct are
     return !source || names_resolve_account(player->world, source, &call->source, player->error);
 }
 
-/* The run may have had no trace to say which contract raised the error, so any that it used may name it. */
+/* Only a trace says which contract raised the error. The run has been made once, so it cannot fail to run. */
 static bool names_error(struct world *world, struct run *run, const char *expected) {
-    for (const struct host_entry *at = run->result->entries.items; at < LIST_END(run->result->entries); at++) {
-        const struct ledger_key_contract_data *key = &at->key->contract_data;
-        bool is_instance = at->key->type == CONTRACT_DATA && key->key.type == SCV_LEDGER_KEY_CONTRACT_INSTANCE;
-        const struct spec *spec =
-            is_instance ? contract_spec(world, &key->contract.contract_id, &(struct error){0}) : NULL;
-        const struct sc_spec_function_v0 *function = spec ? spec_function(spec, run_call(run)->function_name) : NULL;
-        const char *name = spec ? spec_error_name(&run->arena, spec, function, run->result->error.code) : NULL;
-        const char *colon = name ? strrchr(name, ':') : NULL;
-        if (colon && (strcmp(expected, name) == 0 || strcmp(expected, colon + 1) == 0))
-            return true;
-    }
-    return false;
+    bool is_traced = run->trace || run_meter(world, run, TRACE_COUNTS, &(struct error){0});
+    const char *name = is_traced ? run_error_name(world, run) : NULL, *colon = name ? strrchr(name, ':') : NULL;
+    return colon && (strcmp(expected, name) == 0 || strcmp(expected, colon + 1) == 0);
 }
 
 /* A contract's error by its number or its name, or the host's by its type, or as Type/Code. */
@@ -204,6 +195,7 @@ static bool set_up(struct player *player, const struct call *call, struct run *r
 }
 
 static bool refuse_ending(struct player *player, const struct call *call, struct run *run) {
+    player->play->stopped_by_call = true;
     const char *what = arena_printf(&run->arena, "`%.*s`", SPAN_ARGS(call->signature->name));
     if (run->result->ok)
         return error_set(player->error, "%s succeeded, but error %s was expected", what, call->expected_error);
@@ -265,6 +257,7 @@ static bool finish_call(struct player *player, const struct step *step, const st
     run_commit(player->world, run);
     if (!step->variable)
         return true;
+    player->play->stopped_by_call = !run->result->ok;
     if (!run->result->ok)
         return error_set(player->error, "the call failed, so `%s` has no value", step->variable);
     variables_set(&player->variables, step->variable,

@@ -59,7 +59,7 @@ bool world_fetch(struct world *world, struct ledger_keys keys, bool *fetched, st
 
 void world_create(struct world *world, const struct ledger_entry_data *data) {
     const struct ledger_info *info = &world->ledger->info;
-    bool expires = data->type == CONTRACT_DATA || data->type == CONTRACT_CODE;
+    bool expires = entry_has_ttl(data->type);
     uint64_t live_until = (uint64_t)info->sequence_number + MAX(info->min_persistent_entry_ttl, 1) - 1;
     struct ledger_entry entry = {.last_modified_ledger_seq = info->sequence_number, .data = *data};
     ledger_put(world->ledger, &entry, expires ? MIN(live_until, UINT32_MAX) : 0);

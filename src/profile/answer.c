@@ -96,7 +96,6 @@ void builder_copy_answer(struct builder *builder) {
     struct profile *profile = builder->profile;
     profile->title = safe_copy(builder, input->title ? input->title : "The transaction");
     profile->settings_name = safe_copy(builder, input->settings_name ? input->settings_name : "as given");
-    profile->verdict = safe_copy(builder, input->verdict);
     for (size_t i = 0; i < input->assumption_count; i++)
         builder_assume(builder, input->assumptions[i]);
     for (size_t i = 0; i < input->hint_count; i++)

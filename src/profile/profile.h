@@ -233,7 +233,7 @@ struct profile_input {
     bool read_sources;       /* fill in the text of the user's files */
 
     /* The caller's words. The profile keeps clean copies. */
-    const char *title, *settings_name, *verdict;
+    const char *title, *settings_name;
     const char *error_name; /* null, or the name that the contract's spec gives to its error */
     struct profile_value result_value;
     const struct profile_value *events; /* one for each event of the result */

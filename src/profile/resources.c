@@ -110,7 +110,7 @@ static void count_budget(struct account *account) {
 /* Entries and events. */
 
 static bool is_classic(const struct host_entry *entry) {
-    return entry->key->type != CONTRACT_DATA && entry->key->type != CONTRACT_CODE;
+    return !entry_has_ttl(entry->key->type);
 }
 
 /* The size of an entry's version, which is also held to the limit for its kind. */

@@ -106,5 +106,8 @@ uint32_t routines_function(struct routines *routines, const struct module *modul
                   tables_function(routines->tables, name, origin_is_own(frame->origin) ? WORK_OWN : WORK_SDK,
                                   routines_place(routines, frame, frame->decl_line)));
     }
-    return routines->function_rows.items[number];
+    uint32_t row = routines->function_rows.items[number];
+    if (frame->origin == ORIGIN_OWN) /* though its first line may have looked like a macro's */
+        routines->tables->profile->functions.items[row].kind = WORK_OWN;
+    return row;
 }

@@ -187,10 +187,7 @@ void breakdown_put_dearest(struct document *document, const struct breakdown *br
 /* JSON */
 
 void line_put_json(struct json_writer *json, uint32_t line) {
-    if (line)
-        json_put_u64(json_key(json, "line"), line);
-    else
-        json_put_null(json_key(json, "line"));
+    json_put_optional(json_key(json, "line"), line, line);
 }
 
 void row_put_json(struct json_writer *json, const struct row *row) {

@@ -106,21 +106,14 @@ void explanations_write_document(struct buf *out, const explanations *all, bool 
     document_end(&document);
 }
 
-static void put_optional_json(struct json_writer *json, bool present, uint64_t number) {
-    if (present)
-        json_put_u64(json, number);
-    else
-        json_put_null(json);
-}
-
 static void put_row_json(struct json_writer *json, const struct explanation *explanation, const struct budget_row *row,
                          struct arena *arena) {
     const struct profile *profile = explanation->profile;
     json_begin_object(json);
     json_put_text(json_key(json, "metric"), row->metric->label);
-    put_optional_json(json_key(json, "limit"), row->has_limit, row->limit);
-    put_optional_json(json_key(json, "value"), row->has_value, row->value);
-    put_optional_json(json_key(json, "exact"), profile, profile ? exact_figure(explanation, row) : 0);
+    json_put_optional(json_key(json, "limit"), row->has_limit, row->limit);
+    json_put_optional(json_key(json, "value"), row->has_value, row->value);
+    json_put_optional(json_key(json, "exact"), profile, profile ? exact_figure(explanation, row) : 0);
     json_put_text(json_key(json, "reason"), profile ? explain_gap(explanation, row, arena) : NULL);
     json_end_object(json);
 }

@@ -201,10 +201,7 @@ void sweep_write_json(struct buf *out, const struct sweep *sweep, enum metric me
     for (size_t i = 0; i < sweep->curves.len; i++)
         put_growth_json(json, &sweep->curves.items[i], metric);
     json_end_array(json);
-    json_begin_array(json_key(json, "assumptions"));
-    for (size_t i = 0; i < sweep->notes.len; i++)
-        json_put_text(json, sweep->notes.items[i]);
-    json_end_array(json);
+    json_put_texts(json_key(json, "assumptions"), sweep->notes.items, sweep->notes.len);
     json_end_object(json);
     buf_put_byte(out, '\n');
 }

@@ -209,10 +209,7 @@ void verdict_write_json(struct buf *out, const struct verdict *verdict) {
     json_put_text(json_key(json, "scenario"), verdict->scenario);
     json_put_text(json_key(json, "baseline"), verdict->has_baseline || verdict->updated ? verdict->baseline : NULL);
     json_put_bool(json_key(json, "updated"), verdict->updated);
-    json_begin_array(json_key(json, "notes"));
-    for (size_t i = 0; i < verdict->notes.len; i++)
-        json_put_text(json, verdict->notes.items[i]);
-    json_end_array(json);
+    json_put_texts(json_key(json, "notes"), verdict->notes.items, verdict->notes.len);
     json_begin_array(json_key(json, "steps"));
     for (size_t i = 0; i < verdict->steps.len; i++)
         put_step_json(json, &verdict->steps.items[i], &scratch);

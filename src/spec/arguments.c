@@ -25,7 +25,7 @@ static const struct sc_spec_field *find_input(struct sc_spec_fields inputs, stru
     for (size_t i = 0; i < inputs.len; i++)
         if (spec_name_matches(inputs.items[i].name, name))
             return &inputs.items[i];
-    /* The token interface renamed this one, and commands from before are about. */
+    /* The token interface has had both names for this argument. */
     bool is_old_name = spec_name_matches(span_of_text("expiration_ledger"), name);
     return is_old_name ? find_input(inputs, span_of_text("live_until_ledger")) : NULL;
 }

@@ -5,11 +5,15 @@
 #include "xdr/number.h"
 #include "xdr/strkey.h"
 
+/* A key is a string of JSON, so each key inside a key doubles the backslashes. Deeper ones are written as XDR-JSON. */
+enum { KEY_DEPTH_LIMIT = 3 };
+
 struct printer {
     struct json_writer *out;
     struct arena *arena;
     const struct spec *spec;
     bool exact; /* for reading back: what stellar-cli's form would lose is written as XDR-JSON */
+    unsigned key_depth;
 };
 
 static void put_value(struct printer *p, const struct sc_spec_type_def *type, const struct sc_val *value);
@@ -53,11 +57,13 @@ static const struct sc_spec_type_def *field_type(const struct sc_spec_udt_struct
 /* Either of `type` and `definition` may be null. */
 static void put_map(struct printer *p, const struct sc_spec_type_map *type,
                     const struct sc_spec_udt_struct_v0 *definition, const struct sc_map *map) {
+    struct printer keys = *p;
+    keys.key_depth++;
     json_begin_object(p->out);
     for (size_t i = 0; map && i < map->len; i++) {
         const struct sc_map_entry *entry = &map->items[i];
         const struct sc_spec_type_def *field = field_type(definition, &entry->key);
-        json_key_span(p->out, field ? entry->key.sym : text_of(p, type ? &type->key_type : NULL, &entry->key));
+        json_key_span(p->out, field ? entry->key.sym : text_of(&keys, type ? &type->key_type : NULL, &entry->key));
         put_value(p, type ? &type->value_type : field, &entry->val);
     }
     json_end_object(p->out);
@@ -134,7 +140,7 @@ static void put_value(struct printer *p, const struct sc_spec_type_def *type, co
     const struct sc_spec_entry *entry = is_defined && p->spec ? spec_type(p->spec, type->udt.name) : NULL;
     bool untyped = (type && type->type == SC_SPEC_TYPE_VAL) || (is_defined && !entry);
     bool lossy = untyped ? value->type != SCV_VOID : has_raw_bytes(value);
-    if (p->exact && lossy)
+    if ((p->exact && lossy) || (p->key_depth >= KEY_DEPTH_LIMIT && value->type == SCV_MAP))
         xdr_to_json(&xdr_sc_val, value, p->out);
     else if (value->type == SCV_ERROR && entry && entry->kind == SC_SPEC_ENTRY_UDT_ERROR_ENUM_V0)
         json_put_u64(p->out, value->error.code);

@@ -329,9 +329,10 @@ static bool read_value(struct parser *p, const struct sc_spec_type_def *type, co
     if (json->kind == JSON_NULL && (type->type == SC_SPEC_TYPE_OPTION || type->type == SC_SPEC_TYPE_VAL))
         return true;
     /* stellar-cli takes a Result only as XDR-JSON, which is also the way to give its error. */
-    if (type->type == SC_SPEC_TYPE_RESULT && json->kind == JSON_OBJECT && parse_tagged(p, json, value))
+    bool is_result = type->type == SC_SPEC_TYPE_RESULT;
+    if (is_result && has_tag(json, SCV_ERROR) && parse_tagged(p, json, value))
         return true;
-    if (type->type == SC_SPEC_TYPE_RESULT && json->kind == JSON_NULL)
+    if (is_result && json->kind == JSON_NULL)
         return read_value(p, &type->result->ok_type, json, value);
     p->culprit = NULL;
     type = spec_unwrap(type);
@@ -339,9 +340,11 @@ static bool read_value(struct parser *p, const struct sc_spec_type_def *type, co
     if (type->type == SC_SPEC_TYPE_VAL)
         parsed = json->kind == JSON_OBJECT ? read_tagged(p, json, value) : parse_tagged(p, json, value);
     else if (!spec_value_type(type, &value->type))
-        parsed = parse_defined(p, type, json, value);
+        parsed = parse_defined(p, type, json, value) ||
+                 (is_result && json->kind == JSON_OBJECT && parse_tagged(p, json, value));
     else if (has_tag(json, value->type) && (value->type != SCV_MAP || is_tagged_map(p, json)))
-        parsed = read_tagged(p, json, value);
+        parsed =
+            read_tagged(p, json, value) && (type->type != SC_SPEC_TYPE_BYTES_N || value->bytes.len == type->bytes_n.n);
     else
         parsed = parse_built_in(p, type, json, value);
     return parsed || (!p->culprit && mismatch(p, type, json));

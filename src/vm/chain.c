@@ -1,8 +1,6 @@
 /* chain.c: has instructions take an operand from the accumulator, where that is sure to hold it. */
 #include "vm/ir.h"
 
-enum { NO_REGISTER = UINT32_MAX >> 1 };
-
 /* By form: how many operands, from the first, are registers that the accumulator may stand in for. */
 enum { FORM_N, FORM_I = 0, FORM_A = 0, FORM_AR = 0, FORM_RA = 0, FORM_AI = 0, FORM_AS = 0 };
 enum { FORM_R = 1, FORM_RI = 1, FORM_RS = 1, FORM_RR = 2 };

@@ -24,6 +24,8 @@ enum {
     IR_TO_BRANCH = IR_BRANCH_I64_EQ_RR - IR_BINARY_I64_EQ_RR,
 };
 
+enum { NO_REGISTER = UINT32_MAX >> 1 };
+
 struct ir_instruction {
     uint16_t op;
     bool is_target; /* of a branch */

@@ -1,6 +1,8 @@
 /* reader.c: the numbers, names and vectors of WASM's binary format. */
 #include "vm/reader.h"
 
+#include "base/text.h"
+
 enum { NAME_LIMIT = 100000 }; /* as the network's parser has it */
 
 uint8_t vm_reader_fail_at(struct vm_reader *reader, uint32_t offset, const char *problem) {
@@ -44,32 +46,11 @@ struct span vm_read_sized(struct vm_reader *reader) {
     return vm_read_bytes(reader, vm_read_u32(reader));
 }
 
-static bool is_utf8(struct span text) {
-    static const uint32_t least[] = {0, 0x80, 0x800, 0x10000};
-    for (size_t i = 0; i < text.len;) {
-        uint8_t lead = text.data[i++];
-        if (lead < 0x80)
-            continue;
-        size_t more = lead >= 0xf0 ? 3 : lead >= 0xe0 ? 2 : 1;
-        if (lead < 0xc0 || lead >= 0xf8 || more > text.len - i)
-            return false;
-        uint32_t point = lead & 0x3f >> more;
-        for (size_t end = i + more; i < end; i++) {
-            if ((text.data[i] & 0xc0) != 0x80)
-                return false;
-            point = point << 6 | (text.data[i] & 0x3f);
-        }
-        if (point < least[more] || point > 0x10ffff || (point >= 0xd800 && point <= 0xdfff))
-            return false;
-    }
-    return true;
-}
-
 struct span vm_read_name(struct vm_reader *reader) {
     struct span name = vm_read_sized(reader);
     if (name.len > NAME_LIMIT)
         name.len = vm_reader_fail(reader, "a name is too long");
-    if (!is_utf8(name))
+    if (!utf8_is_valid(name))
         name.len = vm_reader_fail(reader, "a name is not UTF-8");
     return name;
 }

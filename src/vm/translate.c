@@ -3,7 +3,7 @@
 #include "base/buf.h"
 #include "vm/ir.h"
 
-enum { NO_REGISTER = UINT32_MAX >> 1, NO_INSTRUCTION = -1 };
+enum { NO_INSTRUCTION = -1 };
 
 /* Only the top operands are left where they are, so that setting a local need not search a deep stack for it. */
 enum { LAZY_OPERANDS = 8 };

@@ -351,3 +351,12 @@ struct ledger_key ledger_key_of(const struct ledger_entry_data *data);
 struct ledger_key ledger_key_of_account(const struct hash *account_id);
 struct ledger_key ledger_key_of_code(const struct hash *wasm_hash);
 struct ledger_key ledger_key_of_instance(const struct hash *contract_id);
+
+/* The others are classic entries, which are read from disk and never expire. */
+static inline bool entry_has_ttl(enum ledger_entry_type type) {
+    return type == CONTRACT_DATA || type == CONTRACT_CODE;
+}
+
+static inline bool ledger_key_is_nonce(const struct ledger_key *key) {
+    return key->type == CONTRACT_DATA && key->contract_data.key.type == SCV_LEDGER_KEY_NONCE;
+}

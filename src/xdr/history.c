@@ -24,7 +24,7 @@ static const struct xdr_field value_cases[] = {
     CASE(3, "signed_ms", details, signed_ms_value),
     CASE(4, "empty_tx_set_ms", details, proposed_ms_value),
 };
-static const struct xdr_type value_ext = {UNION("kind of consensus value"), TABLE(value_cases)};
+static const struct xdr_type value_ext = {UNION("consensus value"), TABLE(value_cases)};
 
 #undef T
 #define T struct stellar_value
@@ -91,5 +91,5 @@ static const struct xdr_type meta_v4 = {BODY(operation_v4, soroban_v4)};
 
 #undef T
 #define T struct transaction_meta
-const struct xdr_type xdr_transaction_meta = {UNION("version of a transaction's meta"),
+const struct xdr_type xdr_transaction_meta = {UNION("transaction meta"),
                                               FIELDS(CASE(3, "v3", body, meta_v3), CASE(4, "v4", body, meta_v4))};

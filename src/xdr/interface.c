@@ -149,17 +149,3 @@ static const struct xdr_field entry_cases[] = {
     CASE(SC_SPEC_ENTRY_EVENT_V0, "event_v0", event_v0, event),
 };
 const struct xdr_type xdr_sc_spec_entry = {UNION("spec entry"), TABLE(entry_cases)};
-
-/* Metadata */
-
-#undef T
-#define T struct sc_env_meta_entry
-static const struct xdr_type interface_version = {STRUCT(MEMBER(protocol, xdr_u32), MEMBER(pre_release, xdr_u32))};
-const struct xdr_type xdr_sc_env_meta_entry = {
-    ONE_CASE("environment metadata", T, 0, "sc_env_meta_kind_interface_version", interface_version)};
-
-#undef T
-#define T struct sc_meta_entry
-static const struct xdr_type any_string = {STRING(0, UNBOUNDED)};
-static const struct xdr_type meta_v0 = {STRUCT(MEMBER(key, any_string), MEMBER(val, any_string))};
-const struct xdr_type xdr_sc_meta_entry = {ONE_CASE("metadata", T, 0, "sc_meta_v0", meta_v0)};

@@ -1,4 +1,4 @@
-/* interface.h: the XDR types in a contract's custom sections: its spec and its metadata.
+/* interface.h: the XDR types of a contract's spec.
  * See values.h for the conventions. */
 #pragma once
 
@@ -162,14 +162,4 @@ struct sc_spec_entry {
         struct sc_spec_udt_enum_v0 udt_enum_v0, udt_error_enum_v0;
         struct sc_spec_event_v0 event_v0;
     };
-};
-
-/* An entry of the section contractenvmetav0. */
-struct sc_env_meta_entry {
-    uint32_t protocol, pre_release;
-};
-
-/* An entry of the section contractmetav0. */
-struct sc_meta_entry {
-    struct span key, val;
 };

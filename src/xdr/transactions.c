@@ -230,19 +230,6 @@ const struct xdr_type xdr_transaction_envelope = {UNION("Soroban envelope"), TAB
 /* What is hashed */
 
 #undef T
-#define T struct tagged_transaction
-static const struct xdr_field tagged_cases[] = {
-    CASE(ENVELOPE_TYPE_TX, "tx", tx, xdr_transaction),
-    CASE(ENVELOPE_TYPE_TX_FEE_BUMP, "tx_fee_bump", fee_bump, fee_bump),
-};
-static const struct xdr_type tagged_transaction = {UNION("transaction"), TABLE(tagged_cases)};
-
-#undef T
-#define T struct transaction_signature_payload
-const struct xdr_type xdr_transaction_signature_payload = {
-    STRUCT(MEMBER(network_id, xdr_hash), MEMBER(tagged_transaction, tagged_transaction))};
-
-#undef T
 #define T struct hash_id_preimage_contract_id
 static const struct xdr_type contract_id_hash = {
     STRUCT(MEMBER(network_id, xdr_hash), MEMBER(contract_id_preimage, xdr_contract_id_preimage))};
@@ -268,8 +255,3 @@ static const struct xdr_field preimage_cases[] = {
          soroban_authorization_with_address, with_address_hash),
 };
 const struct xdr_type xdr_hash_id_preimage = {UNION("Soroban preimage"), TABLE(preimage_cases)};
-
-#undef T
-#define T struct invoke_host_function_success_pre_image
-const struct xdr_type xdr_invoke_host_function_success_pre_image = {
-    STRUCT(MEMBER(return_value, xdr_sc_val), MEMBER(events, ARRAY_OF(xdr_contract_event, UNBOUNDED)))};

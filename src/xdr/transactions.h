@@ -282,17 +282,6 @@ struct transaction_envelope {
 
 /* What is hashed */
 
-struct transaction_signature_payload {
-    struct hash network_id;
-    struct tagged_transaction {
-        enum envelope_type type;
-        union {
-            struct transaction tx;
-            struct fee_bump_transaction fee_bump;
-        };
-    } tagged_transaction;
-};
-
 struct hash_id_preimage_contract_id {
     struct hash network_id;
     struct contract_id_preimage contract_id_preimage;
@@ -320,9 +309,4 @@ struct hash_id_preimage {
         struct hash_id_preimage_soroban_authorization soroban_authorization;
         struct hash_id_preimage_soroban_authorization_with_address soroban_authorization_with_address;
     };
-};
-
-struct invoke_host_function_success_pre_image {
-    struct sc_val return_value;
-    XDR_ARRAY(struct contract_event) events;
 };

@@ -26,10 +26,9 @@ extern const struct xdr_type xdr_config_setting_id, xdr_config_setting_entry, xd
 
 extern const struct xdr_type xdr_contract_id_preimage, xdr_invoke_contract_args, xdr_host_function,
     xdr_soroban_authorized_invocation, xdr_soroban_authorization_entry, xdr_soroban_resources,
-    xdr_soroban_transaction_data, xdr_muxed_account, xdr_transaction, xdr_transaction_envelope,
-    xdr_transaction_signature_payload, xdr_hash_id_preimage, xdr_invoke_host_function_success_pre_image;
+    xdr_soroban_transaction_data, xdr_muxed_account, xdr_transaction, xdr_transaction_envelope, xdr_hash_id_preimage;
 
-extern const struct xdr_type xdr_sc_spec_type, xdr_sc_spec_entry, xdr_sc_env_meta_entry, xdr_sc_meta_entry;
+extern const struct xdr_type xdr_sc_spec_type, xdr_sc_spec_entry;
 
 /* The real host's limits. Depth is counted as stellar-xdr counts it: a level for every type, typedefs included. */
 enum { XDR_DEPTH_LIMIT = 500, XDR_LENGTH_LIMIT = 32 << 20 };

@@ -3,6 +3,7 @@
 import json
 import shlex
 
+from host_call import sized, xdr_string
 from support import ROOT, ProfilerTest
 
 TYPES = ROOT / "fixtures/wasm/types.wasm"
@@ -120,6 +121,14 @@ REFUSALS = [
 ]
 
 
+def echo(*spec):
+    """A contract whose `f` returns its argument. The spec is in XDR's words and strings."""
+    words = b"".join(xdr_string(item) if isinstance(item, str) else item.to_bytes(4, "big") for item in spec)
+    code = bytes.fromhex("0061736d01000000 01060160017e017e 03020100 07050101660000 0a0601040020000b")
+    sections = {b"contractenvmetav0": (30).to_bytes(8, "big") + bytes(4), b"contractspecv0": words}
+    return code + b"".join(b"\0" + sized(sized(name) + content) for name, content in sections.items())
+
+
 class ArgumentsTest(ProfilerTest):
     def call(self, words, status=0):
         return self.profile("--wasm", TYPES, "--", *shlex.split(words), status=status)
@@ -139,6 +148,23 @@ class ArgumentsTest(ProfilerTest):
         for words, message in REFUSALS:
             with self.subTest(words[:100]):
                 self.assertIn(message, self.refusal("--wasm", TYPES, "--", *shlex.split(words)))
+
+    def test_xdr_json_is_held_to_a_fixed_length(self):
+        call = "-w", TYPES, "--", "blobs", "--any", "00"
+        self.assertIn("BytesN<4>", self.refusal(*call, "--four", '{"bytes":"00"}'))
+
+    def test_a_struct_in_a_result_is_not_taken_for_xdr_json(self):
+        lock = 1, "", "", "Lock", 1, "", "duration", 6  # struct Lock { duration: u64 }
+        function = 0, "", "f", 1, "", "value", 1001, 2000, "Lock", 4, 0  # fn f(value: Result<Lock, u32>)
+        call = "-w", self.write("echo.wasm", echo(*lock, *function)), "--", "f", "--value", '{"duration":5}'
+        self.assertEqual(self.profile(*call)["result"], {"duration": 5})
+
+    def test_a_result_with_keys_inside_keys_stays_small(self):
+        value = {"string": "x"}
+        for _ in range(40):
+            value = {"map": [{"key": value, "val": "void"}]}
+        profile = self.profile("-w", self.write("echo.wasm", echo()), "--", "f", "--arg0", json.dumps(value))
+        self.assertLess(len(json.dumps(profile["result"])), 20_000)
 
     def test_a_string_takes_any_text(self):
         for text in ("123", "true", "", " a ", '"', "{", "a\\n"):

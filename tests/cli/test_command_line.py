@@ -200,6 +200,8 @@ class OutputTest(CallTest):
             (*call, "-o", "./code.wasm", *arguments),
             (*call, "-o", "number", *arguments),
             (*call, "--state-out", "code.wasm", *arguments),
+            (*call, "--state", "state.json", "--state-out", "state.json", "-o", "code.wasm", *arguments),
+            ("explain", self.write("report", "[]"), "--wasm", "code.wasm", "-o", "code.wasm"),
             ("run", "s", "-o", "state.json"),
             ("run", "s", "-o", "code.wasm"),
             ("check", "s", "--update", "-o", "s.baseline"),
@@ -269,6 +271,9 @@ class TerminalTest(CallTest):
         process.send_signal(signal.SIGINT)
         self.assertEqual(process.wait(), -signal.SIGINT)
         self.assertEqual((self.folder / "a.json").read_text(), "old")
+
+    def test_a_misspelt_option_does_not_show_its_value(self):
+        self.assertNotIn("SECRET", self.refusal("-rpc-header=X-Key: SECRET"))
 
     def test_a_word_cannot_drive_the_terminal(self):
         self.assertNotIn("\033", self.refusal("--wasm", "\033[2J\n.wasm", "--fn", "f"))

@@ -91,6 +91,17 @@ class Profile(ProfilerTest):
         self.assertGreater(longer.count(";"), write.count(";"))
         self.assertEqual(every[longer], own[write])
 
+    def test_a_function_keeps_its_lines_though_it_is_named_like_a_macros(self):
+        wasm = (ROOT / "fixtures/wasm/dummy_contract.wasm").read_bytes()
+        renamed = wasm.replace(b"14dummy_contract9fibonacci", b"14dummy_c_Client9fibonacci")
+        self.assertNotEqual(wasm, renamed)
+        calls = [
+            ("-w", self.write(f"{n}.wasm", code), "--", "fibonacci", "--n", 12)
+            for n, code in enumerate((wasm, renamed))
+        ]
+        before, after = ({line["line"] for line in self.profile(*call)["lines"]} for call in calls)
+        self.assertGreater(len(before & after), 4)
+
     def test_an_event_is_on_the_line_that_published_it(self):
         profile = self.profile("run", ROOT / "fixtures/vault.scenario", "--only", "deposit")
         source = (ROOT / "fixtures/vault/src/lib.rs").read_text().splitlines()

@@ -155,6 +155,11 @@ class MistakeTest(CallTest):
             self.play(VAULT_SET_UP + f"measure m vault deposit --expect-error {error} -- --from bob --amount 5")
         self.play(VAULT_SET_UP + "measure m vault deposit --expect-error NoPrice -- --from bob --amount 5", status=1)
 
+    def test_a_mistake_after_a_failed_step_is_still_a_mistake(self):
+        failed = DEPLOY + "measure m dummy divide -- --a 1 --b 0\n"
+        self.assertIn("cannot write", self.play_refusal(failed, "--state-out", "no/state.json"))
+        self.assertIn("negat", self.refusal("check", self.write("test.scenario", failed + "call dummy negat")))
+
     def test_a_shortened_address_is_no_name(self):
         self.assertIn("shortened address", self.play_refusal("asset a\ncall a balance -- --id GAYV..XKQM"))
 

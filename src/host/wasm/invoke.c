@@ -183,8 +183,6 @@ val wasm_invoke(struct host *h, bool if_exported) {
     check_signature(h, type, name);
 
     call.function = export->index;
-    h->trace->fuel_cpu = h->budget.models[COST_WASM_INSN_EXEC].cpu.constant;
-    h->trace->fuel_mem = h->budget.models[COST_WASM_INSN_EXEC].memory.constant;
     run_to_end(h, instance, &call);
     if (type->results.data[0] != VM_TYPE_I64 || !val_is_well_formed(call.result))
         host_raise(h, SCE_VALUE, SCEC_UNEXPECTED_TYPE, "what %.*s returned is not a value", SPAN_ARGS(name));

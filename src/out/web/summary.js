@@ -35,7 +35,7 @@ function failureStack({ stack }, source) {
 /** @param {Profile} profile @param {Labels} labels @param {SourceDrawer} source */
 export function outcome(profile, labels, source) {
   const excesses = profile.limits_exceeded.map((excess) => {
-    const least = excess.used > profile.resources[excess.resource] ? "at least " : "";
+    const least = profile.ok ? "" : "at least ";
     const use = `${labels.resource_labels[excess.resource]}, ${least}${count(excess.used)} of ${count(excess.limit)} `;
     return html("p", {}, html("b", { class: "badge bad" }, "Over a network limit"), use, source.link(excess));
   });

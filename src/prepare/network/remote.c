@@ -88,7 +88,7 @@ void remote_put(struct remote *remote, const struct ledger_key *key, struct remo
         return;
     }
     uint64_t now = MAX(ledger->info.sequence_number, 1), longest = now + MAX(ledger->info.max_entry_ttl, 1) - 1;
-    if (!item.has_ttl && (key->type == CONTRACT_DATA || key->type == CONTRACT_CODE))
+    if (!item.has_ttl && entry_has_ttl(key->type))
         assume(ledger->arena, &remote->assumptions, "The TTL of %s is not known. It is taken to be the longest.",
                describe_key(ledger->arena, key));
     uint64_t live_until = item.has_ttl ? MAX(item.live_until, now - 1) : UINT32_MAX;

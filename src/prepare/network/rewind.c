@@ -61,12 +61,11 @@ static void rewind_entry(struct past *past, const struct ledger_key *key, bool i
                          struct arena *arena) {
     bool existed = false;
     const struct ledger_entry_change *record = record_of(past, key, &existed);
-    bool is_nonce = key->type == CONTRACT_DATA && key->contract_data.key.type == SCV_LEDGER_KEY_NONCE;
     if (record)
         item->entry = existed ? &record->entry : NULL;
     else if (!is_given && item->entry && item->entry->last_modified_ledger_seq >= past->sequence)
         LIST_PUSH(arena, &past->changed, *key);
-    else if (!is_given && !item->entry && !is_nonce)
+    else if (!is_given && !item->entry && !ledger_key_is_nonce(key))
         LIST_PUSH(arena, &past->absent, *key);
 
     /* With no record of its TTL, the operation did not extend the entry, and nor will we if the TTL is longer now. One

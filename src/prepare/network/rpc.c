@@ -77,7 +77,9 @@ const struct json *rpc_call(struct http *http, const char *method, const char *p
             return NULL;
         }
         long pause = MAX(FIRST_PAUSE_MS << (tries - 1), (long)retry_after * 1000);
-        nanosleep(&(struct timespec){pause / 1000, pause % 1000 * 1000000}, NULL);
+        struct timespec left = {pause / 1000, pause % 1000 * 1000000};
+        while (nanosleep(&left, &left) != 0) /* the line of progress interrupts it */
+            continue;
     }
 }
 
