@@ -22,6 +22,7 @@ void expect(bool holds, const char *property);
 const char *fuzz_file(const char *name, struct span content);
 struct span fuzz_load(struct arena *arena, const char *name);
 
-/* Runs the profiler's command line. The words end with null. */
+/* Runs the profiler's command line. The words end with null. Name no file as an output: a process writes a file only
+ * once, so every later input would be refused. */
 void fuzz_command(struct arena *arena, const char *const *words);
 #define COMMAND_LINE(...) ((const char *const[]){__VA_ARGS__, NULL})

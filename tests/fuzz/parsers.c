@@ -145,7 +145,7 @@ void fuzz_spec(struct attempt attempt) {
 }
 
 static void read_baseline(struct attempt attempt) {
-    static const char *const formats[] = {"text", "json", "markdown", "junit", "svg", "html"};
+    static const char *const formats[] = {"text", "json", "markdown", "junit"};
     struct arena *arena = attempt.arena;
     struct baseline baseline = {0}, again = {0};
     struct error error;
@@ -161,8 +161,9 @@ static void read_baseline(struct attempt attempt) {
 }
 
 static void read_profile(struct attempt attempt) {
-    fuzz_command(attempt.arena, COMMAND_LINE("compare", "small.json", fuzz_file("input", attempt.bytes), "-o",
-                                             "out.svg", "-o", "out.html", "-o", "out.json"));
+    static const char *const formats[] = {"text", "json", "markdown", "svg", "html"};
+    fuzz_command(attempt.arena, COMMAND_LINE("compare", "small.json", fuzz_file("input", attempt.bytes), "-o-",
+                                             "--format", formats[attempt.bytes.len % COUNT_OF(formats)]));
 }
 
 static void read_budget_report(struct attempt attempt) {

@@ -54,7 +54,7 @@ void fuzz_transaction(struct attempt attempt) {
     fuzz_command(attempt.arena,
                  COMMAND_LINE("--tx", fuzz_file("input", span_slice(attempt.bytes, 0, attempt.bytes.len - state.len)),
                               "--state", fuzz_file("state", state), CEILING, "-o-", "--format", format_for(attempt),
-                              attempt.choice % 2 ? "--resimulate" : "--state-out=out.json"));
+                              attempt.choice % 2 ? "--resimulate" : "--state-out=/dev/null"));
 }
 
 /* A signer is a program, which the fuzzer must not choose. And a scenario has a right to a million steps. */
