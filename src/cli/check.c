@@ -157,7 +157,7 @@ static const char *update_command(const struct options *options, struct arena *a
         for (size_t i = 0; (is_repeated || id == OPTION_ONLY) && i < options->values[id].len; i++) {
             buf_printf(&command, " --%s", option_table[id].name);
             const char *value = options->values[id].items[i];
-            if (id == OPTION_SIGNER) /* as may its command */
+            if (id == OPTION_SIGNER) /* its command may be secret too */
                 value = arena_printf(arena, "%.*s=...", (int)strcspn(value, "="), value);
             put_shell_word(&command, value);
         }
@@ -176,8 +176,8 @@ static bool judge(struct check *check, struct job *job, struct error *error) {
     bool ended = job_run(check->bench, job, error);
     progress_clear();
     if (!ended) { /* a step that fails the check may be why, and then the report is still wanted */
-        if (!check->bench->stopped_by_call ||
-            !(verdict->counts[STATUS_FAILED] || (verdict->any_breached && !verdict->updating)))
+        bool has_fault = verdict->counts[STATUS_FAILED] || (verdict->any_breached && !verdict->updating);
+        if (!check->bench->stopped_by_call || !has_fault)
             return false;
         console_error("the later steps did not run: %s", error->message);
         LIST_PUSH(check->arena, &verdict->notes,

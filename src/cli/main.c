@@ -8,12 +8,6 @@
 #include <signal.h>
 #include <stdio.h>
 
-static int (*const commands[COMMAND_COUNT])(const struct options *) = {
-#define COMMAND(id, name, ...) command_##name,
-#include "cli/commands.def"
-#undef COMMAND
-};
-
 static bool generate(struct buf *out, const char *name) {
     static const struct {
         const char *name;
@@ -42,7 +36,7 @@ static int dispatch(const struct options *options, bool has_words) {
     else if (option_value(options, OPTION_HELP) || !has_words)
         help_put_short(&text);
     else if (!wanted)
-        return commands[options->command](options);
+        return command_table[options->command].run(options);
 
     struct error error;
     int status = has_words ? EXIT_DONE : EXIT_BAD_INPUT;

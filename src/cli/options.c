@@ -4,7 +4,7 @@
 #include "base/suggest.h"
 
 const struct command_info command_table[COMMAND_COUNT] = {
-#define COMMAND(id, name, ...) {#name, __VA_ARGS__},
+#define COMMAND(id, name, ...) {#name, command_##name, __VA_ARGS__},
 #include "cli/commands.def"
 #undef COMMAND
 };

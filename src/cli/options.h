@@ -31,8 +31,11 @@ enum option_id {
 
 enum { RAW_WORDS = -1 };
 
+struct options;
+
 struct command_info {
     const char *name;
+    int (*run)(const struct options *options);
     int operands;
     const char *synopsis, *help;
 };

@@ -26,12 +26,6 @@ static const struct {
     {"scenario", fuzz_scenario},
 };
 
-static int (*const commands[COMMAND_COUNT])(const struct options *) = {
-#define COMMAND(id, name, ...) command_##name,
-#include "cli/commands.def"
-#undef COMMAND
-};
-
 void expect(bool holds, const char *property) {
     if (!holds) {
         __sanitizer_report_error_summary(property); /* stderr is closed */
@@ -56,7 +50,7 @@ void fuzz_command(struct arena *arena, const char *const *words) {
     struct options options;
     struct error error;
     expect(options_parse(&options, arena, (char *const *)words, &error), error.message);
-    commands[options.command](&options);
+    command_table[options.command].run(&options);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
