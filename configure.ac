@@ -1,6 +1,7 @@
 AC_PREREQ([2.69])
 AC_INIT([soroban-cost-profiler], [0.1.0])
 AC_CONFIG_SRCDIR([src/cli/main.c])
+m4_syscmd([./list-sources])
 AC_CONFIG_AUX_DIR([build-aux])
 AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar -Wall])
 AM_SILENT_RULES([yes])

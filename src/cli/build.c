@@ -1,13 +1,13 @@
 /* build.c: the `build` subcommand. It compiles each contract of a Cargo workspace as `stellar contract build` does, but
- * with DWARF and in a target folder of its own, and keeps the results as twins (dwarf/offers.h). */
+ * with DWARF and in a target folder of its own, and keeps the results as twins (symbols/offers.h). */
 #include "base/file.h"
 #include "base/json.h"
 #include "base/suggest.h"
 #include "cli/console.h"
 #include "cli/help.h"
 #include "cli/outputs.h"
-#include "dwarf/offers.h"
-#include "prepare/program.h"
+#include "shell/program.h"
+#include "symbols/offers.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -4,9 +4,9 @@
 #include "base/encoding.h"
 #include "base/file.h"
 #include "cli/console.h"
-#include "dwarf/symbols.h"
 #include "prepare/settings.h"
 #include "prepare/snapshot.h"
+#include "symbols/symbols.h"
 #include "vm/module.h"
 
 #include <strings.h>

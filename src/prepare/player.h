@@ -3,7 +3,7 @@
 
 #include "prepare/play.h"
 #include "prepare/signer.h"
-#include "prepare/variables.h"
+#include "shell/variables.h"
 
 struct player {
     struct play *play;

@@ -2,7 +2,7 @@
  * they were typed, for play.h to expand each time that it reaches them. */
 #pragma once
 
-#include "prepare/words.h"
+#include "shell/words.h"
 
 enum { SCENARIO_MAX_SIZE = 16 << 20, SCENARIO_MAX_NESTING = 16 };
 

@@ -6,7 +6,7 @@
 #include "crypto/ed25519.h"
 #include "prepare/interface.h"
 #include "prepare/names.h"
-#include "prepare/program.h"
+#include "shell/program.h"
 
 bool signer_put_field(struct world *world, struct custom_signer *signer, struct span account, struct span field,
                       struct buf *out, struct error *error) {

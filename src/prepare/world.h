@@ -4,7 +4,7 @@
 
 #include "host/host.h"
 #include "prepare/ledger.h"
-#include "prepare/words.h"
+#include "shell/words.h"
 
 struct run;
 

@@ -1,9 +1,9 @@
 /* profile.c: builds a profile step by step, and reads the user's source for it. */
 #include "base/file.h"
 #include "base/text.h"
-#include "dwarf/symbols.h"
 #include "profile/builder.h"
 #include "profile/figures.h"
+#include "symbols/symbols.h"
 
 enum { SOURCE_SIZE_LIMIT = 4 << 20 };
 

@@ -1,8 +1,8 @@
 /* routine.h: the source of the WASM functions that ran, looked up once however many nodes of the trace share it. */
 #pragma once
 
-#include "dwarf/symbols.h"
 #include "profile/tables.h"
+#include "symbols/symbols.h"
 #include "trace/code.h"
 
 struct module {

@@ -5,10 +5,10 @@
  * Only the envelope and the ledger are at hand before the clock starts. Each run decodes, validates and translates its
  * modules anew, names what ran, and builds the profile's tables. */
 #include "base/file.h"
-#include "dwarf/symbols.h"
 #include "prepare/envelope.h"
 #include "prepare/snapshot.h"
 #include "profile/profile.h"
+#include "symbols/symbols.h"
 
 #include <stdio.h>
 #include <stdlib.h>

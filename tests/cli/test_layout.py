@@ -36,7 +36,3 @@ class LayoutTest(unittest.TestCase):
     def test_files_open_with_their_name_and_job(self):
         unnamed = [path for path in SOURCES if not path.read_text(encoding="utf-8").startswith(f"/* {path.name}: ")]
         self.assertEqual(unnamed, [])
-
-    def test_the_makefile_lists_every_file(self):
-        listed = (ROOT / "Makefile.am").read_text(encoding="utf-8").split()
-        self.assertEqual([path for path in SOURCES if str(path.relative_to(ROOT)) not in listed], [])

@@ -1,11 +1,11 @@
 /* code.c: the targets that read a module: the interpreter, its DWARF, and its alignment with a twin. */
 #include "fuzz.h"
 
+#include "align/align.h"
 #include "base/text.h"
-#include "dwarf/align.h"
 #include "dwarf/demangle.h"
-#include "dwarf/symbols.h"
 #include "host/wasm/policy.h"
+#include "symbols/symbols.h"
 
 /* The host's budget would refuse much more than these. */
 enum { FUEL = 20000, MOST_PAGES = 64, MOST_TABLE_ENTRIES = 10000, MOST_CALLS = 40 };

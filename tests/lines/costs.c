@@ -5,11 +5,11 @@
  * Each row is a node of a trace: its number, its parent's, its kind, the offset of the call in its parent, its calls
  * and its own CPU. A WASM node adds its module's hash, the twin's function that it is taken for, and OFFSET:CPU for
  * each instruction that was paid for. Before each trace comes an empty line. It fails if a twin is doubted. */
+#include "align/align.h"
 #include "base/file.h"
-#include "dwarf/align.h"
-#include "dwarf/symbols.h"
 #include "host/host.h"
 #include "prepare/play.h"
+#include "symbols/symbols.h"
 #include "trace/code.h"
 
 #include <inttypes.h>

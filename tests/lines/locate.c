@@ -5,9 +5,9 @@
  *     locate views DEPLOYED TWIN    each instruction of each view: the view's number, its twin function, its offset,
  *                                   its offset in the twin, and those of the inlined calls around it, innermost first
  *     locate time DEPLOYED TWIN     the least time of many alignments in milliseconds, then the doubts */
+#include "align/align.h"
 #include "base/file.h"
-#include "dwarf/align.h"
-#include "dwarf/symbols.h"
+#include "symbols/symbols.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* audit.h: what must hold of any run, and the real host cannot judge. Each check gives a fault in words, or null. */
 #pragma once
 
-#include "dwarf/symbols.h"
 #include "host/host.h"
+#include "symbols/symbols.h"
 
 /* A run that failed has changed nothing. */
 const char *audit_rollback(const struct host_result *result);

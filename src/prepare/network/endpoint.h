@@ -1,7 +1,7 @@
 /* endpoint.h: which RPC server to ask, and how. Its headers and the path of its URL may be secrets. */
 #pragma once
 
-#include "prepare/words.h"
+#include "shell/words.h"
 
 enum { ENDPOINT_TIMEOUT = 30, ENDPOINT_MAX_TIMEOUT = 3600 };
 

@@ -1,9 +1,9 @@
 /* align.c: works through the pairs of functions, and settles for each which of the twin's callees were inlined. */
-#include "dwarf/align.h"
+#include "align/align.h"
 
+#include "align/inlining.h"
+#include "align/match.h"
 #include "base/intern.h"
-#include "dwarf/inlining.h"
-#include "dwarf/match.h"
 
 enum { MAX_REVISIONS = 6, MAX_SHRINKING = 3, LEAST_EXCESS = 5, DEPLOYED_WEIGHT = 3 };
 

@@ -1,7 +1,7 @@
 /* doubt.h: the evidence that a twin was built from other source than the deployed code. */
 #pragma once
 
-#include "dwarf/sequence.h"
+#include "align/sequence.h"
 
 struct doubts {
     size_t landmarks, unmatched; /* of the deployed code */

@@ -4,7 +4,7 @@
  * of several that are alike, so a deployed function may have several twins, and the call that reached it says which. */
 #pragma once
 
-#include "dwarf/doubt.h"
+#include "align/doubt.h"
 
 /* A twin's call whose callee wasm-opt put in its place. */
 struct inlining {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/intern.h"
-#include "dwarf/sources.h"
+#include "symbols/sources.h"
 #include "vm/module.h"
 
 /* Inside Cargo's target folder. `build` keeps its twins here, each as NAME.debug.wasm. */

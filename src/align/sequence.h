@@ -1,7 +1,7 @@
 /* sequence.h: pairs the landmarks of two flows so that both keep their order, as a diff pairs lines. */
 #pragma once
 
-#include "dwarf/flow.h"
+#include "align/flow.h"
 
 /* A deployed function and its twin, whose nodes are being given partners. */
 struct pairing {

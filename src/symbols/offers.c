@@ -1,5 +1,5 @@
 /* offers.c: finds and reads debug builds. */
-#include "dwarf/offers.h"
+#include "symbols/offers.h"
 
 #include "base/file.h"
 

@@ -1,6 +1,6 @@
 /* match.c: order pairs most landmarks. wasm-opt also moves a computation to where its result is used, so each pair
  * then passes its verdict down to its operands, which outweighs what their order said. */
-#include "dwarf/match.h"
+#include "align/match.h"
 
 #include "base/intern.h"
 

@@ -3,7 +3,7 @@
  *
  * Pairs can be wrong, so a difference counts only if the function as a whole has more of the one and less of the
  * other than its twin. */
-#include "dwarf/doubt.h"
+#include "align/doubt.h"
 
 #include "base/intern.h"
 

@@ -1,7 +1,7 @@
 /* words.c: finds where words end, then takes their quotes off and fills in their variables. */
-#include "prepare/words.h"
+#include "shell/words.h"
 
-#include "prepare/arithmetic.h"
+#include "shell/arithmetic.h"
 
 #include <ctype.h>
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 /* sequence.c: cuts the two sequences at landmarks whose deepest hash is unique in both, as patience diff does, and
  * gives each piece its best-scoring alignment. The pieces are short, so the whole takes about linear time. */
-#include "dwarf/sequence.h"
+#include "align/sequence.h"
 
 /* In cells of the table of scores. */
 enum { SMALL_AREA = 32 * 32, MAX_AREA = 256 * 256 };

@@ -1,8 +1,8 @@
 /* twin.h: picks, among the builds on offer, the one that describes a module, and says why it refused the others. */
 #pragma once
 
-#include "dwarf/align.h"
-#include "dwarf/offers.h"
+#include "align/align.h"
+#include "symbols/offers.h"
 
 struct refusal {
     const struct offer *offer;

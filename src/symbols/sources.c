@@ -1,5 +1,5 @@
 /* sources.c: names and sorts files by the shape of their paths, and tells macros' code by its functions' names. */
-#include "dwarf/sources.h"
+#include "symbols/sources.h"
 
 #include "base/text.h"
 #include "dwarf/demangle.h"

@@ -1,5 +1,5 @@
 /* describe.c: the name section, then exports, then the host calls that tell most about a function. */
-#include "dwarf/describe.h"
+#include "symbols/describe.h"
 
 #include "host/fn/functions.h"
 #include "vm/instruction.h"

@@ -1,5 +1,5 @@
 /* program.c: fork, exec and two pipes. */
-#include "prepare/program.h"
+#include "shell/program.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,9 +1,9 @@
 /* symbols.c: joins a module to its twin, and builds each location from the twin's DWARF or from names alone. */
-#include "dwarf/symbols.h"
+#include "symbols/symbols.h"
 
 #include "base/text.h"
-#include "dwarf/describe.h"
-#include "dwarf/twin.h"
+#include "symbols/describe.h"
+#include "symbols/twin.h"
 
 #include <stdlib.h>
 

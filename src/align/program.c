@@ -1,5 +1,5 @@
 /* program.c: the keys of instructions, and the sketch of each function. */
-#include "dwarf/program.h"
+#include "align/program.h"
 
 enum { MAX_CALL_DEPTH = 200 };
 

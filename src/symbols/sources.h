@@ -5,7 +5,7 @@
 #include "base/buf.h"
 #include "base/intern.h"
 #include "dwarf/reader.h"
-#include "dwarf/symbols.h"
+#include "symbols/symbols.h"
 
 #include <time.h>
 

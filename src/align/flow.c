@@ -1,6 +1,6 @@
 /* flow.c: builds a flow by running the function's stack on nodes instead of values. A local holds whatever was last
  * put in it in the order of the text, which is not always so at run time, but errs alike in both builds. */
-#include "dwarf/flow.h"
+#include "align/flow.h"
 
 enum { MAX_INLINE_DEPTH = 32, TRACKED_LOCALS = 256 };
 

@@ -1,9 +1,9 @@
 /* inlining.c: plays wasm-opt's passes over whole functions on the call graph alone. Merging takes callers away, which
  * lets more be inlined, which makes more functions alike, so the order of those passes decides the outcome. */
-#include "dwarf/inlining.h"
+#include "align/inlining.h"
 
+#include "align/program.h"
 #include "base/intern.h"
-#include "dwarf/program.h"
 
 /* At -Oz, a function is inlined if it has one reference or is tiny. Sizes are in instructions. */
 enum { TINY = 2, WORTH_MERGING = 12 };

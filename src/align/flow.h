@@ -2,7 +2,7 @@
  * after their calls, and each linked to the instructions that gave it its operands. */
 #pragma once
 
-#include "dwarf/program.h"
+#include "align/program.h"
 
 #define NO_NODE UINT32_MAX
 

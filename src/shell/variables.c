@@ -1,5 +1,5 @@
 /* variables.c: names to text. */
-#include "prepare/variables.h"
+#include "shell/variables.h"
 
 #include "base/suggest.h"
 

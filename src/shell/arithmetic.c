@@ -1,5 +1,5 @@
 /* arithmetic.c: a recursive-descent evaluator. */
-#include "prepare/arithmetic.h"
+#include "shell/arithmetic.h"
 
 #include <ctype.h>
 

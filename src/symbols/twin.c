@@ -1,6 +1,6 @@
 /* twin.c: a build with the same code needs no more. One with the same exports and data is aligned, and is the twin if
  * that leaves little unexplained. */
-#include "dwarf/twin.h"
+#include "symbols/twin.h"
 
 #include "base/text.h"
 

@@ -1,7 +1,7 @@
 /* match.h: finds, for each instruction of a deployed function, the instruction of its twin that it came from. */
 #pragma once
 
-#include "dwarf/sequence.h"
+#include "align/sequence.h"
 
 /* Gives partners to the landmarks. */
 void match_landmarks(struct pairing *pairing);
