@@ -8,11 +8,12 @@
 
 #include <ctype.h>
 
-enum { KEY_WIDTH = 80, SHOWN_LETTERS = 4, SHOWN_BYTES = 4 };
+enum { KEY_WIDTH = 80, FULL_KEY_WIDTH = 400, SHOWN_LETTERS = 4, SHOWN_BYTES = 4 };
 
 struct line {
     struct buf text;
     size_t width;
+    bool in_full; /* addresses and bytes are not shortened */
 };
 
 static void put_value(struct line *line, const struct sc_val *value);
@@ -32,18 +33,22 @@ static void put_text(struct line *line, struct span text) {
     text_put_cut(&line->text, text, MAX(line->width - MIN(line->width, line->text.len), SCSYMBOL_LIMIT));
 }
 
-static void put_address(struct buf *out, struct sc_address address) {
+static void put_address(struct line *line, struct sc_address address) {
     struct strkey key = strkey_of_address(&address);
-    buf_printf(out, "%.*s..%s", SHOWN_LETTERS, key.text, key.text + strlen(key.text) - SHOWN_LETTERS);
+    if (line->in_full)
+        buf_put_text(&line->text, key.text);
+    else
+        buf_printf(&line->text, "%.*s..%s", SHOWN_LETTERS, key.text, key.text + strlen(key.text) - SHOWN_LETTERS);
 }
 
-static void put_account(struct buf *out, const struct hash *account_id) {
-    put_address(out, (struct sc_address){SC_ADDRESS_TYPE_ACCOUNT, .account_id = *account_id});
+static void put_account(struct line *line, const struct hash *account_id) {
+    put_address(line, (struct sc_address){SC_ADDRESS_TYPE_ACCOUNT, .account_id = *account_id});
 }
 
-static void put_bytes(struct buf *out, struct span bytes) {
+static void put_bytes(struct line *line, struct span bytes) {
+    struct buf *out = &line->text;
     buf_put_text(out, "0x");
-    if (bytes.len > (size_t)3 * SHOWN_BYTES) {
+    if (bytes.len > (line->in_full ? line->width / 2 : (size_t)3 * SHOWN_BYTES)) {
         hex_encode(out, span_slice(bytes, 0, SHOWN_BYTES));
         buf_put_text(out, "..");
         bytes = span_slice(bytes, bytes.len - SHOWN_BYTES, bytes.len);
@@ -106,7 +111,7 @@ static void put_value(struct line *line, const struct sc_val *value) {
     case SCV_BOOL: buf_put_text(out, value->b ? "true" : "false"); break;
     case SCV_VOID: buf_put_text(out, "()"); break;
     case SCV_ERROR: put_error(out, value->error); break;
-    case SCV_BYTES: put_bytes(out, value->bytes); break;
+    case SCV_BYTES: put_bytes(line, value->bytes); break;
     case SCV_SYMBOL: put_text(line, value->sym); break;
     case SCV_STRING:
     case SCV_EXECUTABLE_TAG:
@@ -116,7 +121,7 @@ static void put_value(struct line *line, const struct sc_val *value) {
         break;
     case SCV_VEC: put_vec(line, value->vec ? *value->vec : (struct sc_vec){0}); break;
     case SCV_MAP: put_map(line, value->map); break;
-    case SCV_ADDRESS: put_address(out, value->address); break;
+    case SCV_ADDRESS: put_address(line, value->address); break;
     case SCV_CONTRACT_INSTANCE:
     case SCV_LEDGER_KEY_CONTRACT_INSTANCE: buf_put_text(out, "instance"); break;
     case SCV_LEDGER_KEY_NONCE: buf_printf(out, "nonce %lld", (long long)value->nonce_key.nonce); break;
@@ -141,7 +146,7 @@ static void put_data_key(struct line *line, const struct ledger_key_contract_dat
         buf_printf(&line->text, "%s ", xdr_enum_name(&xdr_contract_data_durability, data->durability));
     put_value(line, &data->key);
     buf_put_text(&line->text, " of ");
-    put_address(&line->text, data->contract);
+    put_address(line, data->contract);
 }
 
 static void put_trust_line(struct line *line, const struct ledger_key_trust_line *key) {
@@ -151,25 +156,32 @@ static void put_trust_line(struct line *line, const struct ledger_key_trust_line
                                                                     : 0;
     put_text(line, span_make(code, strnlen(code, size)));
     buf_put_text(&line->text, size ? " trust line of " : "trust line of ");
-    put_account(&line->text, &key->account_id);
+    put_account(line, &key->account_id);
 }
 
-const char *describe_key(struct arena *arena, const struct ledger_key *key) {
-    struct line line = {.width = KEY_WIDTH};
+static const char *key_text(struct arena *arena, const struct ledger_key *key, struct line line) {
     switch (key->type) {
     case CONTRACT_DATA: put_data_key(&line, &key->contract_data); break;
     case TRUSTLINE: put_trust_line(&line, &key->trust_line); break;
     case CONTRACT_CODE:
         buf_put_text(&line.text, "code ");
-        hex_encode(&line.text, span_make(&key->contract_code.hash, SHOWN_BYTES));
+        hex_encode(&line.text, span_make(&key->contract_code.hash, line.in_full ? sizeof(struct hash) : SHOWN_BYTES));
         break;
     case ACCOUNT:
         buf_put_text(&line.text, "account ");
-        put_account(&line.text, &key->account.account_id);
+        put_account(&line, &key->account.account_id);
         break;
     default: xdr_to_json(&xdr_ledger_key, key, &(struct json_writer){.out = &line.text}); break;
     }
     return finish(&line, arena);
+}
+
+const char *describe_key(struct arena *arena, const struct ledger_key *key) {
+    return key_text(arena, key, (struct line){.width = KEY_WIDTH});
+}
+
+const char *describe_key_in_full(struct arena *arena, const struct ledger_key *key) {
+    return key_text(arena, key, (struct line){.width = FULL_KEY_WIDTH, .in_full = true});
 }
 
 /* Events */

@@ -9,6 +9,9 @@ const char *describe_value(struct arena *arena, const struct sc_val *value, size
 /* persistent Balance(GA5Z..KZVN) of CAS3..OWMA; instance of CAS3..OWMA; code e3b0c442; account GA5Z..KZVN. */
 const char *describe_key(struct arena *arena, const struct ledger_key *key);
 
+/* The same with whole addresses and hashes, for any message that the user must act on. */
+const char *describe_key_in_full(struct arena *arena, const struct ledger_key *key);
+
 /* Error(Contract, #7), Error(Budget, ExceededLimit). */
 const char *describe_error(struct arena *arena, struct sc_error error);
 
