@@ -87,7 +87,9 @@ void budget_charge_fuel(struct host *h, uint64_t fuel) {
 void budget_refund(struct host *h, uint64_t memory) {
     struct budget *budget = &h->budget;
     budget->peak_memory = MAX(budget->peak_memory, budget->memory);
-    budget->memory -= MIN(memory, budget->memory);
+    memory = MIN(memory, budget->memory);
+    budget->memory -= memory;
+    budget->refunded += memory;
 }
 
 void charge_alloc(struct host *h, uint64_t size) {

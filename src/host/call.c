@@ -3,6 +3,8 @@
 
 #include "host/asset/asset.h"
 #include "host/contract.h"
+#include "host/journal.h"
+#include "host/mock.h"
 #include "host/symbol.h"
 #include "host/wasm/wasm.h"
 
@@ -10,13 +12,18 @@ struct call {
     struct frame frame;
     unsigned flags;
     val result;
+    bool is_asset;
 };
 
-/* A validator's cache has the code that was live when the ledger began, and not what was uploaded or restored since. */
+/* A validator's cache has the code that was live when the ledger began, and not what was uploaded or restored since.
+ * Null for a mock. */
 static struct wasm_instance *instantiate(struct host *h, const struct hash *wasm_hash) {
     charge_copy(h, SIZE_HASH);
     struct storage_key key = contract_code_key(h, wasm_hash);
-    const struct ledger_entry *cached = storage_has(h, &key) ? storage_live_at_start(&key) : NULL;
+    bool exists = storage_has(h, &key);
+    if (exists && h->input->mock && !storage_peek(&key).entry->data.contract_code.code.len)
+        return NULL;
+    const struct ledger_entry *cached = exists ? storage_live_at_start(&key) : NULL;
     struct wasm_instance *instance = cached ? wasm_instantiate_cached(h, &cached->data.contract_code) : NULL;
     if (instance)
         return instance;
@@ -47,7 +54,10 @@ static void check_reentry(struct host *h, const struct hash *contract, unsigned 
 
 static val run_code(struct host *h, void *data) {
     const struct call *call = data;
-    return call->frame.wasm ? wasm_invoke(h, call->flags & CALL_IF_EXPORTED) : asset_invoke(h);
+    bool if_exported = call->flags & CALL_IF_EXPORTED;
+    if (call->is_asset)
+        return asset_invoke(h);
+    return call->frame.wasm ? wasm_invoke(h, if_exported) : mock_invoke(h, if_exported);
 }
 
 static void make_call(struct host *h, void *data) {
@@ -60,6 +70,7 @@ static void make_call(struct host *h, void *data) {
     struct trace_node *outer = trace_enter(h->trace, "load instance");
     struct storage_key key = contract_instance_key(h, frame->contract);
     frame->instance = contract_instance(h, &key);
+    frame->instance_entry = storage_index(&key);
     charge_list(h, frame->args.len, SIZE_VAL);
     struct hash wasm_hash;
     bool is_wasm = contract_wasm_hash(h, &frame->instance->executable, &wasm_hash);
@@ -72,6 +83,7 @@ static void make_call(struct host *h, void *data) {
         frame->linear_memory = h->frame->linear_memory - callers;
         h->frame->linear_memory = callers;
     } else {
+        call->is_asset = true;
         if (h->trace->current->kind == TRACE_CONTRACT)
             h->trace->current->call->is_asset = true;
         charge_copy(h, SIZE_HASH);
@@ -80,11 +92,14 @@ static void make_call(struct host *h, void *data) {
 }
 
 val call_contract(struct host *h, const struct hash *contract, val function, struct vals args, unsigned flags) {
-    struct call call = {{.contract = contract, .function = function, .args = args}, flags, VAL_VOID};
+    struct call call = {{.contract = contract, .function = function, .args = args}, flags, VAL_VOID, false};
     struct symbol_text name = symbol_peek(h, function);
+    JOURNAL(h, begin);
     struct trace_node *outer = trace_enter_contract(h->trace, contract->bytes, symbol_span(&name));
+    JOURNAL(h, call, contract, function, args);
     size_t instances = wasm_mark(h);
     bool ok = host_try(h, make_call, &call);
+    JOURNAL(h, return, ok ? &call.result : NULL);
     wasm_release(h, instances);
     trace_resume(h->trace, outer);
     if (!ok)
@@ -98,7 +113,8 @@ uint32_t call_protocol_of(struct host *h, const struct hash *contract) {
     if (!contract_wasm_hash(h, &contract_instance(h, &key)->executable, &wasm_hash))
         return HOST_PROTOCOL;
     size_t instances = wasm_mark(h);
-    uint32_t protocol = wasm_protocol(instantiate(h, &wasm_hash));
+    const struct wasm_instance *instance = instantiate(h, &wasm_hash);
+    uint32_t protocol = instance ? wasm_protocol(instance) : HOST_PROTOCOL;
     wasm_release(h, instances);
     return protocol;
 }

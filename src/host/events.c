@@ -3,12 +3,15 @@
 
 #include "host/convert.h"
 #include "host/frame.h"
+#include "host/journal.h"
 #include "host/serialize.h"
 
 void events_record(struct host *h, enum contract_event_type type, val topics, val data) {
     val contract = object_copy_bytes(h, TAG_BYTES, SPAN_OF(*frame_contract(h)));
     charge_list(h, 1, SIZE_RECORDED_EVENT);
-    LIST_PUSH(h->arena, &h->events, (struct recorded_event){type, contract, topics, data, h->trace->current, false});
+    LIST_PUSH(h->arena, &h->events,
+              (struct recorded_event){type, contract, topics, data, h->trace->current, ++h->turns, false});
+    JOURNAL(h, event, topics, data);
 }
 
 void events_roll_back(struct host *h, size_t count) {
@@ -26,7 +29,8 @@ void events_convert(struct host *h) {
         event.contract_id = arena_copy(h->arena, &contract, sizeof contract);
         charge_list(h, 1, SIZE_EVENT);
         if (!recorded->rolled_back)
-            LIST_PUSH(h->arena, &h->result->events, (struct host_event){.event = event, .node = recorded->node});
+            LIST_PUSH(h->arena, &h->result->events,
+                      (struct host_event){.event = event, .node = recorded->node, .turn = recorded->turn});
     }
 }
 

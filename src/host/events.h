@@ -8,6 +8,7 @@ struct recorded_event {
     val contract; /* its id as bytes */
     val topics, data;
     const struct trace_node *node;
+    uint32_t turn;
     bool rolled_back;
 };
 

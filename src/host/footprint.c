@@ -2,6 +2,7 @@
 #include "host/footprint.h"
 
 #include "host/clone.h"
+#include "host/journal.h"
 #include "host/wasm/wasm.h"
 
 static int compare_slots(struct meter *meter, const void *a, const void *b) {
@@ -50,6 +51,7 @@ static struct slot *add_slot(struct host *h, const struct ledger_key *key, bool 
     if (!found.entry || !entry_has_ttl(key->type)) {
         found.live_until = 0;
     } else if (found.live_until < h->input->ledger.sequence_number) {
+        record->lapsed_after = found.live_until;
         if (key->type == CONTRACT_DATA && key->contract_data.durability == TEMPORARY) {
             found = (struct host_version){0};
         } else if (may_restore) {
@@ -139,9 +141,19 @@ struct slot *footprint_record(struct host *h, const struct ledger_key *key) {
     return add_slot(h, key, false, true);
 }
 
+uint32_t footprint_use(struct host *h, const struct slot *slot) {
+    h->turns++;
+    if (slot->record.restored)
+        JOURNAL(h, entry,
+                &(struct host_step){.kind = HOST_STEP_RESTORE, .entry = slot->index, .after = slot->record.before});
+    return h->turns;
+}
+
 void footprint_finish(struct host *h) {
     for (size_t i = 0; i < h->storage->slots.len; i++) {
         struct host_entry record = h->storage->slots.items[i]->record;
+        if (record.restored && !record.first_use) /* no step of the call has told of it */
+            record.use_turn = footprint_use(h, h->storage->slots.items[i]);
         if (record.after.entry) /* an entry that was deleted and written again keeps its time */
             record.after.live_until = MAX(record.after.live_until, record.before.live_until);
         LIST_PUSH(h->arena, &h->result->entries, record);

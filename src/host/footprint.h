@@ -31,7 +31,6 @@ struct storage {
     struct key_map map;        /* the footprint map has the same keys, so it costs the same to search */
     struct key_map restored;
     LIST(struct undo) undos; /* one for each of the result's changes */
-    uint32_t turns;          /* first uses and first writes so far */
     struct intern recorded;  /* a discovery run's keys, encoded. It has no maps, and pays for none. */
 };
 
@@ -46,6 +45,9 @@ void footprint_build(struct host *h);
 
 /* A discovery run's slot for a key, which is added if it is new. Null if the footprint is full. */
 struct slot *footprint_record(struct host *h, const struct ledger_key *key);
+
+/* Gives the turn of a slot's first use, and tells the journal if its entry was restored. */
+uint32_t footprint_use(struct host *h, const struct slot *slot);
 
 /* Puts the entries in the result, whether or not the call succeeded. */
 void footprint_finish(struct host *h);

@@ -30,8 +30,10 @@ struct val_map *frame_storage(struct host *h, bool to_change) {
     struct frame *frame = h->frame;
     if (!frame->storage_loaded)
         load_storage(h, frame, frame->instance->storage);
-    if (to_change)
+    if (to_change) {
         frame->storage_written = h->trace->current;
+        frame->storage_turn = ++h->turns;
+    }
     return &frame->storage;
 }
 
@@ -56,8 +58,9 @@ bool frame_save_storage(struct host *h) {
     struct trace_node *outer = trace_enter(h->trace, "save instance");
     struct sc_map *storage = convert_storage_to_xdr(h, &frame->storage);
     struct storage_key key = contract_instance_key(h, frame_contract(h));
+    key.is_quiet = true; /* each change to it was a step */
     contract_store_instance(h, &key, NULL, storage);
-    storage_credit_last_write(h, frame->storage_written);
+    storage_credit_last_write(h, frame->storage_written, frame->storage_turn);
     trace_resume(h->trace, outer);
     return true;
 }

@@ -9,7 +9,8 @@ struct frame {
     val function;
     struct vals args;
     const struct sc_contract_instance *instance;
-    struct wasm_instance *wasm; /* null for a built-in contract */
+    size_t instance_entry;      /* its index among the result's entries */
+    struct wasm_instance *wasm; /* null for a built-in contract or a mock */
     uint64_t linear_memory;     /* what has been charged for it, and is refunded when the frame ends */
 
     struct frame *caller;
@@ -20,6 +21,7 @@ struct frame {
     struct val_map storage;
     bool storage_loaded;
     const struct trace_node *storage_written; /* where it was last changed, or null */
+    uint32_t storage_turn;                    /* and when */
     LIST(struct host_instance_key) accesses;  /* by position in `storage`, since its length last changed */
 };
 

@@ -4,6 +4,7 @@
 #include "host/convert.h"
 #include "host/events.h"
 #include "host/footprint.h"
+#include "host/journal.h"
 #include "host/lifecycle.h"
 #include "host/prng.h"
 #include "host/serialize.h"
@@ -95,6 +96,7 @@ static void finish(struct host *h) {
         result->cause = arena_text(h->arena, span_of_text(h->cause));
     }
     footprint_finish(h);
+    JOURNAL(h, finish);
     if (h->auth)
         auth_finish(h);
     budget_finish(h);
@@ -109,6 +111,8 @@ struct host_result *host_run(const struct host_input *input) {
     struct host host = {
         .trace = input->trace ? input->trace : untraced, .arena = &result->arena, .input = input, .result = result};
     budget_start(&host);
+    if (input->journal)
+        journal_start(&host);
     host.trace->fuel_cpu = input->settings->cpu[COST_WASM_INSN_EXEC].constant;
     host.trace->fuel_mem = input->settings->memory[COST_WASM_INSN_EXEC].constant;
 

@@ -2,8 +2,8 @@
  * The host reads no file and prints nothing. */
 #pragma once
 
+#include "host/step.h"
 #include "host/wasm/modules.h"
-#include "trace/trace.h"
 #include "xdr/settings.h"
 #include "xdr/xdr.h"
 
@@ -15,6 +15,23 @@ typedef const struct ledger_entry *host_find_fn(void *context, const struct ledg
 
 /* Stands in for a signature whose key is not at hand. */
 extern const uint8_t host_stand_in_signature[64];
+
+/* What a test's mock did when it was called: the calls that it made in its turn, and how it ended. */
+struct host_mock_call {
+    struct invoke_contract_args call;
+    bool tried; /* by try_call, so the mock went on if it failed */
+};
+
+struct host_mock_answer {
+    const struct host_mock_call *calls;
+    size_t call_count;
+    struct sc_val value; /* an SCV_ERROR says that it failed with that error */
+};
+
+/* `turn` counts the calls of mocks that the run has had answered. Null if the test made no such call then. The answer
+ * must outlive the result. */
+typedef const struct host_mock_answer *host_mock_fn(void *context, size_t turn, const struct hash *contract,
+                                                    struct span function);
 
 struct host_input {
     const struct invoke_host_function_op *operation;
@@ -30,6 +47,7 @@ struct host_input {
 
     struct module_cache *modules;
     struct trace *trace; /* a new one, or null. The host finishes it. */
+    bool journal;        /* keep the order of what it does, which changes no charge */
 
     /* A discovery run finds what a transaction has to declare. It charges less than the real run will, so it gets at
      * least as far. Its footprint stops growing at one key more than the network allows. */
@@ -39,23 +57,24 @@ struct host_input {
     /* An account's check charges a stand-in signature in full and accepts it. A contract's check is not run. */
     bool accept_stand_ins;
 
+    /* If set, a contract whose code has no bytes is a mock, and this says what it does. */
+    host_mock_fn *mock;
+    void *mock_context;
+
     /* If set, is told each time that a host function returns to WASM, before its result is checked and given a handle.
      * `memory` is the net count. */
     void (*on_return)(void *context, const char *host_function, uint64_t cpu, uint64_t memory);
     void *on_return_context;
 };
 
-/* An entry as it was at some time. */
-struct host_version {
-    const struct ledger_entry *entry; /* null if there was none */
-    uint32_t live_until;              /* 0 for an entry with no TTL */
-};
+/* What the network bills apart from CPU has a `turn`: its place, from 1, in the order of the run. */
 
 /* A write, a deletion or an extension that was not rolled back. An extension keeps the entry of the version before. */
 struct host_change {
     size_t entry; /* an index into the result's entries */
     struct host_version version;
     const struct trace_node *node;
+    uint32_t turn;
 };
 
 /* A key of the footprint, and what became of it. */
@@ -63,6 +82,7 @@ struct host_entry {
     const struct ledger_key *key;
     bool writable;
     bool restored;              /* it was archived; `before` is as it came back, and rent is owed as for a new one */
+    uint32_t lapsed_after;      /* the last ledger of an entry that was restored or that had expired; else 0 */
     struct host_version before; /* an expired temporary entry counts as absent */
     struct host_version after;  /* the same if the call failed */
     struct span key_xdr;        /* if the call succeeded */
@@ -71,8 +91,8 @@ struct host_entry {
     const struct trace_node *first_use;   /* null if it was never used */
     const struct trace_node *first_write; /* null if it was never written, even by a call that was rolled back */
     const struct trace_node *last_write;
-    uint32_t use_turn, write_turn; /* in the order in which entries were first used, and first written */
-    uint64_t reads, writes;        /* by a contract's get and put, or a built-in contract's */
+    uint32_t use_turn, write_turn, last_write_turn; /* of those three, or 0 */
+    uint64_t reads, writes;                         /* by a contract's get and put, or a built-in contract's */
 };
 
 /* The gets and puts of one key of instance storage, within one contract call. */
@@ -85,6 +105,7 @@ struct host_event {
     struct contract_event event;
     struct span xdr;
     const struct trace_node *node;
+    uint32_t turn;
 };
 
 /* An authorisation that a discovery run was asked for. If only the footprint is recorded, it is one that a custom
@@ -111,6 +132,9 @@ struct host_result {
     bool archived;                        /* that key needs restoring, so the network would not have run anything */
     bool out_of_cpu, out_of_memory;       /* which limit a Budget error was about; neither for a stack overflow */
 
+    size_t mock_calls; /* that were answered */
+    bool drew_random;  /* so under another seed it may end otherwise */
+
     uint64_t cpu, peak_memory;
     struct trace_tally costs[COST_TYPE_COUNT];
 
@@ -120,6 +144,7 @@ struct host_result {
     LIST(struct host_event) events;   /* if ok */
     LIST(struct host_authorization) authorizations;
     struct host_instance_key busiest_instance_key;
+    struct host_journal journal; /* empty unless it was asked for */
 
     struct arena arena;
 };

@@ -23,6 +23,7 @@ void prng_start(struct host *h) {
 }
 
 struct prng *prng_of_frame(struct host *h) {
+    h->result->drew_random = true;
     if (!h->frame->prng) {
         uint8_t key[PRNG_SEED_SIZE];
         budget_charge(h, COST_CHACHA20_DRAW_BYTES, sizeof key);

@@ -22,7 +22,8 @@ struct budget {
     uint64_t cpu, cpu_limit;
     uint64_t memory, memory_limit; /* net of refunds */
     uint64_t peak_memory;          /* as of the last refund */
-    struct trace_tally fuel;       /* the other tallies are in the trace */
+    uint64_t refunded;
+    struct trace_tally fuel; /* the other tallies are in the trace */
     struct cost_model models[COST_TYPE_COUNT];
 };
 
@@ -40,6 +41,8 @@ struct host {
     struct auth *auth;
     struct prng *prng;          /* seeds each frame's */
     struct wasm_instance *wasm; /* the newest of those that are alive */
+    struct journal *journal;    /* null if it is off */
+    uint32_t turns;             /* the last that was given out */
     struct buf scratch;
 
     sigjmp_buf *catcher;

@@ -3,11 +3,28 @@
 
 #include "host/clone.h"
 #include "host/footprint.h"
+#include "host/journal.h"
 #include "host/serialize.h"
 
 struct storage_key storage_key(struct host *h, struct ledger_key key) {
+    if (key.type != CONTRACT_DATA || key.contract_data.key.type == SCV_LEDGER_KEY_NONCE)
+        JOURNAL(h, begin);
     charge_alloc(h, SIZE_LEDGER_KEY);
     return (struct storage_key){.key = key};
+}
+
+static void note(struct host *h, const struct storage_key *key, enum host_step_kind kind, struct host_version before) {
+    JOURNAL(h, entry,
+            &(struct host_step){.kind = kind, .entry = key->slot->index, .before = before, .after = storage_peek(key)});
+}
+
+void storage_note_read(struct host *h, const struct storage_key *key, bool only_asked) {
+    JOURNAL(h, entry,
+            &(struct host_step){.kind = HOST_STEP_READ,
+                                .entry = key->slot->index,
+                                .before = storage_peek(key),
+                                .after = storage_peek(key),
+                                .only_asked = only_asked});
 }
 
 static struct slot *probe(struct meter *meter, const struct ledger_key *key) {
@@ -51,7 +68,7 @@ static struct slot *admit(struct host *h, struct storage_key *key, bool to_write
     struct host_entry *record = &key->slot->record;
     if (!record->first_use) {
         record->first_use = h->trace->current;
-        record->use_turn = ++h->storage->turns;
+        record->use_turn = footprint_use(h, key->slot);
     }
     if (to_write && !record->writable && !h->input->record_footprint)
         refuse(h, key, SCEC_EXCEEDED_LIMIT, "the call wrote to a key that the footprint has as read-only");
@@ -86,19 +103,27 @@ static void charge_key_check(struct host *h, const struct ledger_key *key) {
 }
 
 const struct ledger_entry *storage_try_get(struct host *h, struct storage_key *key) {
-    if (!storage_has(h, key))
-        return NULL;
-    if (decode(h, key->slot))
-        charge_key_check(h, &key->key);
-    key->slot->record.reads += !key->read;
-    key->read = true;
+    if (storage_has(h, key)) {
+        if (decode(h, key->slot))
+            charge_key_check(h, &key->key);
+        key->slot->record.reads += !key->read;
+        key->read = true;
+    }
+    if (!entry_has_ttl(key->key.type))
+        storage_note_read(h, key, false);
     return key->slot->record.after.entry;
+}
+
+static _Noreturn void refuse_missing(struct host *h, const struct storage_key *key, const char *cause) {
+    if (entry_has_ttl(key->key.type))
+        storage_note_read(h, key, false);
+    refuse(h, key, SCEC_MISSING_VALUE, cause);
 }
 
 const struct ledger_entry *storage_get(struct host *h, struct storage_key *key) {
     const struct ledger_entry *entry = storage_try_get(h, key);
     if (!entry)
-        refuse(h, key, SCEC_MISSING_VALUE, "the ledger has no entry under a key that the call read");
+        refuse_missing(h, key, "the ledger has no entry under a key that the call read");
     return entry;
 }
 
@@ -111,7 +136,7 @@ static void change(struct host *h, struct storage_key *key, struct host_version 
 
     struct slot *slot = key->slot;
     LIST_PUSH(h->arena, &storage->undos, (struct undo){slot, slot->record.after});
-    LIST_PUSH(h->arena, &h->result->changes, (struct host_change){slot->index, version, h->trace->current});
+    LIST_PUSH(h->arena, &h->result->changes, (struct host_change){slot->index, version, h->trace->current, ++h->turns});
     slot->record.after = version;
 }
 
@@ -119,28 +144,38 @@ void storage_put(struct host *h, struct storage_key *key, const struct ledger_en
     struct host_entry *record = &admit(h, key, true)->record;
     if (entry)
         charge_alloc(h, SIZE_LAZY_ENTRY);
+    struct host_version before = record->after;
     change(h, key, (struct host_version){entry, live_until});
     if (!record->first_write) {
         record->first_write = h->trace->current;
-        record->write_turn = ++h->storage->turns;
+        record->write_turn = h->turns;
     }
     record->last_write = h->trace->current;
+    record->last_write_turn = h->turns;
     record->writes++;
     record->reads -= key->read; /* that read was part of the write */
     key->read = false;
+    if (!key->is_quiet)
+        note(h, key, entry ? HOST_STEP_WRITE : HOST_STEP_DELETE, before);
 }
 
 void storage_delete(struct host *h, struct storage_key *key) {
     storage_put(h, key, NULL, 0);
 }
 
-void storage_credit_last_write(struct host *h, const struct trace_node *node) {
+void storage_credit_last_write(struct host *h, const struct trace_node *node, uint32_t turn) {
     size_t last = h->storage->undos.len - 1;
     struct host_entry *record = &h->storage->undos.items[last].slot->record;
     if (record->writes == 1)
         record->first_write = node;
     record->last_write = node;
+    record->last_write_turn = turn;
     h->result->changes.items[last].node = node;
+    h->result->changes.items[last].turn = turn;
+}
+
+size_t storage_index(const struct storage_key *key) {
+    return key->slot->index;
 }
 
 struct host_version storage_peek(const struct storage_key *key) {
@@ -180,7 +215,7 @@ void storage_extend(struct host *h, struct storage_key *key, struct extension ex
         host_raise(h, SCE_STORAGE, SCEC_INVALID_INPUT, "a TTL extension's %s",
                    extension.bounded ? "minimum is above its maximum" : "threshold is above its target");
     if (!storage_has(h, key))
-        refuse(h, key, SCEC_MISSING_VALUE, "the ledger has no entry under a key whose TTL the call extended");
+        refuse_missing(h, key, "the ledger has no entry under a key whose TTL the call extended");
 
     struct host_version version = storage_peek(key);
     uint32_t now = h->input->ledger.sequence_number;
@@ -196,6 +231,7 @@ void storage_extend(struct host *h, struct storage_key *key, struct extension ex
         gain = MIN(gain, extension.max);
     if (gain && (extension.bounded ? gain >= extension.min : ttl <= extension.threshold))
         change(h, key, (struct host_version){version.entry, version.live_until + gain});
+    note(h, key, HOST_STEP_EXTEND, version);
 }
 
 /* Frames, and the end */

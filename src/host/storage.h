@@ -7,6 +7,7 @@
 struct storage_key {
     struct ledger_key key;
     bool sought, read;
+    bool is_quiet; /* a write under it is no step of the journal */
     struct slot *slot;
     struct bill search;
 };
@@ -19,6 +20,10 @@ struct storage_key storage_key(struct host *h, struct ledger_key key);
 bool storage_has(struct host *h, struct storage_key *key);
 const struct ledger_entry *storage_try_get(struct host *h, struct storage_key *key); /* null if it is absent */
 const struct ledger_entry *storage_get(struct host *h, struct storage_key *key);     /* raises if it is */
+
+/* Makes a step of the journal of a contract's own read, once its value has been paid for. The host's reads are not
+ * steps, unless they are of an account or a trustline, or miss an entry that they need. */
+void storage_note_read(struct host *h, const struct storage_key *key, bool only_asked);
 
 /* Keeps the entry, for which the caller has charged. `live_until` is 0 for an account or a trustline. */
 void storage_put(struct host *h, struct storage_key *key, const struct ledger_entry *entry, uint32_t live_until);
@@ -36,6 +41,7 @@ struct extension {
 void storage_extend(struct host *h, struct storage_key *key, struct extension extension);
 
 /* These charge nothing, and are for a key that has been used. */
+size_t storage_index(const struct storage_key *key); /* among the result's entries */
 struct host_version storage_peek(const struct storage_key *key);
 const struct ledger_entry *storage_live_at_start(const struct storage_key *key); /* null if it was absent or archived */
 
@@ -51,7 +57,7 @@ size_t storage_checkpoint(struct host *h);
 void storage_roll_back(struct host *h, size_t checkpoint);
 
 /* Says that the last write was asked for earlier, at `node`. */
-void storage_credit_last_write(struct host *h, const struct trace_node *node);
+void storage_credit_last_write(struct host *h, const struct trace_node *node, uint32_t turn);
 
 /* What the real host does with each key of the footprint after a call has succeeded. */
 void storage_encode_changes(struct host *h);

@@ -12,6 +12,45 @@ const char *audit_rollback(const struct host_result *result) {
     return changed && !result->ok ? "the run failed, and was not rolled back" : NULL;
 }
 
+/* The journal has changes to an instance by key, so it does not give that entry whole. */
+static bool journal_gives(const struct host_result *result, size_t index) {
+    const struct host_entry *entry = &result->entries.items[index];
+    struct host_version version = entry->before;
+    for (const struct host_step *step = result->journal.steps.items; step < LIST_END(result->journal.steps); step++) {
+        bool is_change = step->kind >= HOST_STEP_WRITE && step->kind <= HOST_STEP_EXTEND;
+        if (is_change && step->entry == index && !step->rolled_back && !step->subject)
+            version = step->after;
+    }
+    const struct ledger_key *key = entry->key;
+    bool is_instance = key->type == CONTRACT_DATA && key->contract_data.key.type == SCV_LEDGER_KEY_CONTRACT_INSTANCE;
+    return (is_instance || version.entry == entry->after.entry) &&
+           (!version.entry || MAX(version.live_until, entry->before.live_until) == entry->after.live_until);
+}
+
+static bool holds_its_steps(const struct host_step *step, const struct host_step *end) {
+    uint64_t inside = 0;
+    for (const struct host_step *inner = step + 1; inner < end && inner->depth > step->depth; inner++)
+        inside += inner->depth == step->depth + 1 ? inner->work.cpu : 0;
+    return inside <= step->work.cpu;
+}
+
+const char *audit_journal(const struct host_result *result) {
+    if (result->journal.omitted)
+        return NULL;
+    size_t events = 0;
+    uint32_t deepest = 0;
+    for (const struct host_step *step = result->journal.steps.items; step < LIST_END(result->journal.steps); step++) {
+        if (step->depth > deepest || !holds_its_steps(step, LIST_END(result->journal.steps)))
+            return "the journal's steps do not nest";
+        deepest = step->depth + (step->kind == HOST_STEP_CALL || step->kind == HOST_STEP_AUTH);
+        events += step->kind == HOST_STEP_EVENT && !step->rolled_back;
+    }
+    for (size_t i = 0; i < result->entries.len; i++)
+        if (result->entries.items[i].first_use && !journal_gives(result, i))
+            return "the journal's changes do not give an entry as it was left";
+    return events == result->events.len ? NULL : "the journal's events are not the result's";
+}
+
 static bool same_charges(const struct cost *a, const struct cost *b) {
     return a->of[METRIC_CPU] == b->of[METRIC_CPU] && a->of[METRIC_MEMORY] == b->of[METRIC_MEMORY];
 }

@@ -7,6 +7,9 @@
 /* A run that failed has changed nothing. */
 const char *audit_rollback(const struct host_result *result);
 
+/* The steps of a journal nest, and those that were not rolled back give the events and the entries of the result. */
+const char *audit_journal(const struct host_result *result);
+
 /* The profile of a traced run adds up to what the budget charged, and says where the run stopped. */
 const char *audit_profile(const struct host_input *input, const struct host_result *result, struct symbols *symbols);
 

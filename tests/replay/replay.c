@@ -20,6 +20,8 @@ static void note_host_call(void *out, const char *host_function, uint64_t cpu, u
 static const char *audit(const struct host_input *input, const struct host_result *result) {
     struct symbols *symbols = symbols_new();
     const char *fault = audit_rollback(result);
+    if (!fault && input->journal)
+        fault = audit_journal(result);
     if (!fault && input->trace)
         fault = audit_profile(input, result, symbols);
     symbols_free(symbols);
@@ -32,6 +34,7 @@ static bool replay(struct host_input input, bool traced, struct error *error) {
     struct buf out = {0};
     input.modules = module_cache_new();
     input.trace = mode == TRACE_OFF ? NULL : trace_new(mode);
+    input.journal = input.trace != NULL;
     input.on_return = traced ? note_host_call : NULL;
     input.on_return_context = &out;
     struct host_result *result = host_run(&input);

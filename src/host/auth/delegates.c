@@ -4,6 +4,7 @@
 #include "host/call.h"
 #include "host/compare.h"
 #include "host/fn/functions.h"
+#include "host/journal.h"
 
 val auth_list_delegates(struct host *h) {
     const struct check *check = h->auth->check;
@@ -37,9 +38,11 @@ static struct delegate *take_delegate(struct host *h, const struct delegate *sig
 void auth_delegate(struct host *h, val address) {
     struct check *check = h->auth->check;
     struct delegate *signer = check->signer;
+    JOURNAL(h, auth, address);
     struct trace_node *outer = trace_enter(h->trace, "auth");
     check->signer = take_delegate(h, signer, address);
     signature_check(h, check, object_clone_address(h, address), CALL_RESERVED);
     check->signer = signer;
     trace_resume(h->trace, outer);
+    JOURNAL(h, grant);
 }

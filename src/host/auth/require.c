@@ -3,6 +3,7 @@
 #include "host/auth/grants.h"
 #include "host/clone.h"
 #include "host/compare.h"
+#include "host/journal.h"
 #include "host/symbol.h"
 
 /* A contract authorises the calls that it makes itself, and the deeper ones that it has granted. */
@@ -46,6 +47,7 @@ static bool granted_by_entry(struct host *h, val address, const struct action *a
 }
 
 void auth_require(struct host *h, val address, struct vals args) {
+    JOURNAL(h, auth, address);
     struct trace_node *outer = trace_enter(h->trace, "auth");
     struct action action = h->auth->stack.items[h->auth->stack.len - 1];
     action.args = args;
@@ -64,6 +66,7 @@ void auth_require(struct host *h, val address, struct vals args) {
         }
     }
     trace_resume(h->trace, outer);
+    JOURNAL(h, grant);
 }
 
 /* Explaining a refusal, which charges nothing */

@@ -3,11 +3,13 @@
 #include "host/events.h"
 #include "host/fn/functions.h"
 #include "host/frame.h"
+#include "host/journal.h"
 #include "host/number.h"
 #include "host/storage.h"
 
-/* A validator runs with diagnostics off, so a log is not even read. */
+/* A validator runs with diagnostics off, so a log costs nothing beyond its dispatch. */
 val host_log_from_linear_memory(struct host *h, const val *arg) {
+    JOURNAL(h, log, arg);
     return VAL_VOID;
 }
 

@@ -4,6 +4,7 @@
 #include "host/convert.h"
 #include "host/fn/functions.h"
 #include "host/frame.h"
+#include "host/journal.h"
 #include "host/map.h"
 
 /* The first two storage types are the XDR's durabilities. */
@@ -11,24 +12,66 @@ static struct storage_key data_key(struct host *h, val key, val type) {
     return contract_data_key(h, key, (enum contract_data_durability)type);
 }
 
+/* Instance storage is a map of vals in the frame, which is written to the ledger when the frame ends. */
+
+static bool instance_has(struct host *h, val key) {
+    const val *value = map_get(h, frame_storage(h, false), key);
+    JOURNAL(h, instance_read, key, value, true);
+    return value;
+}
+
+static val instance_get(struct host *h, val key) {
+    const struct val_map *map = frame_storage(h, false);
+    const val *value = map_get(h, map, key);
+    JOURNAL(h, instance_read, key, value, false);
+    if (!value)
+        host_raise(h, SCE_STORAGE, SCEC_MISSING_VALUE, "the instance's storage has no such key");
+    frame_count_access(h, (size_t)((const char *)value - (const char *)map->pairs) / sizeof *map->pairs, false);
+    return *value;
+}
+
+static void instance_put(struct host *h, val key, val value) {
+    struct val_map *map = frame_storage(h, true), old = *map;
+    *map = map_put(h, map, key, value);
+    size_t position = 0;
+    while (map->pairs[position].key != key)
+        position++;
+    frame_count_access(h, position, true);
+    JOURNAL(h, instance_change, key, old.len == map->len ? &old.pairs[position].value : NULL, &value);
+}
+
+/* The value that `old` has and `map`, which is it without one pair, does not. */
+static const val *removed_value(const struct val_map *old, const struct val_map *map) {
+    size_t position = 0;
+    while (position < map->len && map->pairs[position].key == old->pairs[position].key)
+        position++;
+    return position < old->len ? &old->pairs[position].value : NULL;
+}
+
+static void instance_delete(struct host *h, val key) {
+    struct val_map *map = frame_storage(h, true), old = *map;
+    map_remove(h, &old, key, map);
+    JOURNAL(h, instance_change, key, removed_value(&old, map), NULL);
+}
+
+/* Any storage */
+
 val host_has_contract_data(struct host *h, const val *arg) {
     if (arg[1] == STORAGE_INSTANCE)
-        return val_of_bool(map_get(h, frame_storage(h, false), arg[0]));
+        return val_of_bool(instance_has(h, arg[0]));
     struct storage_key key = data_key(h, arg[0], arg[1]);
-    return val_of_bool(storage_has(h, &key));
+    bool exists = storage_has(h, &key);
+    storage_note_read(h, &key, true);
+    return val_of_bool(exists);
 }
 
 val host_get_contract_data(struct host *h, const val *arg) {
-    if (arg[1] == STORAGE_INSTANCE) {
-        const struct val_map *map = frame_storage(h, false);
-        const val *value = map_get(h, map, arg[0]);
-        if (!value)
-            host_raise(h, SCE_STORAGE, SCEC_MISSING_VALUE, "the instance's storage has no such key");
-        frame_count_access(h, (size_t)((const char *)value - (const char *)map->pairs) / sizeof *map->pairs, false);
-        return *value;
-    }
+    if (arg[1] == STORAGE_INSTANCE)
+        return instance_get(h, arg[0]);
     struct storage_key key = data_key(h, arg[0], arg[1]);
-    return convert_stored_to_val(h, &storage_get(h, &key)->data.contract_data.val);
+    val value = convert_stored_to_val(h, &storage_get(h, &key)->data.contract_data.val);
+    storage_note_read(h, &key, false);
+    return value;
 }
 
 /* An entry under an executable tag is a reference to code, which other contracts may run. */
@@ -44,12 +87,7 @@ val host_put_contract_data(struct host *h, const val *arg) {
     if (val_tag(arg[0]) == TAG_EXECUTABLE_TAG)
         check_reference(h, arg[1], arg[2]);
     if (arg[2] == STORAGE_INSTANCE) {
-        struct val_map *map = frame_storage(h, true);
-        *map = map_put(h, map, arg[0], arg[1]);
-        size_t position = 0;
-        while (map->pairs[position].key != arg[0])
-            position++;
-        frame_count_access(h, position, true);
+        instance_put(h, arg[0], arg[1]);
         return VAL_VOID;
     }
 
@@ -75,8 +113,7 @@ val host_del_contract_data(struct host *h, const val *arg) {
     if (val_tag(arg[0]) == TAG_EXECUTABLE_TAG)
         host_raise(h, SCE_STORAGE, SCEC_INVALID_ACTION, "an executable reference cannot be deleted");
     if (arg[1] == STORAGE_INSTANCE) {
-        struct val_map *map = frame_storage(h, true);
-        map_remove(h, map, arg[0], map);
+        instance_delete(h, arg[0]);
     } else {
         struct storage_key key = data_key(h, arg[0], arg[1]);
         storage_delete(h, &key);

@@ -183,3 +183,19 @@ uint8_t *wasm_memory(struct host *h, size_t *size) {
     *size = instance->vm.memory.size;
     return instance->vm.memory.data;
 }
+
+struct span wasm_peek_bytes(const struct host *h, uint32_t position, size_t len) {
+    const struct vm_instance *vm = &h->frame->wasm->vm;
+    return len && position + len <= vm->memory.size ? span_make(vm->memory.data + position, len) : (struct span){0};
+}
+
+bool wasm_peek_val(const struct host *h, val *v) {
+    if (!val_is_well_formed(*v) || !val_is_object(*v))
+        return val_is_well_formed(*v);
+    const struct wasm_instance *instance = h->frame->wasm;
+    size_t index = val_major(*v) >> 1;
+    if (val_major(*v) & 1 || index >= instance->handles.len)
+        return false;
+    *v = instance->handles.items[index];
+    return true;
+}

@@ -32,5 +32,10 @@ val wasm_val_in(struct host *h, val v);
 /* A val for it, with a new handle of its own, which is charged. */
 val wasm_val_out(struct host *h, val v);
 
+/* For the journal, which may neither charge nor raise: that memory's bytes, or none if the range is outside it; and a
+ * val of the contract's turned into the host's, or false if it is not one. */
+struct span wasm_peek_bytes(const struct host *h, uint32_t position, size_t len);
+bool wasm_peek_val(const struct host *h, val *v);
+
 /* The memory cost of parsing the code, on which its entry pays rent. */
 uint64_t wasm_parsed_size(const struct network_settings *settings, const struct contract_code_entry *code);
