@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/json.h"
 #include "base/suggest.h"
+#include "cli/command.h"
 #include "cli/console.h"
 #include "cli/help.h"
 #include "cli/outputs.h"

@@ -2,7 +2,6 @@
 #include "cli/console.h"
 
 #include "base/text.h"
-#include "cli/options.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -83,14 +82,11 @@ static void draw_progress(int signal_number) {
         alarm(1);
 }
 
-void progress_show(const char *format, ...) {
+static void progress_show(const char *doing) {
     if (!progress_running && !is_capable(STDERR_FILENO))
         return;
     struct buf text = {0};
-    va_list args;
-    va_start(args, format);
-    format_safely(&text, format, args);
-    va_end(args);
+    text_put_safe(&text, span_of_text(doing));
     for (size_t i = 0; i < PROGRESS_WIDTH; i++)
         progress_text[i] = (char)(i < text.len ? text.data[i] : 0);
     buf_free(&text);
@@ -99,6 +95,13 @@ void progress_show(const char *format, ...) {
         alarm(1);
         progress_running = true;
     }
+}
+
+void console_show_notice(enum notice_kind kind, const char *text) {
+    if (kind == NOTICE_PROGRESS)
+        progress_show(text);
+    else
+        (kind == NOTICE_WARNING ? console_warning : console_error)("%s", text);
 }
 
 void progress_clear(void) {

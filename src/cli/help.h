@@ -2,7 +2,8 @@
 #pragma once
 
 #include "base/buf.h"
-#include "cli/options.h"
+#include "cli/console.h"
+#include "options/options.h"
 
 /* One screen: examples, the subcommands and the common options. */
 void help_put_short(struct buf *out);

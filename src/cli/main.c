@@ -1,4 +1,5 @@
 /* main.c: the program's entry: it answers --help and --version, or hands over to a subcommand. */
+#include "cli/command.h"
 #include "cli/console.h"
 #include "cli/generate.h"
 #include "cli/help.h"
@@ -36,7 +37,7 @@ static int dispatch(const struct options *options, bool has_words) {
     else if (option_value(options, OPTION_HELP) || !has_words)
         help_put_short(&text);
     else if (!wanted)
-        return command_table[options->command].run(options);
+        return command_run(options);
 
     struct error error;
     int status = has_words ? EXIT_DONE : EXIT_BAD_INPUT;

@@ -5,11 +5,13 @@
 #include "base/suggest.h"
 #include "cli/console.h"
 #include "cli/help.h"
-#include "cli/workbench.h"
 
-#include <inttypes.h>
 #include <strings.h>
 #include <unistd.h>
+
+static bool output_is_stdout(const char *path) {
+    return strcmp(path, "-") == 0;
+}
 
 static bool refuse_choice(enum option_id id, const char *word, struct error *error) {
     struct buf choices = {0};
@@ -27,8 +29,8 @@ static bool refuse_choice(enum option_id id, const char *word, struct error *err
 
 bool outputs_metric(const struct options *options, enum metric *metric, struct error *error) {
     const char *name = option_value(options, OPTION_METRIC);
-    *metric = name ? metric_named(span_of_text(name)) : METRIC_CPU;
-    return *metric != METRIC_COUNT || refuse_choice(OPTION_METRIC, name, error);
+    *metric = name ? metric_named(span_of_text(name)) : METRIC_COUNT;
+    return !name || *metric != METRIC_COUNT || refuse_choice(OPTION_METRIC, name, error);
 }
 
 /* A command may have no need to open an input that it was given. */
@@ -57,16 +59,14 @@ static bool check_paths(const struct options *options, struct error *error) {
     return true;
 }
 
-static void add_output(struct outputs *outputs, struct arena *arena, const char *path, const struct format *format,
-                       enum metric metric) {
-    struct output output = {path, format, {.metric = metric}};
+static void add_output(struct report *report, const char *path, const struct format *format, enum metric metric) {
+    struct output output = {.path = path, .format = format, .options.metric_chosen = metric != METRIC_COUNT};
+    output.options.metric = output.options.metric_chosen ? metric : METRIC_CPU;
     if (output_is_stdout(path)) {
-        output.options.colour = console_has_colour(STDOUT_FILENO);
+        output.options.colour = format->for_terminal && console_has_colour(STDOUT_FILENO);
         output.options.columns = console_columns();
     }
-    outputs->needs_timeline |= format->needs_timeline;
-    outputs->needs_sources |= format->needs_sources;
-    LIST_PUSH(arena, &outputs->list, output);
+    LIST_PUSH(report->arena, &report->outputs, output);
 }
 
 /* --format rules a lone output. Among several, it is for those whose extension does not name another format. */
@@ -76,8 +76,7 @@ static const struct format *format_of(const char *name, const char *path, bool a
     return named && (alone || agree || by_extension == format_table) ? named : by_extension;
 }
 
-static bool choose(struct outputs *outputs, const struct options *options, struct arena *arena, struct error *error) {
-    *outputs = (struct outputs){.quiet = option_value(options, OPTION_QUIET)};
+static bool choose(struct report *report, const struct options *options, struct error *error) {
     const char *name = option_value(options, OPTION_FORMAT), *state_out = option_value(options, OPTION_STATE_OUT);
     const struct format *named = name ? format_named(name, NULL) : NULL;
     enum metric metric;
@@ -88,34 +87,38 @@ static bool choose(struct outputs *outputs, const struct options *options, struc
 
     size_t count = options->values[OPTION_OUTPUT].len;
     const struct format *for_stdout =
-        outputs->quiet || (state_out && output_is_stdout(state_out)) ? NULL : format_table;
+        option_value(options, OPTION_QUIET) || (state_out && output_is_stdout(state_out)) ? NULL : format_table;
     for (size_t i = 0; i < count; i++) {
         const char *path = options->values[OPTION_OUTPUT].items[i];
         if (output_is_stdout(path))
             for_stdout = format_of(name, path, true);
         else
-            add_output(outputs, arena, path, format_of(name, path, count == 1), metric);
+            add_output(report, path, format_of(name, path, count == 1), metric);
     }
     if (!count && named && named->for_terminal)
         for_stdout = named;
     else if (!count && named)
-        add_output(outputs, arena, arena_printf(arena, "profile%s", named->extension), named, metric);
+        add_output(report, arena_printf(report->arena, "profile%s", named->extension), named, metric);
     if (for_stdout)
-        add_output(outputs, arena, "-", for_stdout, metric);
+        add_output(report, "-", for_stdout, metric);
     return true;
 }
 
-bool outputs_choose_among(struct outputs *outputs, const struct options *options, const char *formats,
-                          struct arena *arena, struct error *error) {
-    if (!choose(outputs, options, arena, error))
+static bool refuse_format(const struct report *report, const struct format *refused, struct error *error) {
+    struct buf names = {0};
+    for (const struct format *format = format_table; format->name; format++)
+        if (format == format_named(format->name, NULL) && report_suits(report->kind, format))
+            buf_printf(&names, "%s%s", names.len ? ", " : "", format->name);
+    return error_set(error, "this report has no format %s; it has %s", refused->name,
+                     buf_finish(&names, report->arena).data);
+}
+
+bool outputs_choose(struct report *report, const struct options *options, struct error *error) {
+    if (!choose(report, options, error))
         return false;
-    for (size_t i = 0; i < outputs->list.len; i++) {
-        const struct format *format = outputs->list.items[i].format;
-        if (formats && !strstr(formats, format->name))
-            return error_set(error, "this report has no format %s; it has %s", format->name, formats);
-        if (!formats && !format->write)
-            return error_set(error, "a profile has no format %s; `check` has", format->name);
-    }
+    for (const struct output *output = report->outputs.items; output < LIST_END(report->outputs); output++)
+        if (!report_suits(report->kind, output->format))
+            return refuse_format(report, output->format, error);
     return true;
 }
 
@@ -128,19 +131,8 @@ bool output_write(const char *path, struct span content, bool quiet, struct erro
     return true;
 }
 
-bool outputs_write(const struct outputs *outputs, const struct profile *profile, struct error *error) {
-    bool ok = true;
-    for (size_t i = 0; ok && i < outputs->list.len; i++) {
-        const struct output *output = &outputs->list.items[i];
-        struct buf content = {0};
-        output->format->write(&content, profile, &output->options);
-        ok = output_write(output->path, buf_span(&content), outputs->quiet, error);
-        buf_free(&content);
-    }
-    return ok;
-}
-
-const char *output_path_for(struct arena *arena, const struct output *output, const char *step) {
+/* flame.svg becomes flame.STEP.svg. */
+static const char *output_path_for(struct arena *arena, const struct output *output, const char *step) {
     size_t len = strlen(output->path), extension = strlen(output->format->extension);
     if (len < extension || strcasecmp(output->path + len - extension, output->format->extension) != 0) {
         const char *dot = strrchr(output->path, '.');
@@ -149,50 +141,36 @@ const char *output_path_for(struct arena *arena, const struct output *output, co
     return arena_printf(arena, "%.*s.%s%s", (int)(len - extension), output->path, step, output->path + len - extension);
 }
 
-static bool write_part(const struct outputs *outputs, const struct output *output, const char *path,
-                       const struct writable *report, size_t part, struct error *error) {
-    struct buf content = {0};
-    report->write(&content, report->data, part, output);
-    bool ok = output_write(path, buf_span(&content), outputs->quiet, error);
-    buf_free(&content);
-    return ok;
-}
-
-bool outputs_write_report(const struct outputs *outputs, const struct writable *report, struct error *error) {
-    struct arena scratch = {0};
+static bool write_files(const struct report *report, const struct output *output, bool quiet, struct error *error) {
+    size_t count = report_file_count(report, output);
     bool ok = true;
-    for (size_t i = 0; ok && i < outputs->list.len; i++) {
-        const struct output *output = &outputs->list.items[i];
-        bool is_whole = output_is(output, "text") || output_is(output, "json") || !output->format->write;
-        size_t count = is_whole ? 1 : report->parts.len;
-        if (count > 1 && output_is_stdout(output->path))
-            ok = error_set(error, "stdout has room for one %s, and there are %zu: name a file", output->format->name,
-                           count);
-        for (size_t part = 0; ok && part < count; part++) {
-            const char *path = count > 1 ? output_path_for(&scratch, output, report->parts.items[part]) : output->path;
-            ok = write_part(outputs, output, path, report, part, error);
-        }
+    for (size_t file = 0; ok && file < count; file++) {
+        const char *name = count > 1 ? report->parts.all.items[file].name : NULL;
+        struct buf content = {0};
+        report_write(&content, report, output, file);
+        ok = output_write(name ? output_path_for(report->arena, output, name) : output->path, buf_span(&content), quiet,
+                          error);
+        buf_free(&content);
     }
-    arena_free(&scratch);
     return ok;
 }
 
-bool outputs_show_text(const struct outputs *outputs) {
-    const struct output *last = outputs->list.len ? &outputs->list.items[outputs->list.len - 1] : NULL;
-    return last && output_is_stdout(last->path) && last->format == format_table;
+static const struct output *output_for_stdout(const struct report *report) {
+    const struct output *last = report->outputs.len ? &report->outputs.items[report->outputs.len - 1] : NULL;
+    return last && output_is_stdout(last->path) ? last : NULL;
 }
 
-void outputs_warn(const struct outputs *outputs, const struct profile *profile) {
-    if (outputs_show_text(outputs))
-        return;
-    struct arena arena = {0};
-    if (!profile->answer.ok)
-        console_error("%s failed: %s", profile->title, profile_failure_line(profile, &arena));
-    for (enum resource id = 0; id < RESOURCE_COUNT; id++)
-        if (profile->resources[id].needed)
-            console_error("%s passed the network's limit of %" PRIu64 " %s", profile->title,
-                          profile->resources[id].limit, resource_table[id].label);
-    for (size_t i = 0; i < profile->hints.len; i++)
-        console_note("  %s", profile->hints.items[i]);
-    arena_free(&arena);
+bool outputs_write(const struct report *report, bool quiet, struct error *error) {
+    const struct output *shown = output_for_stdout(report);
+    if (shown && report_file_count(report, shown) > 1)
+        return error_set(error, "stdout has room for one %s, and there are %zu: name a file, or choose one with --only",
+                         shown->format->name, report_file_count(report, shown));
+    for (const struct output *output = report->outputs.items; output < LIST_END(report->outputs); output++)
+        if (!write_files(report, output, quiet, error))
+            return false;
+    return true;
+}
+
+bool outputs_show_text(const struct report *report) {
+    return output_for_stdout(report) && output_for_stdout(report)->format == format_table;
 }

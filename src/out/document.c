@@ -141,6 +141,11 @@ void document_verbatim(struct document *document, struct span lines) {
     }
 }
 
+void document_lines(struct document *document, struct span lines) {
+    begin_block(document);
+    buf_put(document->terminal.out, lines);
+}
+
 void document_column(struct document *document, enum column_kind kind, const char *title) {
     LIST_PUSH(&document->arena, &document->columns, (struct column){kind, title, 0});
 }

@@ -28,6 +28,9 @@ void document_paragraph(struct document *document, enum style style, const char 
 /* Whole lines that are already safe on a terminal, such as a command or another report. */
 void document_verbatim(struct document *document, struct span lines);
 
+/* The same, but not set apart. Only for a terminal. */
+void document_lines(struct document *document, struct span lines);
+
 /* A table is its columns, then its cells row by row. A column with only empty cells is left out. */
 void document_column(struct document *document, enum column_kind kind, const char *title);
 void document_cell(struct document *document, enum style style, const char *format, ...) STYLED_PRINTF;

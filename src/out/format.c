@@ -4,17 +4,9 @@
 #include <strings.h>
 
 const struct format format_table[] = {
-    {"text", ".txt", .for_terminal = true, .needs_sources = true, .write = text_write},
-    {"source", ".source.txt", .for_terminal = true, .needs_sources = true, .write = source_write},
-    {"folded", ".folded", .write = folded_write},
-    {"speedscope", ".folded", .needs_timeline = true, .write = folded_write_in_time_order},
-    {"speedscope", ".speedscope.json", .needs_timeline = true, .write = speedscope_write},
-    {"svg", ".svg", .write = svg_write},
-    {"html", ".html", .needs_timeline = true, .needs_sources = true, .write = html_write},
-    {"pprof", ".pb.gz", .write = pprof_write},
-    {"json", ".json", .needs_timeline = true, .needs_sources = true, .write = json_profile_write},
-    {"markdown", ".md", .write = NULL},
-    {"junit", ".xml", .write = NULL},
+#define FORMAT(...) {__VA_ARGS__},
+#include "out/formats.def"
+#undef FORMAT
     {0},
 };
 

@@ -1,4 +1,4 @@
-/* format.h: the output formats. Each is a row of the table in format.c and a file that reads only the profile. */
+/* format.h: the output formats. Each is a row of formats.def, and a file that reads only the profile. */
 #pragma once
 
 #include "base/buf.h"
@@ -6,19 +6,23 @@
 
 struct format_options {
     enum metric metric; /* the one to show, or to show first */
+    bool metric_chosen; /* by --metric */
     bool colour;        /* ANSI colours may be used */
     unsigned columns;   /* the terminal's width, or 0 */
 };
 
 typedef void format_writer(struct buf *out, const struct profile *profile, const struct format_options *options);
 
+/* The writers that a whole report may have: see report.h. */
+enum report_view { VIEW_NONE, VIEW_TEXT, VIEW_MARKDOWN, VIEW_JSON, VIEW_JUNIT, VIEW_SVG, VIEW_HTML };
+
 struct format {
-    const char *name;      /* for --format; two rows may share one */
+    const char *name;
     const char *extension; /* with its dot; the default output is "profile" and this */
-    bool for_terminal;     /* without --output it goes to stdout */
-    bool needs_timeline;   /* the trace must record one */
-    bool needs_sources;    /* the profile must be built with `read_sources` */
-    format_writer *write;  /* null for a format of other reports than a profile */
+    bool for_terminal;
+    unsigned needs;
+    enum report_view view;
+    format_writer *write;
 };
 
 /* Ends with a row whose name is null. */
@@ -30,9 +34,16 @@ const struct format *format_named(const char *name, const char *path);
 /* The format that the path's extension stands for, else text. */
 const struct format *format_for_path(const char *path);
 
-format_writer text_write, source_write, folded_write, folded_write_in_time_order, speedscope_write, svg_write,
-    html_write, pprof_write, json_profile_write;
+#define FORMAT(name, extension, for_terminal, needs, view, write) format_writer write;
+#include "out/formats.def"
+#undef FORMAT
+
+/* Of every JSON document that is written. A key never changes its meaning without a new one: see docs/json.md. */
+enum { JSON_SCHEMA = 1 };
+
+/* Opens a document's object, and gives it its `schema`. */
+struct json_writer;
+void json_begin_document(struct json_writer *json);
 
 /* The JSON profile as a value inside another document. */
-struct json_writer;
 void json_profile_put(struct json_writer *json, const struct profile *profile);

@@ -4,8 +4,6 @@
 #include "out/format.h"
 #include "profile/ranking.h"
 
-enum { SCHEMA = 1 };
-
 struct document {
     struct json_writer *json;
     const struct profile *profile;
@@ -301,10 +299,14 @@ static void put_sources(struct json_writer *json, const struct profile *profile)
     json_end_array(json);
 }
 
+void json_begin_document(struct json_writer *json) {
+    json_begin_object(json);
+    json_put_u64(json_key(json, "schema"), JSON_SCHEMA);
+}
+
 void json_profile_put(struct json_writer *json, const struct profile *profile) {
     struct document document = {.json = json, .profile = profile};
-    json_begin_object(json);
-    json_put_u64(json_key(json, "schema"), SCHEMA);
+    json_begin_document(json);
     json_put_text(json_key(json, "title"), profile->title);
     json_put_text(json_key(json, "verdict"), profile->verdict);
     put_answer(json, &profile->answer);

@@ -342,7 +342,7 @@ void builder_attribute_trace(struct builder *builder) {
     const struct trace *trace = input->trace;
     struct attribution a = {
         .builder = builder,
-        .routines = {.tables = &builder->tables, .symbols = input->symbols, .all_frames = input->all_frames},
+        .routines = {.tables = &builder->tables, .symbols = input->symbols, .all_frames = input->view.all_frames},
         .contexts = ARENA_ARRAY(builder->scratch, struct context, trace->nodes.len),
     };
     builder->stack_of = ARENA_ARRAY(builder->scratch, uint32_t, trace->nodes.len);

@@ -5,6 +5,8 @@
 #include "profile/figures.h"
 #include "symbols/symbols.h"
 
+#include <inttypes.h>
+
 enum { SOURCE_SIZE_LIMIT = 4 << 20 };
 
 const char *const file_state_names[FILE_STATE_COUNT] = {"unread", "read", "newer", "missing"};
@@ -97,7 +99,7 @@ struct profile *profile_build(const struct profile_input *input, struct arena *a
         builder_make_timeline(&builder);
     builder_make_findings(&builder);
 
-    for (size_t i = 0; input->read_sources && i < profile->files.len; i++)
+    for (size_t i = 0; input->view.needs & NEED_SOURCES && i < profile->files.len; i++)
         if (profile->files.items[i].own)
             read_source(&builder, &profile->files.items[i]);
     state_approximations(&builder);
@@ -118,4 +120,14 @@ bool profile_passed(const struct profile *profile) {
         if (profile->resources[i].needed)
             return false;
     return profile->answer.ok;
+}
+
+const char *profile_failure_line(const struct profile *profile, struct arena *arena) {
+    for (size_t i = 0; i < profile->failure.len; i++) {
+        struct place place = profile->failure.items[i].place;
+        if (place.line && profile->files.items[place.file].own)
+            return arena_printf(arena, "%s, at %s:%" PRIu32, profile->cause, profile->files.items[place.file].path,
+                                place.line);
+    }
+    return profile->cause;
 }

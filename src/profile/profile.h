@@ -90,7 +90,7 @@ struct profile_frame {
 
 /* A stretch of the run that was spent in one frame. */
 struct profile_segment {
-    uint32_t frame;
+    uint32_t frame, stack; /* `stack` is the one of the frame's that ran then */
     struct cost cost;
 };
 
@@ -220,6 +220,18 @@ struct profile_envelope {
     uint32_t size; /* in XDR, with signatures */
 };
 
+/* The parts of a profile that are dear to make, and that only some outputs show. */
+enum profile_need {
+    NEED_TIMELINE = 1,
+    NEED_SOURCES = 2, /* the text of the user's files */
+};
+
+/* How much of a run its profile shows. */
+struct profile_view {
+    unsigned needs;
+    bool all_frames; /* --frames all */
+};
+
 struct profile_input {
     const struct trace *trace;
     const struct host_result *result;
@@ -228,9 +240,8 @@ struct profile_input {
     uint64_t cpu_limit; /* that the run had */
     struct profile_envelope envelope;
 
-    struct symbols *symbols; /* null when only totals are wanted: no DWARF is read, and WASM is not named */
-    bool all_frames;         /* --frames all */
-    bool read_sources;       /* fill in the text of the user's files */
+    struct symbols *symbols;
+    struct profile_view view;
 
     /* The caller's words. The profile keeps clean copies. */
     const char *title, *settings_name;
@@ -250,6 +261,9 @@ struct profile *profile_build(const struct profile_input *input, struct arena *a
 /* For a call that a higher ceiling let run past the network's limit on CPU: takes the line that passed the limit from
  * the profile of the same call, stopped there. */
 void profile_place_cpu_limit(struct profile *profile, const struct profile *stopped);
+
+/* The cause of a failed call, and the innermost of the user's lines that it stopped on. */
+const char *profile_failure_line(const struct profile *profile, struct arena *arena);
 
 /* Whether the call succeeded within every network limit. */
 bool profile_passed(const struct profile *profile);

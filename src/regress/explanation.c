@@ -4,8 +4,6 @@
 #include "profile/figures.h"
 #include "regress/difference.h"
 
-enum { SCHEMA = 1 };
-
 static uint64_t exact_figure(const struct explanation *explanation, const struct budget_row *row) {
     enum resource resource = row->metric->resource;
     return resource == RESOURCE_COUNT ? explanation->wasm_size : explanation->profile->resources[resource].used;
@@ -67,7 +65,7 @@ static void put_rows(struct document *document, const struct explanation *explan
 }
 
 static void put_explanation(struct document *document, const struct explanation *explanation,
-                            struct format_options options) {
+                            const struct output *output) {
     const struct budget_failure *failure = explanation->failure;
     document_heading(document, STYLE_BAD, "%s", explanation->name);
     put_rows(document, explanation);
@@ -84,26 +82,18 @@ static void put_explanation(struct document *document, const struct explanation 
         document_paragraph(
             document, STYLE_WARM, "The report measured %s bytes of WASM, and %s has %s: it is another build.",
             figure_count(failure->wasm_size).text, explanation->wasm, figure_count(explanation->wasm_size).text);
-    struct buf report = {0};
-    options.metric = explanation->metric;
-    options.colour &= !document->markdown;
-    options.columns -= options.columns > 2 ? 2 : 0; /* for the indent */
-    text_write(&report, explanation->profile, &options);
-    document_verbatim(document, buf_span(&report));
-    buf_free(&report);
+    document_put_part(document, output, explanation->part);
 }
 
-void explanations_write_document(struct buf *out, const explanations *all, bool markdown,
-                                 const struct format_options *options) {
-    struct document document = document_begin(out, markdown, options);
+static void put_document(struct document *document, const struct report *report, const struct output *output) {
+    const explanations *all = report->data;
     if (all->len)
-        document_heading(&document, STYLE_STRONG, "%zu %s over budget", all->len,
+        document_heading(document, STYLE_STRONG, "%zu %s over budget", all->len,
                          all->len == 1 ? "call is" : "calls are");
     else
-        document_heading(&document, STYLE_GOOD, "No budget failed, so there is nothing to explain");
+        document_heading(document, STYLE_GOOD, "No budget failed, so there is nothing to explain");
     for (size_t i = 0; i < all->len; i++)
-        put_explanation(&document, &all->items[i], *options);
-    document_end(&document);
+        put_explanation(document, &all->items[i], output);
 }
 
 static void put_row_json(struct json_writer *json, const struct explanation *explanation, const struct budget_row *row,
@@ -118,11 +108,10 @@ static void put_row_json(struct json_writer *json, const struct explanation *exp
     json_end_object(json);
 }
 
-void explanations_write_json(struct buf *out, const explanations *all) {
+static void put_json(struct json_writer *json, const struct report *report, const struct output *output) {
+    const explanations *all = report->data;
     struct arena scratch = {0};
-    struct json_writer *json = &(struct json_writer){.out = out, .pretty = true};
-    json_begin_object(json);
-    json_put_u64(json_key(json, "schema"), SCHEMA);
+    json_begin_document(json);
     json_begin_array(json_key(json, "calls"));
     for (size_t i = 0; i < all->len; i++) {
         const struct explanation *explanation = &all->items[i];
@@ -140,13 +129,14 @@ void explanations_write_json(struct buf *out, const explanations *all) {
         json_end_array(json);
         json_put_text(json_key(json, "problem"), explanation->problem);
         if (explanation->profile)
-            json_profile_put(json_key(json, "profile"), explanation->profile);
+            json_put_part(json_key(json, "profile"), output, explanation->part);
         else
             json_put_null(json_key(json, "profile"));
         json_end_object(json);
     }
     json_end_array(json);
     json_end_object(json);
-    buf_put_byte(out, '\n');
     arena_free(&scratch);
 }
+
+const struct report_kind explanation_report = {.document = put_document, .json = put_json, .has_profiles = true};

@@ -1,7 +1,7 @@
 /* explanation.h: the report of `explain`: another tool's failed figures beside the exact ones, and where they go. */
 #pragma once
 
-#include "out/format.h"
+#include "out/report.h"
 #include "regress/budget_report.h"
 
 struct explanation {
@@ -9,13 +9,13 @@ struct explanation {
     const char *name; /* "vault::deposit", or the test's with its saved call */
     const char *wasm; /* the path of the code, or null where the saved call has its own */
     uint64_t wasm_size;
-    const struct profile *profile; /* null if it could not be profiled */
+    const struct profile *profile; /* its summary; null if it could not be profiled */
+    size_t part;                   /* of the report */
     const char *problem;           /* null, or why not */
     enum metric metric;            /* to rank by */
 };
 
 typedef LIST(struct explanation) explanations;
 
-void explanations_write_document(struct buf *out, const explanations *all, bool markdown,
-                                 const struct format_options *options);
-void explanations_write_json(struct buf *out, const explanations *all);
+/* Its data is explanations. */
+extern const struct report_kind explanation_report;

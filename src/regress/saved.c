@@ -9,8 +9,6 @@
 
 #include <ctype.h>
 
-enum { SCHEMA = 1 };
-
 struct loader {
     struct tables tables;
     struct cost sum;
@@ -179,8 +177,8 @@ static bool read_tables(struct loader *loader, const struct json *document) {
 
 static const struct profile *read_json(const struct json *document, struct arena *arena, struct error *error) {
     uint64_t schema = number_or_zero(json_get(document, "schema"));
-    if (schema > SCHEMA || !schema || !json_is(json_get(document, "stacks"), JSON_ARRAY)) {
-        error_set(error, schema > SCHEMA
+    if (schema > JSON_SCHEMA || !schema || !json_is(json_get(document, "stacks"), JSON_ARRAY)) {
+        error_set(error, schema > JSON_SCHEMA
                              ? "a later release wrote this profile: install a newer one"
                              : "this JSON is not a profile, as `-o FILE.json` writes one of a call or a run");
         return NULL;
@@ -200,11 +198,11 @@ static const struct profile *read_json(const struct json *document, struct arena
 static bool read_profiles(struct saved *saved, const struct json *document, struct arena *arena, struct error *error) {
     bool has_steps = json_get(json_first(document), "stacks");
     for (const struct json *item = has_steps ? document->first : document; item; item = item->next) {
-        struct saved_profile read = {has_steps ? text_file_name(arena, item->key) : NULL,
-                                     read_json(item, arena, error)};
-        if (!read.profile)
-            return has_steps && error_prefix(error, "%s", read.step);
-        LIST_PUSH(arena, &saved->profiles, read);
+        const char *step = has_steps ? text_file_name(arena, item->key) : NULL;
+        const struct profile *profile = read_json(item, arena, error);
+        if (!profile)
+            return has_steps && error_prefix(error, "%s", step);
+        set_add(&saved->profiles, step, profile, arena);
     }
     return true;
 }
@@ -227,7 +225,7 @@ bool saved_load(struct saved *saved, const char *path, enum metric metric, struc
         struct profile *profile = read_folded(text, metric, arena, error);
         if (profile)
             profile->title = text_safe(arena, span_of_text(file_name(path)));
-        LIST_PUSH(arena, &saved->profiles, (struct saved_profile){NULL, profile});
+        set_add(&saved->profiles, NULL, profile, arena);
         saved->is_folded = true;
         ok = profile || error_prefix(error, "%s", file_name(path));
     }

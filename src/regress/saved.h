@@ -3,17 +3,12 @@
 #pragma once
 
 #include "base/error.h"
-#include "profile/profile.h"
+#include "profile/set.h"
 
 enum { SAVED_SIZE_LIMIT = 256 << 20 };
 
-struct saved_profile {
-    const char *step; /* null outside a scenario; else fit for a file's name */
-    const struct profile *profile;
-};
-
 struct saved {
-    LIST(struct saved_profile) profiles;
+    struct profile_set profiles;
     bool is_folded;
 };
 

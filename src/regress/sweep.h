@@ -1,7 +1,7 @@
 /* sweep.h: the costs of a call or a scenario over the values of one variable, and how each line grows. */
 #pragma once
 
-#include "out/format.h"
+#include "out/report.h"
 #include "regress/breakdown.h"
 
 enum growth { GROWTH_UNKNOWN, GROWTH_CONSTANT, GROWTH_UNEVEN, GROWTH_SLOWER, GROWTH_LINEAR, GROWTH_FASTER };
@@ -60,9 +60,5 @@ struct sweep {
 
 void sweep_analyse(struct sweep_curve *curve, struct arena *arena);
 
-/* sweep_write.c */
-void sweep_write_document(struct buf *out, const struct sweep *sweep, bool markdown,
-                          const struct format_options *options);
-void sweep_write_json(struct buf *out, const struct sweep *sweep, enum metric metric);
-void sweep_write_html(struct buf *out, const struct sweep *sweep, const struct sweep_curve *curve,
-                      const struct format_options *options);
+/* Its data is a sweep, and its parts are the curves. */
+extern const struct report_kind sweep_report;

@@ -7,7 +7,7 @@
 
 #include <inttypes.h>
 
-enum { SCHEMA = 1, SHOWN_SERIES = 8 };
+enum { SHOWN_SERIES = 8 };
 
 static const char *headline(const struct sweep *sweep, struct arena *arena) {
     const struct sweep_break *at = sweep->breaks_at;
@@ -103,23 +103,22 @@ static void put_curve(struct document *document, const struct sweep *sweep, cons
             put_growth(document, curve, metric);
 }
 
-void sweep_write_document(struct buf *out, const struct sweep *sweep, bool markdown,
-                          const struct format_options *options) {
-    struct document document = document_begin(out, markdown, options);
+static void put_document(struct document *document, const struct report *report, const struct output *output) {
+    (void)output;
+    const struct sweep *sweep = report->data;
     const struct sweep_break *at = sweep->breaks_at;
-    document_heading(&document, at || sweep->fails_at ? STYLE_BAD : STYLE_GOOD, "%s", headline(sweep, &document.arena));
+    document_heading(document, at || sweep->fails_at ? STYLE_BAD : STYLE_GOOD, "%s", headline(sweep, &document->arena));
     if (at)
-        document_paragraph(&document, STYLE_PLAIN, "That needs %s%s %s, and the network allows %s.%s",
+        document_paragraph(document, STYLE_PLAIN, "That needs %s%s %s, and the network allows %s.%s",
                            at->was_stopped ? "at least " : "", figure_count(at->used).text,
                            resource_table[at->resource].label, figure_count(at->limit).text,
-                           at->fits ? arena_printf(&document.arena, " The most that fits is %s.", at->fits) : "");
+                           at->fits ? arena_printf(&document->arena, " The most that fits is %s.", at->fits) : "");
     if (sweep->fails_at)
-        document_paragraph(&document, STYLE_PLAIN, "At %s = %s: %s", sweep->variable, sweep->fails_at, sweep->failure);
+        document_paragraph(document, STYLE_PLAIN, "At %s = %s: %s", sweep->variable, sweep->fails_at, sweep->failure);
     for (size_t i = 0; i < sweep->curves.len; i++)
-        put_curve(&document, sweep, &sweep->curves.items[i]);
+        put_curve(document, sweep, &sweep->curves.items[i]);
     for (size_t i = 0; i < sweep->notes.len; i++)
-        document_paragraph(&document, STYLE_FAINT, "%s", sweep->notes.items[i]);
-    document_end(&document);
+        document_paragraph(document, STYLE_FAINT, "%s", sweep->notes.items[i]);
 }
 
 /* JSON */
@@ -175,10 +174,10 @@ static void put_break_json(struct json_writer *json, const struct sweep_break *a
     json_end_object(json);
 }
 
-void sweep_write_json(struct buf *out, const struct sweep *sweep, enum metric metric) {
-    struct json_writer *json = &(struct json_writer){.out = out, .pretty = true};
-    json_begin_object(json);
-    json_put_u64(json_key(json, "schema"), SCHEMA);
+static void put_json(struct json_writer *json, const struct report *report, const struct output *output) {
+    const struct sweep *sweep = report->data;
+    enum metric metric = output->options.metric;
+    json_begin_document(json);
     json_put_text(json_key(json, "variable"), sweep->variable);
     json_put_text(json_key(json, "metric"), metric_table[metric].name);
     if (sweep->breaks_at)
@@ -203,13 +202,13 @@ void sweep_write_json(struct buf *out, const struct sweep *sweep, enum metric me
     json_end_array(json);
     json_put_texts(json_key(json, "assumptions"), sweep->notes.items, sweep->notes.len);
     json_end_object(json);
-    buf_put_byte(out, '\n');
 }
 
 /* HTML */
 
-void sweep_write_html(struct buf *out, const struct sweep *sweep, const struct sweep_curve *curve,
-                      const struct format_options *options) {
+static void write_page(struct buf *out, const struct report *report, size_t part, const struct output *output) {
+    const struct sweep *sweep = report->data;
+    const struct sweep_curve *curve = &sweep->curves.items[part];
     struct arena scratch = {0};
     struct page_point *points = ARENA_ARRAY(&scratch, struct page_point, curve->points.len);
     for (size_t i = 0; i < curve->points.len; i++) {
@@ -229,6 +228,8 @@ void sweep_write_html(struct buf *out, const struct sweep *sweep, const struct s
                      &(struct page_sweep){curve->title, sweep->variable, headline(sweep, &scratch),
                                           sweep->breaks_at ? sweep->breaks_at->value : NULL, curve->limits, points,
                                           curve->points.len, series, curve->series.len},
-                     options);
+                     &output->options);
     arena_free(&scratch);
 }
+
+const struct report_kind sweep_report = {.document = put_document, .json = put_json, .html = write_page};

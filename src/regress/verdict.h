@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "out/report.h"
 #include "regress/baseline.h"
 #include "regress/difference.h"
 
@@ -71,7 +72,5 @@ bool verdict_passed(const struct verdict *verdict);
 /* One line on what is wrong with a step that fails the check. */
 const char *step_fault(const struct step_verdict *step, struct arena *arena);
 
-void verdict_write_document(struct buf *out, const struct verdict *verdict, bool markdown,
-                            const struct format_options *options);
-void verdict_write_json(struct buf *out, const struct verdict *verdict);
-void verdict_write_junit(struct buf *out, const struct verdict *verdict);
+/* Its data is a verdict. */
+extern const struct report_kind verdict_report;

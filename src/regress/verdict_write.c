@@ -1,13 +1,12 @@
 /* verdict_write.c: the report of `check`, as text, Markdown, JSON and JUnit. */
 #include "base/text.h"
-#include "out/markup.h"
 #include "profile/figures.h"
 #include "profile/ranking.h"
 #include "regress/verdict.h"
 
 #include <inttypes.h>
 
-enum { SCHEMA = 1, SHOWN_STEPS = 10, LISTED_STEPS = 30, SHOWN_ROWS = 8, SHOWN_GOOD_ROWS = 3 };
+enum { SHOWN_STEPS = 10, LISTED_STEPS = 30, SHOWN_ROWS = 8, SHOWN_GOOD_ROWS = 3 };
 
 static const struct {
     const char *key, *label;
@@ -150,32 +149,31 @@ static void put_ending(struct document *document, const struct verdict *verdict)
     }
 }
 
-void verdict_write_document(struct buf *out, const struct verdict *verdict, bool markdown,
-                            const struct format_options *options) {
-    struct document document = document_begin(out, markdown, options);
+static void put_document(struct document *document, const struct report *report, const struct output *output) {
+    (void)output;
+    const struct verdict *verdict = report->data;
     bool passed = verdict_passed(verdict);
-    document_heading(&document, passed ? STYLE_GOOD : STYLE_BAD, "%s %s: %s", verdict->scenario,
-                     passed ? "passed" : "failed", tally(verdict, &document.arena));
-    ranking ranks = rank_steps(verdict, &document.arena);
-    put_steps(&document, verdict, ranks);
+    document_heading(document, passed ? STYLE_GOOD : STYLE_BAD, "%s %s: %s", verdict->scenario,
+                     passed ? "passed" : "failed", tally(verdict, &document->arena));
+    ranking ranks = rank_steps(verdict, &document->arena);
+    put_steps(document, verdict, ranks);
     size_t detailed = 0, overheads = 0;
     for (size_t i = 0; i < ranks.len; i++) {
         const struct step_verdict *step = &verdict->steps.items[ranks.items[i].row];
         if (!has_details(step) || (is_only_overhead(step) && overheads++) || ++detailed > SHOWN_STEPS)
             continue;
-        document_heading(&document, statuses[step->status].style, "%s: %s", step->name, statuses[step->status].label);
-        put_details(&document, step);
+        document_heading(document, statuses[step->status].style, "%s: %s", step->name, statuses[step->status].label);
+        put_details(document, step);
     }
     if (overheads)
-        document_paragraph(&document, STYLE_PLAIN,
+        document_paragraph(document, STYLE_PLAIN,
                            "In %zu step%s, no contract code changed its cost. Only the host's work "
                            "around the call did, which goes with the size of the WASM and of the entries.%s",
                            overheads, overheads > 1 ? "s" : "", overheads > 1 ? " The first stands for them all." : "");
     if (detailed > SHOWN_STEPS)
-        document_paragraph(&document, STYLE_FAINT, "The details of %zu more are left out: --only NAME shows a step's.",
+        document_paragraph(document, STYLE_FAINT, "The details of %zu more are left out: --only NAME shows a step's.",
                            detailed - SHOWN_STEPS);
-    put_ending(&document, verdict);
-    document_end(&document);
+    put_ending(document, verdict);
 }
 
 /* JSON */
@@ -200,11 +198,11 @@ static void put_step_json(struct json_writer *json, const struct step_verdict *s
     json_end_object(json);
 }
 
-void verdict_write_json(struct buf *out, const struct verdict *verdict) {
+static void put_json(struct json_writer *json, const struct report *report, const struct output *output) {
+    (void)output;
+    const struct verdict *verdict = report->data;
     struct arena scratch = {0};
-    struct json_writer *json = &(struct json_writer){.out = out, .pretty = true};
-    json_begin_object(json);
-    json_put_u64(json_key(json, "schema"), SCHEMA);
+    json_begin_document(json);
     json_put_bool(json_key(json, "ok"), verdict_passed(verdict));
     json_put_text(json_key(json, "scenario"), verdict->scenario);
     json_put_text(json_key(json, "baseline"), verdict->has_baseline || verdict->updated ? verdict->baseline : NULL);
@@ -215,19 +213,12 @@ void verdict_write_json(struct buf *out, const struct verdict *verdict) {
         put_step_json(json, &verdict->steps.items[i], &scratch);
     json_end_array(json);
     json_end_object(json);
-    buf_put_byte(out, '\n');
     arena_free(&scratch);
 }
 
 /* JUnit */
 
-static void put_attribute(struct buf *out, const char *name, const char *value) {
-    buf_printf(out, " %s=\"", name);
-    markup_put_text(out, span_of_text(value));
-    buf_put_byte(out, '"');
-}
-
-static void put_testcase(struct buf *out, const struct verdict *verdict, const struct step_verdict *step) {
+static void put_testcase(struct junit *junit, const struct verdict *verdict, const struct step_verdict *step) {
     struct buf details = {0};
     struct document document = document_begin(&details, false, &(struct format_options){0});
     document_heading(&document, STYLE_PLAIN, "%s: %s", step->name, statuses[step->status].label);
@@ -236,32 +227,18 @@ static void put_testcase(struct buf *out, const struct verdict *verdict, const s
     put_details(&document, step);
 
     bool fails = verdict_fails_with(verdict, step->status);
-    const char *element = fails ? "failure" : step->status == STATUS_MISSING ? "skipped" : "system-out";
-    buf_put_text(out, "    <testcase");
-    put_attribute(out, "name", step->name);
-    put_attribute(out, "classname", verdict->scenario);
-    buf_printf(out, ">\n      <%s", element);
-    if (fails) {
-        put_attribute(out, "type", statuses[step->status].key);
-        put_attribute(out, "message", step_fault(step, &document.arena));
-    }
-    buf_put_byte(out, '>');
-    for (struct span lines = buf_span(&details); lines.len; buf_put_byte(out, '\n'))
-        markup_put_text(out, text_take_line(&lines));
-    buf_printf(out, "</%s>\n    </testcase>\n", element);
+    junit_add(junit, step->name, statuses[step->status].key, fails ? step_fault(step, &document.arena) : NULL,
+              buf_span(&details));
     document_end(&document);
     buf_free(&details);
 }
 
-void verdict_write_junit(struct buf *out, const struct verdict *verdict) {
-    size_t failures = 0;
-    for (enum step_status status = 0; verdict_fails_with(verdict, status); status++)
-        failures += verdict->counts[status];
-    buf_put_text(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite");
-    put_attribute(out, "name", verdict->scenario);
-    buf_printf(out, " tests=\"%zu\" failures=\"%zu\" errors=\"0\" skipped=\"%zu\">\n", verdict->steps.len, failures,
-               verdict->counts[STATUS_MISSING]);
+static void put_junit(struct junit *junit, const struct report *report, const struct output *output) {
+    (void)output;
+    const struct verdict *verdict = report->data;
+    junit->name = verdict->scenario;
     for (size_t i = 0; i < verdict->steps.len; i++)
-        put_testcase(out, verdict, &verdict->steps.items[i]);
-    buf_put_text(out, "  </testsuite>\n</testsuites>\n");
+        put_testcase(junit, verdict, &verdict->steps.items[i]);
 }
+
+const struct report_kind verdict_report = {.document = put_document, .json = put_json, .junit = put_junit};

@@ -5,10 +5,9 @@
  * Only the envelope and the ledger are at hand before the clock starts. Each run decodes, validates and translates its
  * modules anew, names what ran, and builds the profile's tables. */
 #include "base/file.h"
-#include "prepare/envelope.h"
-#include "prepare/snapshot.h"
-#include "profile/profile.h"
-#include "symbols/symbols.h"
+#include "ledger/snapshot.h"
+#include "tx/describe.h"
+#include "tx/envelope.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,25 +15,16 @@
 
 static bool profile_once(struct ledger *ledger, struct run *run, struct error *error) {
     struct arena arena = {0};
-    struct services services = {.modules = module_cache_new()};
-    struct symbols *symbols = symbols_new();
+    struct store store;
+    store_open(&store);
     struct world world;
-    world_init(&world, &arena, ledger, &services);
+    world_init(&world, &arena, ledger, &store);
     bool ok = run_meter(&world, run, TRACE_COUNTS, error);
     if (ok) {
-        struct profile_input input = {.trace = run->trace,
-                                      .result = run->result,
-                                      .settings = &ledger->settings,
-                                      .ledger_sequence = ledger->info.sequence_number,
-                                      .cpu_limit = run->ceiling,
-                                      .symbols = symbols,
-                                      .title = "bench",
-                                      .settings_name = "the case's"};
-        const struct profile *profile = profile_build(&input, &arena);
+        const struct profile *profile = run_profile(&world, run, (struct profile_view){0}, "bench", &arena);
         ok = profile->answer.ok || error_set(error, "the call failed: %s", profile->cause);
     }
-    symbols_free(symbols);
-    module_cache_free(services.modules);
+    store_close(&store);
     arena_free(&arena);
     return ok;
 }

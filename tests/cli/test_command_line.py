@@ -221,7 +221,9 @@ class OutputTest(CallTest):
 
         for option in ("--output", "--state-out"):
             self.write("a.json", "old")
-            self.assertIn("cannot write", self.refusal(*CALL, option, "a.json", *ARGUMENTS, preexec_fn=limit_files))
+            self.assertIn(
+                "cannot write", self.refusal(*CALL, "-q", option, "a.json", *ARGUMENTS, preexec_fn=limit_files)
+            )
             self.assertEqual(((self.folder / "a.json").read_text(), self.files()), ("old", {"a.json"}))
 
     def test_a_closed_pipe_is_an_error_after_the_files_are_written(self):

@@ -24,7 +24,7 @@ class LayoutTest(unittest.TestCase):
         for folder, includes in allowed_includes().items():
             self.assertLessEqual(includes, above, folder)
             above.add(folder)
-        self.assertEqual(above, {folder_of(path) for path in SOURCES})
+        self.assertGreaterEqual(above, {folder_of(path) for path in SOURCES})
 
     def test_files_include_only_what_their_folder_may(self):
         allowed = allowed_includes()

@@ -157,7 +157,7 @@ class MistakeTest(CallTest):
 
     def test_a_mistake_after_a_failed_step_is_still_a_mistake(self):
         failed = DEPLOY + "measure m dummy divide -- --a 1 --b 0\n"
-        self.assertIn("cannot write", self.play_refusal(failed, "--state-out", "no/state.json"))
+        self.assertIn("cannot write", self.play_refusal(failed, "--state-out", "no/state.json", "-q"))
         self.assertIn("negat", self.refusal("check", self.write("test.scenario", failed + "call dummy negat")))
 
     def test_a_shortened_address_is_no_name(self):

@@ -2,7 +2,7 @@
 #include "fuzz.h"
 
 #include "base/file.h"
-#include "cli/options.h"
+#include "cli/command.h"
 
 #include <sanitizer/common_interface_defs.h>
 #include <stdio.h>
@@ -50,7 +50,7 @@ void fuzz_command(struct arena *arena, const char *const *words) {
     struct options options;
     struct error error;
     expect(options_parse(&options, arena, (char *const *)words, &error), error.message);
-    command_table[options.command].run(&options);
+    command_run(&options);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -3,15 +3,15 @@
 
 #include "base/text.h"
 #include "base/toml.h"
-#include "prepare/settings.h"
-#include "prepare/snapshot.h"
-#include "prepare/world.h"
+#include "ledger/settings.h"
+#include "ledger/snapshot.h"
 #include "regress/baseline.h"
 #include "regress/budget_report.h"
 #include "spec/arguments.h"
 #include "spec/describe.h"
 #include "spec/help.h"
 #include "spec/results.h"
+#include "world/world.h"
 #include "xdr/schema.h"
 
 static const struct xdr_type *const roots[] = {&xdr_transaction_envelope, &xdr_sc_spec_entry, &xdr_sc_val,

@@ -2,7 +2,7 @@
 #include "fuzz.h"
 
 #include "out/format.h"
-#include "prepare/scenario.h"
+#include "scenario/scenario.h"
 #include "spec/help.h"
 #include "spec/spec.h"
 #include "vm/module.h"
@@ -12,7 +12,7 @@
 
 static const char *format_for(struct attempt attempt) {
     size_t count = 0;
-    while (format_table[count].write)
+    while (format_table[count].name)
         count++;
     return format_table[attempt.bytes.len % count].name;
 }

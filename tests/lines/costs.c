@@ -6,40 +6,25 @@
  * and its own CPU. A WASM node adds its module's hash, the twin's function that it is taken for, and OFFSET:CPU for
  * each instruction that was paid for. Before each trace comes an empty line. It fails if a twin is doubted. */
 #include "align/align.h"
-#include "base/file.h"
 #include "host/host.h"
-#include "prepare/play.h"
+#include "scenario/play.h"
 #include "symbols/symbols.h"
 #include "trace/code.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
-enum { FILE_LIMIT = 1 << 26, CEILING = 400000000 };
+enum { CEILING = 400000000 };
 
 static struct arena arena;
 static struct symbols *symbols;
-static struct services services;
-
-static bool load_code(void *context, const char *path, struct span *code, struct error *error) {
-    (void)context;
-    return file_read(&arena, path, FILE_LIMIT, code, error);
-}
-
-static const char *explain(void *context, struct run *run) {
-    (void)context, (void)run;
-    return "the profiler can say why";
-}
+static struct store store;
 
 static struct world *open_world(void *context, const char *state, struct error *error) {
     (void)context, (void)state, (void)error;
     struct world *world = ARENA_NEW(&arena, struct world);
-    world_init(world, &arena, ledger_new(&arena), &services);
+    world_init(world, &arena, ledger_new(&arena), &store);
     return world;
-}
-
-static void on_step(void *context, const struct step *step) {
-    (void)context, (void)step;
 }
 
 /* The call that entered a WASM node, as src/profile finds it. */
@@ -80,14 +65,13 @@ static bool print_trace(void *context, struct run *run, const struct measure *me
 
 int main(int argc, char **argv) {
     struct error error = {"usage: costs SCENARIO TWIN_FOLDER"};
-    symbols = symbols_new();
-    services = (struct services){.modules = module_cache_new(), .load_code = load_code, .explain = explain};
+    store_open(&store);
+    symbols = store.symbols;
     struct scenario scenario;
     struct play play = {.scenario = &scenario,
                         .ceiling = CEILING,
                         .trace_mode = TRACE_COUNTS,
                         .open_world = open_world,
-                        .on_step = on_step,
                         .on_measure = print_trace};
     bool ok = argc == 3 && symbols_offer(symbols, argv[2], &error) &&
               scenario_load(&scenario, argv[1], &arena, &error) && scenario_play(&play, &error);

@@ -3,7 +3,7 @@
 
 #include "base/encoding.h"
 #include "base/file.h"
-#include "prepare/snapshot.h"
+#include "ledger/snapshot.h"
 
 #include <stdio.h>
 #include <stdlib.h>

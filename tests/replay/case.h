@@ -2,7 +2,7 @@
 #pragma once
 
 #include "host/host.h"
-#include "prepare/ledger.h"
+#include "ledger/ledger.h"
 
 struct test_case {
     struct ledger *ledger;

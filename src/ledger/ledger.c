@@ -1,0 +1,218 @@
+/* ledger.c: a slot for each encoded key. A look-up falls through an overlay to its base. */
+#include "ledger/ledger.h"
+
+#include "crypto/hash.h"
+#include "host/host.h"
+
+#include <stdlib.h>
+
+struct ledger_slot {
+    struct ledger_item item;
+    const struct ledger_parser *parser; /* if the entry is only promised so far */
+    struct span source;
+};
+
+struct ledger *ledger_new(struct arena *arena) {
+    struct ledger *ledger = ARENA_NEW(arena, struct ledger);
+    ledger->arena = arena;
+    ledger->settings = mainnet_settings;
+    ledger->settings_name = "mainnet's of " MAINNET_SETTINGS_DATE;
+    ledger->info = (struct ledger_info){
+        .protocol_version = HOST_PROTOCOL,
+        .sequence_number = 1000000,
+        .timestamp = 1800000000,
+        .base_reserve = 5000000,
+        .min_persistent_entry_ttl = mainnet_settings.ttls.min_persistent,
+        .min_temp_entry_ttl = mainnet_settings.ttls.min_temporary,
+        .max_entry_ttl = mainnet_settings.ttls.max,
+    };
+    hash_sha256(span_of_text("Public Global Stellar Network ; September 2015"), ledger->info.network_id.bytes);
+    return ledger;
+}
+
+struct ledger *ledger_overlay(struct arena *arena, struct ledger *base) {
+    struct ledger *ledger = ARENA_NEW(arena, struct ledger);
+    *ledger = (struct ledger){.arena = arena,
+                              .info = base->info,
+                              .settings = base->settings,
+                              .settings_name = base->settings_name,
+                              .base = base};
+    return ledger;
+}
+
+/* A slot, and the arena of the layer that has it. */
+struct found {
+    struct ledger_slot *slot;
+    struct arena *arena;
+};
+
+static struct found find_encoded(const struct ledger *ledger, struct span key) {
+    for (; ledger; ledger = ledger->base) {
+        uint32_t number = intern_find(&ledger->keys, key);
+        if (number != INTERN_ABSENT)
+            return (struct found){&ledger->slots.items[number], ledger->arena};
+    }
+    return (struct found){0};
+}
+
+static struct found find(const struct ledger *ledger, const struct ledger_key *key) {
+    struct buf encoded = {0};
+    xdr_write(&xdr_ledger_key, key, &encoded);
+    struct found found = find_encoded(ledger, buf_span(&encoded));
+    buf_free(&encoded);
+    return found;
+}
+
+static struct ledger_item item_of(struct arena *arena, const struct ledger_entry *entry, uint32_t live_until) {
+    struct ledger_entry *copy = ARENA_NEW(arena, struct ledger_entry);
+    xdr_copy(&xdr_ledger_entry, arena, entry, copy);
+    bool has_ttl = entry_has_ttl(entry->data.type);
+    return (struct ledger_item){copy, xdr_encode(&xdr_ledger_entry, arena, entry), has_ttl ? live_until : 0};
+}
+
+static bool read_slot(const struct ledger_slot *slot, struct arena *arena, struct ledger_item *item,
+                      struct error *error) {
+    if (!slot || !slot->parser) {
+        *item = slot ? slot->item : (struct ledger_item){0};
+        return true;
+    }
+    struct arena scratch = {0};
+    struct ledger_entry entry;
+    bool ok = slot->parser->parse(slot->parser, slot->source, &scratch, &entry, error);
+    if (ok)
+        *item = item_of(arena, &entry, slot->item.live_until);
+    arena_free(&scratch);
+    return ok;
+}
+
+bool ledger_get(struct ledger *ledger, const struct ledger_key *key, struct ledger_item *item, struct error *error) {
+    struct found found = find(ledger, key);
+    if (!read_slot(found.slot, found.arena, item, error))
+        return false;
+    if (found.slot)
+        *found.slot = (struct ledger_slot){.item = *item};
+    return true;
+}
+
+bool ledger_peek(struct ledger *ledger, const struct ledger_key *key, struct arena *scratch, struct ledger_item *item,
+                 struct error *error) {
+    return read_slot(find(ledger, key).slot, scratch, item, error);
+}
+
+bool ledger_knows(const struct ledger *ledger, const struct ledger_key *key) {
+    return find(ledger, key).slot;
+}
+
+static struct ledger_slot *own_slot(struct ledger *ledger, struct span key) {
+    uint32_t number = intern_add(&ledger->keys, ledger->arena, key);
+    if (number == ledger->slots.len)
+        LIST_PUSH(ledger->arena, &ledger->slots, (struct ledger_slot){0});
+    return &ledger->slots.items[number];
+}
+
+static void set(struct ledger *ledger, const struct ledger_key *key, struct ledger_item item) {
+    struct buf encoded = {0};
+    xdr_write(&xdr_ledger_key, key, &encoded);
+    *own_slot(ledger, buf_span(&encoded)) = (struct ledger_slot){.item = item};
+    buf_free(&encoded);
+}
+
+void ledger_put(struct ledger *ledger, const struct ledger_entry *entry, uint32_t live_until) {
+    struct ledger_key key = ledger_key_of(&entry->data);
+    set(ledger, &key, item_of(ledger->arena, entry, live_until));
+}
+
+void ledger_delete(struct ledger *ledger, const struct ledger_key *key) {
+    set(ledger, key, (struct ledger_item){0});
+}
+
+bool ledger_promise(struct ledger *ledger, struct span key_xdr, uint32_t live_until, const struct ledger_parser *parser,
+                    struct span source) {
+    struct ledger_slot *slot = own_slot(ledger, key_xdr);
+    bool is_new = slot->parser != parser;
+    *slot = (struct ledger_slot){.item.live_until = live_until, .parser = parser, .source = source};
+    return is_new;
+}
+
+struct key_list {
+    struct arena *arena;
+    size_t size; /* if not 0, only keys of this encoded size are wanted */
+    LIST(struct ledger_key) keys;
+};
+
+/* Adds the keys that `layer` and those under it brought in, and that have entries as seen from `top`. */
+static void list_keys(const struct ledger *top, const struct ledger *layer, struct key_list *list) {
+    if (layer->base)
+        list_keys(top, layer->base, list);
+    for (size_t i = 0; i < layer->keys.keys.len; i++) {
+        struct span encoded = layer->keys.keys.items[i];
+        if ((list->size && encoded.len != list->size) || find_encoded(layer->base, encoded).slot)
+            continue;
+        const struct ledger_slot *slot = find_encoded(top, encoded).slot;
+        struct ledger_key key;
+        if ((slot->parser || slot->item.entry) && xdr_decode(&xdr_ledger_key, list->arena, encoded, &key) == XDR_OK)
+            LIST_PUSH(list->arena, &list->keys, key);
+    }
+}
+
+static int compare_keys(const void *a, const void *b) {
+    return xdr_compare(&xdr_ledger_key, a, b);
+}
+
+struct ledger_keys ledger_all_keys(const struct ledger *ledger, struct arena *arena) {
+    struct key_list list = {.arena = arena};
+    list_keys(ledger, ledger, &list);
+    if (list.keys.len)
+        qsort(list.keys.items, list.keys.len, sizeof *list.keys.items, compare_keys);
+    return (struct ledger_keys){list.keys.items, list.keys.len};
+}
+
+/* For a native contract, older SDKs store empty code, and newer ones a label. */
+bool ledger_is_native(struct ledger *ledger, const struct sc_contract_instance *instance) {
+    if (instance->executable.type != CONTRACT_EXECUTABLE_WASM)
+        return false;
+    struct hash of_nothing;
+    hash_sha256(span_of_text(""), of_nothing.bytes);
+    struct ledger_key key = ledger_key_of_code(&instance->executable.wasm_hash);
+    struct ledger_item code;
+    struct error left_for_a_run;
+    return hash_equal(&key.contract_code.hash, &of_nothing) ||
+           (ledger_get(ledger, &key, &code, &left_for_a_run) && code.entry &&
+            span_starts_with(code.entry->data.contract_code.code, "test_contract_"));
+}
+
+static bool is_native(struct ledger *ledger, const struct ledger_key *key, struct arena *scratch, bool *native,
+                      struct error *error) {
+    struct ledger_item instance;
+    if (!ledger_peek(ledger, key, scratch, &instance, error))
+        return false;
+    const struct sc_val *value = &instance.entry->data.contract_data.val;
+    *native = value->type == SCV_CONTRACT_INSTANCE && ledger_is_native(ledger, &value->instance);
+    return true;
+}
+
+static int compare_ids(const void *a, const void *b) {
+    return memcmp(a, b, sizeof(struct hash));
+}
+
+bool ledger_native_contracts(struct ledger *ledger, struct arena *arena, struct contract_ids *ids,
+                             struct error *error) {
+    struct ledger_key sample = ledger_key_of_instance(&(struct hash){0});
+    struct key_list list = {.arena = arena, .size = xdr_size(&xdr_ledger_key, &sample)};
+    list_keys(ledger, ledger, &list);
+    *ids = (struct contract_ids){ARENA_ARRAY(arena, struct hash, list.keys.len), 0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < list.keys.len; i++) {
+        const struct ledger_key *key = &list.keys.items[i];
+        if (key->type != CONTRACT_DATA || key->contract_data.key.type != SCV_LEDGER_KEY_CONTRACT_INSTANCE)
+            continue;
+        struct arena scratch = {0};
+        bool native = false;
+        ok = is_native(ledger, key, &scratch, &native, error);
+        if (native)
+            ids->items[ids->len++] = key->contract_data.contract.contract_id;
+        arena_free(&scratch);
+    }
+    qsort(ids->items, ids->len, sizeof *ids->items, compare_ids);
+    return ok;
+}

@@ -1,0 +1,35 @@
+/* set.c: sets of named profiles. */
+#include "profile/set.h"
+
+#include "base/text.h"
+
+struct named_profile *set_add(struct profile_set *set, const char *name, const struct profile *profile,
+                              struct arena *arena) {
+    const char *stem = text_file_name(arena, span_of_text(name ? name : "")), *unique = stem;
+    for (size_t number = 2; intern_add(&set->names, arena, span_of_text(unique)) < set->all.len; number++)
+        unique = arena_printf(arena, "%s.%zu", stem, number);
+    LIST_PUSH(arena, &set->all, (struct named_profile){.name = name ? unique : NULL, .profile = profile});
+    return &set->all.items[set->all.len - 1];
+}
+
+const struct named_profile *set_find(const struct profile_set *set, const char *name) {
+    uint32_t number = intern_find(&set->names, span_of_text(name ? name : ""));
+    return number == INTERN_ABSENT ? NULL : &set->all.items[number];
+}
+
+struct profile *profile_summary(const struct profile *profile, struct arena *arena) {
+    struct profile *summary = ARENA_NEW(arena, struct profile);
+    *summary = (struct profile){
+        .title = arena_text(arena, span_of_text(profile->title)),
+        .answer = {.ok = profile->answer.ok, .cpu = profile->answer.cpu, .mem = profile->answer.mem},
+        .total = profile->total,
+        .simulated_instructions = profile->simulated_instructions,
+        .fee = profile->fee,
+        .declared_fee = profile->declared_fee,
+    };
+    for (enum resource id = 0; id < RESOURCE_COUNT; id++) {
+        summary->resources[id] = profile->resources[id];
+        summary->resources[id].place = NO_PLACE;
+    }
+    return summary;
+}

@@ -1,0 +1,50 @@
+/* play.h: runs a scenario's steps. Each call is a transaction of its own; only those of `measure` are traced. */
+#pragma once
+
+#include "scenario/scenario.h"
+#include "tx/run.h"
+#include "world/amend.h"
+
+enum { PLAY_MAX_STEPS = 1000000, PLAY_MAX_MEMORY = 1 << 30 };
+
+/* A value from outside, for a scenario's `let` or a call's argument. */
+struct override {
+    const char *name, *value;
+};
+
+typedef LIST(struct override) override_list;
+
+struct step_limit {
+    const char *metric; /* as it follows --max- */
+    uint64_t most;
+};
+
+/* What a `measure` step says, beside its call. */
+struct measure {
+    const char *name;
+    uint32_t line;
+    LIST(struct step_limit) limits;
+    const char *tolerance; /* as written, or null */
+    bool expects_error;
+    bool as_expected; /* it succeeded, or it failed as --expect-error says */
+};
+
+struct play {
+    const struct scenario *scenario;
+    override_list overrides; /* each replaces the value of the first `let` of its name */
+    amendment_list amendments;
+    const char *only; /* null, or the one step to measure, after which nothing runs */
+    uint64_t ceiling; /* of a measured call */
+    enum trace_mode trace_mode;
+    const char *progress; /* null, or what the line of progress starts with */
+    bool stopped_by_call; /* set if the error is that a call did not end as the scenario needs */
+
+    void *context;
+    /* Called once, with the path that `state` gives, or null. */
+    struct world *(*open_world)(void *context, const char *state, struct error *error);
+    /* The run is metered, and not yet committed. */
+    bool (*on_measure)(void *context, struct run *run, const struct measure *measure, struct error *error);
+};
+
+/* An error starts with the file and the line. A set-up call that does not end as expected is one. */
+bool scenario_play(struct play *play, struct error *error);

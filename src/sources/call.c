@@ -1,0 +1,61 @@
+/* call.c: one call, from --wasm or --id, --fn and the words after --. */
+#include "sources/source.h"
+#include "tx/discover.h"
+#include "world/interface.h"
+#include "world/names.h"
+
+static bool applies(const struct options *options) {
+    return options->command == COMMAND_PROFILE;
+}
+
+static bool load(struct engine *engine, struct job *job, struct error *error) {
+    (void)engine;
+    if (job->resimulate)
+        return error_set(error, "--resimulate needs a transaction: give one with --tx or --tx-hash");
+    return job->target.wasm || job->target.id ||
+           error_set(error, "there is nothing to run: give --wasm, --id or --tx; --help shows examples");
+}
+
+/* The job's words, in which each overridden argument has its new value. */
+static word_list overridden_words(struct task *task) {
+    const struct job *job = task->job;
+    word_list words = {0};
+    for (size_t i = 0; i < job->words.len; i++) {
+        const char *word = job->words.items[i];
+        bool is_flag = span_starts_with(span_of_text(word), "--"), overridden = false;
+        for (size_t j = 0; is_flag && j < job->overrides.len; j++) {
+            struct span name = span_of_text(job->overrides.items[j].name),
+                        flag = span_make(word + 2, strcspn(word + 2, "="));
+            overridden |= spec_name_matches(name, flag) || spec_name_matches(flag, name);
+        }
+        if (!overridden)
+            LIST_PUSH(&task->arena, &words, word);
+        else if (!strchr(word, '=') && i + 1 < job->words.len &&
+                 !span_starts_with(span_of_text(job->words.items[i + 1]), "--"))
+            i++;
+    }
+    for (size_t j = 0; j < job->overrides.len; j++)
+        LIST_PUSH(&task->arena, &words,
+                  arena_printf(&task->arena, "--%s=%s", job->overrides.items[j].name, job->overrides.items[j].value));
+    return words;
+}
+
+static bool prepare(struct task *task, struct run *run, struct error *error) {
+    const struct job *job = task->job;
+    struct world *world = task->world;
+    struct call_text call = {.function = job->function, .words = overridden_words(task)};
+    struct host_function function;
+    struct hash source;
+    return target_for_call(world, &job->target, &call.contract_id, error) &&
+           amend_all(world, &task->amendments, error) &&
+           (!job->account || names_resolve_account(world, job->account, &source, error) ||
+            error_prefix(error, "--source")) &&
+           call_read(world, &call, &run->arena, &function, error) &&
+           discover_call(world, run, &function, job->account ? &source : NULL, "", error);
+}
+
+static bool play(struct task *task, struct error *error) {
+    return task_play_one(task, prepare, error);
+}
+
+const struct source source_call = {applies, load, play};

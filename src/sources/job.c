@@ -1,0 +1,105 @@
+/* job.c: reads a job from the options, and plays its source. */
+#include "sources/source.h"
+
+#include "base/notice.h"
+#include "tx/envelope.h"
+
+static const struct source *const sources[] = {
+#define SOURCE(name) &source_##name,
+#include "sources/sources.def"
+#undef SOURCE
+};
+
+static bool split_pair(struct engine *engine, enum option_id id, size_t index, struct override *pair,
+                       struct error *error) {
+    const char *text = engine->options->values[id].items[index], *equals = strchr(text, '=');
+    if (!equals || equals == text)
+        return error_set(error, "--%s takes %s, and not `%.80s`", option_table[id].name, option_table[id].value_name,
+                         text);
+    *pair = (struct override){arena_text(&engine->arena, span_make(text, equals - text)), equals + 1};
+    return true;
+}
+
+static bool read_pairs(struct engine *engine, struct job *job, struct error *error) {
+    static const enum option_id amending[] = {
+        [AMEND_CODE] = OPTION_REPLACE, [AMEND_SIGNATURE] = OPTION_AUTH, [AMEND_SIGNER] = OPTION_SIGNER};
+    const struct options *options = engine->options;
+    struct override pair;
+    for (enum amendment_kind kind = 0; kind < COUNT_OF(amending); kind++) {
+        for (size_t i = 0; i < options->values[amending[kind]].len; i++) {
+            if (!split_pair(engine, amending[kind], i, &pair, error))
+                return false;
+            LIST_PUSH(&engine->arena, &job->amendments,
+                      (struct amendment){kind, option_table[amending[kind]].name, pair.name, pair.value, false});
+        }
+    }
+    for (size_t i = 0; i < options->values[OPTION_SET].len; i++) {
+        if (!split_pair(engine, OPTION_SET, i, &pair, error))
+            return false;
+        LIST_PUSH(&engine->arena, &job->overrides, pair);
+    }
+    return true;
+}
+
+bool job_from_options(struct engine *engine, struct job *job, struct error *error) {
+    const struct options *options = engine->options;
+    *job = (struct job){
+        .target = {option_value(options, OPTION_WASM), option_value(options, OPTION_ID),
+                   option_value(options, OPTION_CONSTRUCTOR_ARGS)},
+        .function = option_value(options, OPTION_FN),
+        .account = option_value(options, OPTION_SOURCE),
+        .words = {options->tail.items, options->tail.len, options->tail.len},
+        .resimulate = option_value(options, OPTION_RESIMULATE),
+        .only = option_value(options, OPTION_ONLY),
+        .state = option_value(options, OPTION_STATE),
+        .state_out = option_value(options, OPTION_STATE_OUT),
+        .save_case = option_value(options, OPTION_SAVE_CASE),
+        .progress = "",
+    };
+    for (size_t i = 0; !job->source && i < COUNT_OF(sources); i++)
+        job->source = sources[i]->applies(options) ? sources[i] : NULL;
+    return read_pairs(engine, job, error) && (!job->source || job->source->load(engine, job, error));
+}
+
+bool job_run(struct engine *engine, struct job *job, struct error *error) {
+    struct task task = {.engine = engine, .job = job};
+    job->stopped_by_call = false;
+    for (size_t i = 0; i < job->amendments.len; i++)
+        LIST_PUSH(&task.arena, &task.amendments, job->amendments.items[i]);
+    bool ok = job->source->play(&task, error) &&
+              (!job->state_out || engine_save_state(engine, task.world, job->state_out, error));
+    arena_free(&task.arena);
+    return ok;
+}
+
+struct world *task_open_world(struct task *task, const char *state, struct error *error) {
+    task->world = engine_world(task->engine, task->job->state ? task->job->state : state, &task->arena, error);
+    return task->world;
+}
+
+bool task_measure(struct task *task, struct run *run, const struct measure *step, struct error *error) {
+    const struct job *job = task->job;
+    struct measurement measurement = {.step = step, .world = task->world, .run = run};
+    const char *folder = job->save_case;
+    if (folder && step && !job->only)
+        folder = arena_printf(&run->arena, "%s/%s", folder, step->name);
+    return engine_measure(task->engine, &measurement, &run->arena, error) &&
+           (!folder || envelope_save_case(task->world, run, folder, error)) &&
+           job->on_measure(job->context, &measurement, error);
+}
+
+bool task_play_one(struct task *task, bool (*prepare)(struct task *, struct run *, struct error *),
+                   struct error *error) {
+    struct world *world = task_open_world(task, NULL, error);
+    if (!world)
+        return false;
+    world->use_aliases = true;
+    notice(NOTICE_PROGRESS, "%srunning the call", task->job->progress);
+    struct run run = {.ceiling = engine_ceiling(task->engine, world)};
+    bool ok = amend_existing(world, &task->amendments, error) && prepare(task, &run, error) &&
+              run_meter(world, &run, engine_trace_mode(task->engine), error) && task_measure(task, &run, NULL, error);
+    if (ok && task->job->state_out)
+        world_commit(world, run.result);
+    run_free(&run);
+    return ok;
+}

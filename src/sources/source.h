@@ -1,0 +1,33 @@
+/* source.h: what a source of calls is, and what it has to work with. */
+#pragma once
+
+#include "sources/job.h"
+
+/* One run of a job. */
+struct task {
+    struct engine *engine;
+    struct job *job;
+    struct arena arena;
+    struct world *world;       /* the one that --state-out saves */
+    amendment_list amendments; /* the job's, marked as they are applied */
+};
+
+struct source {
+    bool (*applies)(const struct options *options);
+    bool (*load)(struct engine *engine, struct job *job, struct error *error); /* once, however often it is played */
+    bool (*play)(struct task *task, struct error *error);
+};
+
+#define SOURCE(name) extern const struct source source_##name;
+#include "sources/sources.def"
+#undef SOURCE
+
+/* Gives the task a new world. The job's own state takes the place of `state`. */
+struct world *task_open_world(struct task *task, const char *state, struct error *error);
+
+/* Hands a traced run in the task's world to the use. `step` is null for a call that stands alone. */
+bool task_measure(struct task *task, struct run *run, const struct measure *step, struct error *error);
+
+/* All of `play` for a source of one call, which `prepare` gives its transaction. */
+bool task_play_one(struct task *task, bool (*prepare)(struct task *, struct run *, struct error *),
+                   struct error *error);

@@ -1,0 +1,93 @@
+/* describe.c: builds a run's profile, with its result, events and error in the words of the contracts' specs. */
+#include "tx/describe.h"
+
+#include "spec/describe.h"
+#include "spec/results.h"
+#include "world/interface.h"
+
+enum { EVENT_WIDTH = 300 };
+
+/* A report does without the names of a contract whose spec cannot be read. */
+static const struct spec *spec_or_null(struct world *world, const struct hash *contract_id) {
+    struct error ignored;
+    return contract_id ? contract_spec(world, contract_id, &ignored) : NULL;
+}
+
+static const char *finish_json(struct json_writer *writer, struct run *run) {
+    return (const char *)buf_finish(writer->out, &run->arena).data;
+}
+
+static struct profile_value describe_result(struct world *world, struct run *run) {
+    const struct invoke_contract_args *call = run_call(run);
+    const struct spec *spec = spec_or_null(world, call ? &call->contract_address.contract_id : NULL);
+    const struct sc_spec_function_v0 *function = spec ? spec_function(spec, call->function_name) : NULL;
+    const struct sc_spec_type_def *type = function ? spec_result_type(function) : NULL;
+    const struct sc_val *value = &run->result->value;
+    struct json_writer writer = {.out = &(struct buf){0}};
+    result_put_json(&writer, spec, type, value);
+    const char *json = finish_json(&writer, run);
+    if (value->type == SCV_VOID || value->type == SCV_STRING)
+        return (struct profile_value){value->type == SCV_VOID ? "nothing" : json, json};
+    return (struct profile_value){result_as_argument(&run->arena, spec, type, value), json};
+}
+
+static const struct profile_value *describe_events(struct world *world, struct run *run) {
+    struct profile_value *values = ARENA_ARRAY(&run->arena, struct profile_value, run->result->events.len);
+    for (size_t i = 0; i < run->result->events.len; i++) {
+        const struct contract_event *event = &run->result->events.items[i].event;
+        struct json_writer writer = {.out = &(struct buf){0}};
+        xdr_to_json(&xdr_contract_event, event, &writer);
+        values[i].json = finish_json(&writer, run);
+        values[i].text = describe_event(&run->arena, spec_or_null(world, event->contract_id), event, EVENT_WIDTH);
+    }
+    return values;
+}
+
+static void find_where_cpu_passed(struct world *world, const struct run *run, struct profile_view view,
+                                  struct profile *profile) {
+    uint64_t limit = profile->resources[RESOURCE_INSTRUCTIONS].limit;
+    if (run->ceiling <= limit || !profile->resources[RESOURCE_INSTRUCTIONS].needed)
+        return;
+    /* It reads only entries that the whole run has read, so it has nothing to fetch and cannot fail. */
+    struct run stopped = {.envelope = run->envelope, .prepared = true, .ceiling = limit};
+    if (run_meter(world, &stopped, TRACE_COUNTS, &(struct error){{0}}))
+        profile_place_cpu_limit(profile, run_profile(world, &stopped, view, NULL, &stopped.arena));
+    run_free(&stopped);
+}
+
+struct profile *run_profile(struct world *world, struct run *run, struct profile_view view, const char *title,
+                            struct arena *arena) {
+    const struct remote *remote = world->store->remote;
+    const struct soroban_resources *declared = &run_transaction(run)->ext.soroban_data.resources;
+    word_list assumptions = run->assumptions;
+    for (size_t i = 0; i < world->assumptions.len; i++)
+        LIST_PUSH(&run->arena, &assumptions, world->assumptions.items[i]);
+    for (size_t i = 0; remote && i < remote->assumptions.len; i++)
+        LIST_PUSH(&run->arena, &assumptions, remote->assumptions.items[i]);
+    struct profile_input input = {
+        .trace = run->trace,
+        .result = run->result,
+        .settings = &world->ledger->settings,
+        .ledger_sequence = world->ledger->info.sequence_number,
+        .cpu_limit = run->ceiling,
+        .envelope = {declared->instructions, declared->disk_read_bytes, declared->write_bytes, run_size(run)},
+        .symbols = world->store->symbols,
+        .view = view,
+        .title = title,
+        .settings_name = world->ledger->settings_name,
+        .assumptions = assumptions.items,
+        .assumption_count = assumptions.len,
+        .hints = run->notes.items,
+        .hint_count = run->notes.len,
+    };
+    if (run->result->ok) {
+        input.result_value = describe_result(world, run);
+        input.events = describe_events(world, run);
+        input.event_count = run->result->events.len;
+    } else {
+        input.error_name = run_error_name(world, run);
+    }
+    struct profile *profile = profile_build(&input, arena);
+    find_where_cpu_passed(world, run, view, profile);
+    return profile;
+}

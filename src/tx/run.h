@@ -1,0 +1,55 @@
+/* run.h: one transaction on its way through the host.
+ *
+ *     struct run run = {0};
+ *     envelope_parse(...) or discover_call(...)  gives it a transaction
+ *     run_meter(...)                             gives it a result
+ *     world_commit(...)                          gives the world its changes
+ *     run_free(&run);
+ */
+#pragma once
+
+#include "world/world.h"
+
+struct run {
+    struct arena arena;
+    struct transaction_envelope envelope;
+    bool prepared;            /* by discovery, so that what it declares is ours and not the user's */
+    uint64_t ceiling;         /* on CPU instructions */
+    bool ceiling_is_declared; /* by the user's envelope */
+
+    struct host_result *result;
+    struct trace *trace;
+    word_list assumptions; /* of this run alone */
+    word_list notes;       /* on why it failed */
+};
+
+/* The transaction, inside any fee bump, and its one operation. */
+struct transaction *run_transaction(struct run *run);
+struct invoke_host_function_op *run_operation(struct run *run);
+
+/* The account that the operation runs as. */
+const struct hash *run_source(struct run *run);
+
+/* The call, or null if the operation creates a contract or uploads code. */
+const struct invoke_contract_args *run_call(struct run *run);
+
+/* The size of the envelope that the resource fee is charged on, which leaves out a fee bump. */
+uint32_t run_size(struct run *run);
+
+/* The keys of the footprint, the read-only ones first. */
+struct ledger_keys run_footprint(struct run *run);
+
+enum recording { RECORD_NOTHING, RECORD_FOOTPRINT, RECORD_EVERYTHING };
+
+/* Runs the transaction with no trace, and leaves the run's own result alone. A run that records is repeated until the
+ * ledger knows all that it asks for. The caller frees the result. */
+struct host_result *run_try(struct world *world, struct run *run, enum recording recording, uint64_t ceiling,
+                            struct error *error);
+
+/* Runs the transaction as a validator does. A call that fails is a result, not an error. */
+bool run_meter(struct world *world, struct run *run, enum trace_mode mode, struct error *error);
+
+/* The name of a traced run's error in the spec of the contract that raised it, which may be a callee; or null. */
+const char *run_error_name(struct world *world, struct run *run);
+
+void run_free(struct run *run);

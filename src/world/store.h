@@ -1,0 +1,27 @@
+/* store.h: what all the worlds of a command share, so that each module is read, translated and named once. */
+#pragma once
+
+#include "host/host.h"
+#include "rpc/remote.h"
+
+enum { CODE_FILE_LIMIT = 256 << 20 };
+
+struct store {
+    struct arena arena;
+    struct module_cache *modules;
+    struct symbols *symbols;
+    struct remote *remote; /* null, or the source of the entries that a ledger knows nothing of */
+
+    /* Private. */
+    struct intern code_paths, debug_paths;
+    LIST(struct span) codes;
+};
+
+void store_open(struct store *store);
+void store_close(struct store *store);
+
+/* The bytes to deploy for a file of code. */
+bool store_code(struct store *store, const char *path, struct span *code, struct error *error);
+
+/* Offers a debug build, or a folder of them, for source lines. */
+bool store_offer_debug(struct store *store, const char *path, struct error *error);

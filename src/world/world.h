@@ -1,0 +1,66 @@
+/* world.h: a ledger that calls are made against, with what the user has said about it: who is who, how custom accounts
+ * sign, and what had to be assumed. Everything in it lives in the ledger's arena. */
+#pragma once
+
+#include "ledger/assume.h"
+#include "ledger/digest.h"
+#include "ledger/ledger.h"
+#include "world/store.h"
+
+struct world {
+    struct arena *arena;
+    struct ledger *ledger;
+    struct store *store;
+    struct hash seed;
+    bool use_aliases;      /* a name may be one of stellar-cli's */
+    word_list assumptions; /* that hold for every run */
+    uint64_t set_up_count;
+    uint32_t code_protocol; /* the newest that a deployed file was built for, or 0 */
+
+    /* names.c */
+    struct intern names;          /* in lower case */
+    struct intern name_addresses; /* numbered alike */
+    LIST(struct named) named;
+
+    /* interface.c */
+    struct intern spec_hashes;
+    LIST(struct spec *) specs;
+
+    /* signer.c */
+    struct intern signer_ids;
+    LIST(struct custom_signer) signers;
+};
+
+/* Starts on an overlay of `base`, so that one loaded ledger serves many worlds. */
+void world_init(struct world *world, struct arena *arena, struct ledger *base, struct store *store);
+
+/* Like ledger_get, but a named account trusts every asset. */
+bool world_peek(struct world *world, const struct ledger_key *key, struct ledger_item *item, struct error *error);
+
+/* Like world_peek, but fetches an unknown key if it may. */
+bool world_get(struct world *world, const struct ledger_key *key, struct ledger_item *item, struct error *error);
+
+/* Fetches, if it may, those of the keys that the ledger knows nothing of. `*fetched` says whether there were any. */
+bool world_fetch(struct world *world, struct ledger_keys keys, bool *fetched, struct error *error);
+
+/* Puts in an entry that was made just now. */
+void world_create(struct world *world, const struct ledger_entry_data *data);
+
+/* Puts in a funded account, which its master key alone signs for. */
+void world_create_account(struct world *world, const struct hash *account_id);
+
+/* Runs the host on this ledger, which gives the input all but its transaction. Null only if an entry is damaged. */
+struct host_result *world_execute(struct world *world, struct host_input input, struct error *error);
+
+/* Applies the changes of a result, if it succeeded. */
+void world_commit(struct world *world, const struct host_result *result);
+
+bool world_advance(struct world *world, uint64_t ledgers, uint64_t seconds, struct error *error);
+
+static inline struct sc_address address_of_account(const struct hash *account_id) {
+    return (struct sc_address){SC_ADDRESS_TYPE_ACCOUNT, .account_id = *account_id};
+}
+
+static inline struct sc_address address_of_contract(const struct hash *contract_id) {
+    return (struct sc_address){SC_ADDRESS_TYPE_CONTRACT, .contract_id = *contract_id};
+}
