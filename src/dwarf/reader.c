@@ -13,7 +13,7 @@ enum { MAX_ORIGIN_HOPS = 8 };
 struct range {
     uint32_t low, high;
     struct scope *scope;
-    uint32_t file, line;
+    uint32_t file, line, column;
 };
 
 typedef LIST(struct range) range_list;
@@ -30,6 +30,7 @@ struct unit {
     struct scope scope; /* first, so that a unit's scope leads to the unit */
     Dwarf_Addr base;
     Dwarf_Half version;
+    bool is_local; /* compiled in the workspace */
     bool has_files;
     LIST(struct debug_file) files;
     range_list rows;
@@ -216,17 +217,18 @@ static void read_rows(struct reader *r, struct unit *unit, Dwarf_Die die) {
     if (!ok(r, dwarf_srclines_from_linecontext(context, &rows, &count, &r->error)))
         count = 0;
     Dwarf_Addr start = 0, address;
-    Dwarf_Unsigned file = 0, line = 0;
+    Dwarf_Unsigned file = 0, line = 0, column = 0;
     Dwarf_Bool ended = true;
     bool live = false;
     for (Dwarf_Signed i = 0; i < count && ok(r, dwarf_lineaddr(rows[i], &address, &r->error)); i++) {
         if (ended)
             live = is_live(r, address);
         else if (live)
-            add_range(r, &unit->rows, start, address, (struct range){.file = file, .line = line});
+            add_range(r, &unit->rows, start, address, (struct range){.file = file, .line = line, .column = column});
         start = address;
         if (!ok(r, dwarf_lineendsequence(rows[i], &ended, &r->error)) ||
-            !ok(r, dwarf_line_srcfileno(rows[i], &file, &r->error)) || !ok(r, dwarf_lineno(rows[i], &line, &r->error)))
+            !ok(r, dwarf_line_srcfileno(rows[i], &file, &r->error)) ||
+            !ok(r, dwarf_lineno(rows[i], &line, &r->error)) || !ok(r, dwarf_lineoff_b(rows[i], &column, &r->error)))
             break;
     }
     dwarf_srclines_dealloc_b(context);
@@ -336,8 +338,10 @@ static void read_units(struct reader *r) {
         add_ranges_of(r, unit, die, &r->unit_ranges);
         give_ranges(&r->unit_ranges, first, &unit->scope);
         /* The linker is given the contract's own crate first. */
+        const char *folder = text_of(r, die, DW_AT_comp_dir);
         if (!r->workspace)
-            r->workspace = text_of(r, die, DW_AT_comp_dir);
+            r->workspace = folder;
+        unit->is_local = folder && strcmp(folder, r->workspace) == 0;
         dwarf_dealloc_die(die);
     }
     sort_ranges(&r->unit_ranges);
@@ -396,6 +400,20 @@ bool reader_covers(struct reader *reader, uint32_t low, uint32_t high) {
         return function->low == low && function->high == high;
     /* With line tables only, a function that nothing was inlined into has no entry. */
     return range_at(&unit->rows, high - 1) && !range_at(&unit->rows, high);
+}
+
+void reader_visit_rows(struct reader *reader, void (*visit)(void *context, struct debug_row row), void *context) {
+    for (size_t i = 0; i < reader->units.len; i++) {
+        struct unit *unit = reader->units.items[i];
+        if (!unit->is_local)
+            continue;
+        read_scope(reader, unit, &unit->scope);
+        for (const struct range *row = unit->rows.items; row < LIST_END(unit->rows); row++) {
+            struct debug_file *file = row->line ? file_of(reader, unit, row->file) : NULL;
+            if (file)
+                visit(context, (struct debug_row){file, row->line, row->column});
+        }
+    }
 }
 
 const char *reader_workspace(const struct reader *reader) {

@@ -45,6 +45,15 @@ size_t reader_frames(struct reader *reader, uint32_t address, struct debug_frame
 /* Whether the DWARF has one function at just these addresses. */
 bool reader_covers(struct reader *reader, uint32_t low, uint32_t high);
 
+/* A place that some code came from. The column counts characters from 1, and is 0 if unknown. */
+struct debug_row {
+    struct debug_file *file;
+    uint32_t line, column;
+};
+
+/* Gives each row of the line tables of the crates that were compiled in the workspace. */
+void reader_visit_rows(struct reader *reader, void (*visit)(void *context, struct debug_row row), void *context);
+
 /* The folder that the contract's crate was compiled in, which is the top of its workspace; "" if unknown. */
 const char *reader_workspace(const struct reader *reader);
 

@@ -10,40 +10,6 @@
 
 enum { MAX_FOLDER_DEPTH = 8 };
 
-/* Besides DWARF, rustc's `strip` drops these. */
-static const char *const stripped_sections[] = {"name", "producers", "target_features"};
-
-/* Large, and with no contract in them that is not elsewhere too. */
-static const char *const skipped_folders[] = {"incremental", "node_modules"};
-
-static bool is_among(struct span name, const char *const *names, size_t count) {
-    while (count > 0 && !span_is(name, names[count - 1]))
-        count--;
-    return count > 0;
-}
-
-static bool is_dwarf(const struct vm_section *section) {
-    return section->id == VM_SECTION_CUSTOM && span_starts_with(section->name, ".debug_");
-}
-
-bool module_has_dwarf(const struct vm_module *module) {
-    for (size_t i = 0; i < module->sections.len; i++)
-        if (is_dwarf(&module->sections.items[i]))
-            return true;
-    return false;
-}
-
-struct span module_strip(struct arena *arena, const struct vm_module *module) {
-    struct buf out = {0};
-    buf_put(&out, span_slice(module->bytes, 0, vm_offset_of(module, module->sections.items[0].whole)));
-    for (size_t i = 0; i < module->sections.len; i++) {
-        const struct vm_section *section = &module->sections.items[i];
-        if (!is_dwarf(section) && !is_among(section->name, stripped_sections, COUNT_OF(stripped_sections)))
-            buf_put(&out, section->whole);
-    }
-    return buf_finish(&out, arena);
-}
-
 /* False for a file or folder that was met before, under any name. */
 static bool is_new(struct offers *offers, const struct stat *status) {
     uint64_t identity[] = {status->st_dev, status->st_ino};
@@ -51,25 +17,41 @@ static bool is_new(struct offers *offers, const struct stat *status) {
     return intern_add(&offers->seen, offers->arena, SPAN_OF(identity)) == count;
 }
 
-static struct offer *add_file(struct offers *offers, enum offer_kind kind, const char *path, time_t modified) {
+static struct offer *add_file(struct offers *offers, enum offer_kind kind, const char *path) {
     struct offer *offer = ARENA_NEW(offers->arena, struct offer);
     offer->kind = kind;
     offer->build.path = path ? arena_text(offers->arena, span_of_text(path)) : NULL;
-    offer->build.modified = modified;
     LIST_PUSH(offers->arena, &offers->files, offer);
     return offer;
 }
 
-static bool read_offer(struct offers *offers, struct offer *offer, struct error *error) {
+static bool load(struct offer *offer, struct error *error) {
     struct span bytes;
-    offer->is_read = true;
-    if (!file_read_raw(offers->arena, offer->build.path, DEBUG_BUILD_LIMIT, &bytes, error))
+    if (!file_read_raw(&offer->arena, offer->build.path, DEBUG_BUILD_LIMIT, &bytes, error))
         return false;
     if (!vm_is_wasm(bytes))
         return error_set(error, "%s: not a WASM file; `soroban-cost-profiler build` makes a debug build",
                          offer->build.path);
-    offer->module = vm_decode(offers->arena, bytes, error);
+    offer->module = vm_decode(&offer->arena, bytes, error);
     return offer->module || error_prefix(error, "%s: damaged WASM", offer->build.path);
+}
+
+static void unload(struct offer *offer) {
+    if (offer->reader)
+        reader_close(offer->reader);
+    arena_free(&offer->arena);
+    offer->reader = NULL;
+    offer->module = NULL;
+    offer->build.workspace = NULL;
+}
+
+bool offer_load(struct offer *offer) {
+    return offer->module || load(offer, &(struct error){{0}});
+}
+
+void offer_release(struct offer *offer) {
+    if (offer->kind == OFFER_FOUND && !offer->is_taken)
+        unload(offer);
 }
 
 bool offers_add(struct offers *offers, const char *path, struct error *error) {
@@ -80,7 +62,7 @@ bool offers_add(struct offers *offers, const char *path, struct error *error) {
         LIST_PUSH(offers->arena, &offers->folders, arena_text(offers->arena, span_of_text(path)));
         return true;
     }
-    return !is_new(offers, &status) || read_offer(offers, add_file(offers, OFFER_NAMED, path, status.st_mtime), error);
+    return !is_new(offers, &status) || load(add_file(offers, OFFER_NAMED, path), error);
 }
 
 struct offer *offers_add_code(struct offers *offers, const char *path, const struct vm_module *module) {
@@ -88,9 +70,8 @@ struct offer *offers_add_code(struct offers *offers, const char *path, const str
     bool on_disk = path && stat(path, &status) == 0;
     if (on_disk)
         is_new(offers, &status);
-    struct offer *offer = add_file(offers, OFFER_CODE, on_disk ? path : NULL, on_disk ? status.st_mtime : 0);
+    struct offer *offer = add_file(offers, OFFER_CODE, on_disk ? path : NULL);
     offer->module = module;
-    offer->is_read = true;
     return offer;
 }
 
@@ -112,15 +93,18 @@ static bool is_worth_a_look(const char *name) {
     for (size_t i = 0; i < COUNT_OF(products); i++)
         if (has_suffix(name, products[i]))
             return false;
-    return name[0] != '.' && !is_among(span_of_text(name), skipped_folders, COUNT_OF(skipped_folders));
+    /* These two are large, and hold no contract that is not elsewhere too. */
+    return name[0] != '.' && strcmp(name, "incremental") != 0 && strcmp(name, "node_modules") != 0;
 }
 
 static void search(struct offers *offers, const char *path, unsigned depth) {
     struct stat status;
     if (stat(path, &status) != 0)
         return;
-    if (S_ISREG(status.st_mode) && has_suffix(path, ".wasm") && is_new(offers, &status))
-        add_file(offers, OFFER_FOUND, path, status.st_mtime);
+    if (S_ISREG(status.st_mode) && has_suffix(path, ".wasm") && is_new(offers, &status)) {
+        add_file(offers, OFFER_FOUND, path);
+        offers->has_built_twins |= has_suffix(path, TWIN_SUFFIX);
+    }
     struct dirent **entries;
     bool enter = S_ISDIR(status.st_mode) && depth < MAX_FOLDER_DEPTH && is_new(offers, &status);
     int count = enter ? scandir(path, &entries, NULL, compare_entries) : -1;
@@ -166,31 +150,33 @@ struct offer *offers_at(struct offers *offers, size_t index) {
     if (index >= offers->files.len)
         return NULL;
     struct offer *offer = offers->files.items[index];
-    struct error ignored;
-    if (!offer->is_read)
-        read_offer(offers, offer, &ignored);
+    if (!offer->is_read && offer_load(offer)) {
+        struct outline outline = outline_of(offers->arena, offer->module);
+        offer->outline = arena_copy(offers->arena, &outline, sizeof outline);
+    }
+    offer->is_read = true;
     return offer;
 }
 
-static struct reader *offer_reader(struct offers *offers, struct offer *offer) {
+static struct reader *offer_reader(struct offer *offer) {
     if (offer->reader)
         return offer->reader;
     const struct vm_module *module = offer->module;
     LIST(struct debug_section) sections = {0};
     for (size_t i = 0; i < module->sections.len; i++) {
         const struct vm_section *section = &module->sections.items[i];
-        if (is_dwarf(section))
-            LIST_PUSH(offers->arena, &sections,
-                      (struct debug_section){arena_text(offers->arena, section->name), section->payload});
+        if (section_is_dwarf(section))
+            LIST_PUSH(&offer->arena, &sections,
+                      (struct debug_section){arena_text(&offer->arena, section->name), section->payload});
     }
-    offer->reader = reader_open(offers->arena, sections.items, sections.len, module->code_section.len);
+    offer->reader = reader_open(&offer->arena, sections.items, sections.len, module->code_section.len);
     offer->build.workspace = reader_workspace(offer->reader);
     return offer->reader;
 }
 
-bool offer_describes_itself(struct offers *offers, struct offer *offer) {
+bool offer_describes_itself(struct offer *offer) {
     const struct vm_module *module = offer->module;
-    struct reader *reader = offer_reader(offers, offer);
+    struct reader *reader = offer_reader(offer);
     size_t fitting = 0, exported = 0;
     for (uint32_t i = 0; i < module->export_count; i++) {
         const struct vm_export *export = &module->exports[i];
@@ -204,17 +190,7 @@ bool offer_describes_itself(struct offers *offers, struct offer *offer) {
     return fitting > 0 && 2 * fitting >= exported;
 }
 
-bool module_describes_itself(const struct vm_module *module) {
-    struct arena arena = {0};
-    struct offers offers = {.arena = &arena};
-    bool describes = offer_describes_itself(&offers, offers_add_code(&offers, NULL, module));
-    offers_free(&offers);
-    arena_free(&arena);
-    return describes;
-}
-
 void offers_free(struct offers *offers) {
     for (size_t i = 0; i < offers->files.len; i++)
-        if (offers->files.items[i]->reader)
-            reader_close(offers->files.items[i]->reader);
+        unload(offers->files.items[i]);
 }

@@ -4,12 +4,6 @@
 #include "base/text.h"
 #include "dwarf/demangle.h"
 
-#include <stdlib.h>
-#include <sys/stat.h>
-
-/* A checkout writes a committed build and its source at nearly the same time, in no set order. */
-enum { CHECKOUT_SECONDS = 2 };
-
 /* What a crate's name or folder starts with, where `-` stands for `_` too. */
 static const struct {
     const char *prefix;
@@ -144,8 +138,8 @@ static const char *unused_name(struct sources *sources, const char *path, const 
     return name;
 }
 
-static const struct source_file *file_of(struct sources *sources, const struct source_build *build,
-                                         struct debug_file *debug_file) {
+const struct source_file *sources_file(struct sources *sources, const struct source_build *build,
+                                       struct debug_file *debug_file) {
     if (!debug_file || debug_file->memo)
         return debug_file ? debug_file->memo : NULL;
     struct arena *arena = sources->arena;
@@ -189,8 +183,8 @@ static bool is_generated(const struct source_frame *frame, const struct debug_fu
 
 struct source_frame sources_frame(struct sources *sources, const struct source_build *build, struct debug_frame frame,
                                   const char *name) {
-    const struct source_file *home = frame.function ? file_of(sources, build, frame.function->file) : NULL;
-    const struct source_file *file = frame.line && frame.file ? file_of(sources, build, frame.file) : home;
+    const struct source_file *home = frame.function ? sources_file(sources, build, frame.function->file) : NULL;
+    const struct source_file *file = frame.line && frame.file ? sources_file(sources, build, frame.file) : home;
     struct source_frame result = {.name = name_of(sources, frame.function, name),
                                   .file = file ? file->name : NULL,
                                   .line = frame.file ? frame.line : 0,
@@ -203,48 +197,32 @@ struct source_frame sources_frame(struct sources *sources, const struct source_b
 
 /* Finding. */
 
-static bool is_file(const char *path, struct stat *status) {
-    return stat(path, status) == 0 && S_ISREG(status->st_mode);
+/* A link named lib.rs may lead to a file of secrets beside it, so the name is judged once links are resolved. */
+static const char *admit_rust(struct folders *folders, const char *path) {
+    const char *real = folders_admit(folders, path), *extension = real ? strrchr(real, '.') : NULL;
+    return extension && strcmp(extension, ".rs") == 0 ? real : NULL;
 }
 
 /* A workspace that was moved or remapped is looked for above the build, and then in the current folder. */
-static const char *find_own(struct arena *arena, const struct source_file *file, struct stat *status) {
+static const char *find(struct arena *arena, struct folders *folders, const struct source_file *file) {
     const char *inside = below(file->path, tidy_path(arena, file->build->workspace));
     const char *relative = is_absolute(file->path) ? inside : file->path;
-    if (is_absolute(file->path) && is_file(file->path, status))
-        return file->path;
-    if (!relative)
-        return NULL;
-    char *folder = file->build->path ? realpath(file->build->path, NULL) : NULL;
-    const char *found = NULL;
+    const char *found = is_absolute(file->path) ? admit_rust(folders, file->path) : NULL;
+    char *folder = relative && file->build->path ? real_path(arena, file->build->path) : NULL;
     for (char *slash; folder && !found && (slash = strrchr(folder, '/'));) {
         *slash = '\0';
-        const char *path = arena_printf(arena, "%s/%s", folder, relative);
-        found = is_file(path, status) ? path : NULL;
+        found = admit_rust(folders, arena_printf(arena, "%s/%s", folder, relative));
     }
-    free(folder);
-    return found ? found : is_file(relative, status) ? relative : NULL;
+    return found || !relative ? found : admit_rust(folders, relative);
 }
 
-const char *sources_find(struct sources *sources, const char *name, bool *newer) {
+const char *sources_find(struct sources *sources, struct folders *folders, const char *name) {
     uint32_t number = intern_find(&sources->names, span_of_text(name));
-    const char *extension = strrchr(name, '.');
-    *newer = false;
-    if (number == INTERN_ABSENT || !extension || strcmp(extension, ".rs") != 0)
+    if (number == INTERN_ABSENT)
         return NULL;
-    const struct source_file *file = sources->by_name.items[number];
-    struct stat status;
-    const char *path = find_own(sources->arena, file, &status);
-    *newer = path && file->build->path && status.st_mtime > file->build->modified + CHECKOUT_SECONDS;
-    return path;
-}
-
-const char *sources_changed_since(struct sources *sources, const struct source_build *build) {
-    for (size_t i = 0; i < sources->by_name.len; i++) {
-        const struct source_file *file = sources->by_name.items[i];
-        bool newer;
-        if (file->build == build && file->origin == ORIGIN_OWN && sources_find(sources, file->name, &newer) && newer)
-            return file->name;
-    }
-    return NULL;
+    struct source_file *file = sources->by_name.items[number];
+    if (!file->was_sought)
+        file->found = find(sources->arena, folders, file);
+    file->was_sought = true;
+    return file->found;
 }

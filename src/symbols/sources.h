@@ -5,22 +5,22 @@
 #include "base/buf.h"
 #include "base/intern.h"
 #include "dwarf/reader.h"
-#include "symbols/symbols.h"
-
-#include <time.h>
+#include "symbols/folders.h"
+#include "symbols/location.h"
 
 /* The debug build that names a file. */
 struct source_build {
     const char *path;      /* of the build itself; null if it came from the ledger */
     const char *workspace; /* the folder that it was compiled in, which may be on another machine */
-    time_t modified;
 };
 
 struct source_file {
     const char *name;
     const char *path; /* as it was when compiled */
     enum origin origin;
-    const struct source_build *build;
+    const struct source_build *build; /* the first that named it */
+    bool was_sought;
+    const char *found; /* its real path */
 };
 
 /* A zeroed one, with an arena, is empty and ready. */
@@ -44,7 +44,9 @@ struct source_frame sources_frame(struct sources *sources, const struct source_b
 /* Who wrote a function, going by its qualified name alone. */
 enum origin origin_of_name(const char *name);
 
-/* The name of a file of the user's that a build has named so far, and that was changed after it; or null. */
-const char *sources_changed_since(struct sources *sources, const struct source_build *build);
+/* The file that a build's DWARF means; null for null. */
+const struct source_file *sources_file(struct sources *sources, const struct source_build *build,
+                                       struct debug_file *file);
 
-const char *sources_find(struct sources *sources, const char *name, bool *newer);
+/* The real path of the file that frames give this name, or null. */
+const char *sources_find(struct sources *sources, struct folders *folders, const char *name);

@@ -10,41 +10,7 @@
 
 #include "base/arena.h"
 #include "base/error.h"
-
-/* Who wrote a function. */
-enum origin {
-    ORIGIN_OWN,        /* the user, in a file of their own */
-    ORIGIN_MACRO,      /* a macro, such as the wrappers of an export: the file is the user's, the line the macro's */
-    ORIGIN_SDK,        /* soroban-sdk and the crates under it */
-    ORIGIN_DEPENDENCY, /* any other crate from a registry or from git */
-    ORIGIN_STANDARD,   /* Rust's standard library and the compiler's built-ins */
-    ORIGIN_UNKNOWN,    /* there is nothing to tell by */
-};
-
-/* Equal names, and equal files, are the same pointer throughout one `struct symbols`. */
-struct source_frame {
-    const char *name;   /* qualified and demangled; never null */
-    const char *file;   /* of `line`; null if unknown. The user's files are named from their workspace's top */
-    uint32_t line;      /* of the instruction, or of the call that the next frame was inlined into; 0 if unknown */
-    uint32_t decl_line; /* where the function starts in `file`; 0 if unknown */
-    enum origin origin;
-};
-
-/* How far a location can be trusted. */
-enum placement {
-    PLACED_EXACTLY,      /* the DWARF describes this very code */
-    PLACED_BY_INFERENCE, /* the code was aligned with its debug twin */
-    PLACED_NOWHERE,      /* there is a twin, but nothing in it matches: only the function is named */
-    PLACED_BY_NAME,      /* there is no DWARF for this code: only the function is named */
-};
-
-struct location {
-    const struct source_frame *frames; /* outermost first: the WASM function, then what was inlined into it */
-    uint32_t depth;                    /* at least 1 */
-    enum placement placement;
-    bool forwards; /* a call to code that wasm-opt merged: the callee's first frame takes the place of the last here */
-    struct view *callee; /* private. If it is null, this location as a `caller` is the same as none */
-};
+#include "symbols/location.h"
 
 struct symbols;
 struct module_symbols;
@@ -60,6 +26,10 @@ bool symbols_offer(struct symbols *symbols, const char *path, struct error *erro
  * a copy that is stripped as a release build is. Offers its DWARF, and the twins that `build` made for its workspace.
  * A damaged file comes back as it is, for the host to refuse. `wasm` is copied if it is kept. */
 struct span symbols_offer_code(struct symbols *symbols, const char *path, struct span wasm);
+
+/* Lets source be read from a folder. That needs no asking for a folder that was offered, or for the workspace of the
+ * current folder or of a file that was offered. */
+void symbols_trust(struct symbols *symbols, const char *folder);
 
 /* The symbols of a module that the VM accepted. `hash` is the SHA-256 of `wasm`, which is copied on first sight. */
 struct module_symbols *symbols_of(struct symbols *symbols, struct span wasm, const uint8_t hash[32]);
@@ -81,6 +51,16 @@ const char *symbols_note(struct module_symbols *module, size_t index);
 /* Those notes of all modules that say a debug build is stale, foreign or damaged. Null past the last. */
 const char *symbols_warning(struct symbols *symbols, size_t index);
 
-/* Where a frame's `file` is on this machine, or null. Only `.rs` files are found, since a contract chooses the paths.
- * Sets `*newer` if the file was changed after the debug build that names it. */
-const char *symbols_find_source(struct symbols *symbols, const char *file, bool *newer);
+/* A file of code whose source has changed since it was built, so that its figures are those of an older revision. */
+struct stale_code {
+    const char *path;   /* as symbols_offer_code was given it */
+    const char *source; /* the file that changed, named as in a frame */
+};
+
+/* Lists the changed source files of every module that symbols_of was asked for. Content decides, so a new time or other
+ * line ends are no change. Returns false past the last. */
+bool symbols_stale_code(struct symbols *symbols, size_t index, struct stale_code *stale);
+
+/* Where a frame's `file` is on this machine, or null. A contract chooses the paths, so only `.rs` files in trusted
+ * folders are found. Sets `*changed` if the file is no longer what a module or its twin was built from. */
+const char *symbols_find_source(struct symbols *symbols, const char *file, bool *changed);

@@ -10,75 +10,67 @@ enum { MAX_UNMATCHED = 50 };
 /* wasm-opt takes a tenth off a contract, or a third if it was built without LTO. */
 enum { MAX_SHRINKING = 16 };
 
-/* Counts the functions that `a` exports and `b` does not, and gives the first. */
-static size_t missing_exports(const struct vm_module *a, const struct vm_module *b, size_t *total, struct span *first) {
-    struct arena arena = {0};
-    struct intern names = {0};
-    for (uint32_t i = 0; i < b->export_count; i++)
-        if (b->exports[i].kind == VM_EXTERN_FUNCTION)
-            intern_add(&names, &arena, b->exports[i].name);
-    size_t missing = 0;
-    for (uint32_t i = 0; i < a->export_count; i++) {
-        if (a->exports[i].kind != VM_EXTERN_FUNCTION)
-            continue;
-        ++*total;
-        if (intern_find(&names, a->exports[i].name) == INTERN_ABSENT && missing++ == 0)
-            *first = a->exports[i].name;
-    }
-    arena_free(&arena);
-    return missing;
-}
+struct search {
+    struct arena *arena;
+    const struct vm_module *module;
+    struct outline outline;
+    struct twin twin;
+};
 
-/* wasm-opt cuts the runs of zeros out of the data, so this sums over the other bytes and their addresses. */
-static uint64_t data_digest(const struct vm_module *module) {
-    uint64_t digest = 0;
-    for (uint32_t i = 0; i < module->data_count; i++) {
-        const struct vm_segment *segment = &module->data[i];
-        for (size_t at = 0; at < segment->content.len; at++)
-            if (segment->content.data[at])
-                digest += key_mix(segment->content.data[at], segment->offset.value + at);
-    }
-    return digest;
+/* Counts the functions that `a` exports and `b` does not, and gives the first. */
+static size_t missing_exports(const struct outline *a, const struct outline *b, struct span *first) {
+    size_t missing = 0;
+    for (size_t i = 0; i < a->functions.keys.len; i++)
+        if (intern_find(&b->functions, a->functions.keys.items[i]) == INTERN_ABSENT && missing++ == 0)
+            *first = a->functions.keys.items[i];
+    return missing;
 }
 
 static bool has_same_code(const struct vm_module *a, const struct vm_module *b) {
     return span_equal(a->code_section, b->code_section) && a->imported_functions == b->imported_functions;
 }
 
-/* Why the offer cannot be the module's twin, as far as shows without aligning them; null if it can. */
-static const char *objection(struct offers *offers, struct offer *offer, const struct vm_module *module,
-                             bool *is_related) {
+/* Why the offer cannot be the module's twin, as far as shows without aligning them. If it can, there is no reason, and
+ * the offer is loaded. */
+static struct refusal objection(const struct search *s, struct arena *arena, struct offer *offer) {
+    const struct outline *ours = &s->outline, *theirs = offer->outline;
     struct span lacked, added;
-    size_t total = 0, lacks = missing_exports(module, offer->module, &total, &lacked);
-    size_t adds = missing_exports(offer->module, module, &total, &added);
-    *is_related = 2 * (lacks + adds) <= total;
+    size_t lacks = missing_exports(ours, theirs, &lacked), adds = missing_exports(theirs, ours, &added);
+    bool is_related = 2 * (lacks + adds) <= ours->functions.keys.len + theirs->functions.keys.len;
     if (lacks + adds > 0)
-        return arena_printf(offers->arena, "it is a build of %s (it %s the function %s)",
-                            *is_related ? "another revision" : "another contract", lacks ? "lacks" : "adds",
-                            text_excerpt(offers->arena, lacks ? lacked : added));
-    if (!module_has_dwarf(offer->module)) {
-        *is_related = false;
-        return "it has no DWARF";
-    }
-    if (data_digest(module) != data_digest(offer->module))
-        return "its constant data differs, so it is a build of another revision, or with other settings";
-    if (!offer_describes_itself(offers, offer))
-        return reader_damaged(offer->reader) ? "its DWARF is damaged" : "its DWARF does not describe its code";
-    return NULL;
+        return (struct refusal){offer,
+                                arena_printf(arena, "it is a build of %s (it %s the function %s)",
+                                             is_related ? "another revision" : "another contract",
+                                             lacks ? "lacks" : "adds", text_excerpt(arena, lacks ? lacked : added)),
+                                is_related};
+    if (!theirs->has_dwarf)
+        return (struct refusal){offer, "it has no DWARF", false};
+    if (ours->data_digest != theirs->data_digest)
+        return (struct refusal){
+            offer, "its constant data differs, so it is a build of another revision, or with other settings", true};
+    if (!offer_load(offer))
+        return (struct refusal){offer, "it can no longer be read", false};
+    if (!offer_describes_itself(offer))
+        return (struct refusal){
+            offer, reader_damaged(offer->reader) ? "its DWARF is damaged" : "its DWARF does not describe its code",
+            false};
+    return (struct refusal){offer, NULL, false};
 }
 
-static const char *try_aligning(struct arena *arena, const struct vm_module *module, const struct vm_module *twin,
-                                struct alignment *alignment) {
+static struct refusal try_aligning(const struct search *s, struct arena *arena, const struct offer *offer,
+                                   struct alignment *alignment) {
     struct vm_census census;
     struct error error;
-    const char *differs = "its code differs, so it is a build of another revision, or with other settings";
-    if (twin->code_section.len > MAX_SHRINKING * module->code_section.len + 4096)
+    struct refusal differs = {offer, "its code differs, so it is a build of another revision, or with other settings",
+                              true};
+    if (offer->outline->code_size > MAX_SHRINKING * s->outline.code_size + 4096)
         return differs;
-    if (!vm_validate(twin, &census, &error))
-        return arena_printf(arena, "it is not a valid contract (%s)", error.message);
-    *alignment = align(arena, module, twin);
+    if (!vm_validate(offer->module, &census, &error))
+        return (struct refusal){offer, arena_printf(arena, "it is not a valid contract (%s)", error.message), false};
+    *alignment = align(arena, s->module, offer->module);
     const struct doubts *doubts = &alignment->doubts;
-    return doubts->gave_up || 1000 * doubts->unmatched > MAX_UNMATCHED * doubts->landmarks + 4000 ? differs : NULL;
+    bool fits = !doubts->gave_up && 1000 * doubts->unmatched <= MAX_UNMATCHED * doubts->landmarks + 4000;
+    return fits ? (struct refusal){offer, NULL, false} : differs;
 }
 
 static bool fits_better(const struct doubts *a, const struct doubts *b) {
@@ -87,32 +79,65 @@ static bool fits_better(const struct doubts *a, const struct doubts *b) {
 
 /* Whether the user is likely to have taken the offer for the module's twin. A file that is named may be meant for
  * another contract of the run, as one of code to run surely is, unless this is its code. */
-static bool was_meant(const struct offer *offer, const struct vm_module *module, bool is_related) {
-    return offer->kind == OFFER_CODE ? has_same_code(module, offer->module) : is_related || offer->kind == OFFER_NAMED;
+static bool was_meant(const struct search *s, struct refusal refusal) {
+    const struct offer *offer = refusal.offer;
+    if (offer->kind == OFFER_CODE)
+        return has_same_code(s->module, offer->module);
+    return offer->kind == OFFER_NAMED || refusal.is_revision || offer->reader;
+}
+
+static bool is_exact_twin(const struct search *s, struct offer *offer) {
+    struct arena scratch = {0};
+    bool is_exact = offer->outline->code_size == s->outline.code_size && !objection(s, &scratch, offer).reason &&
+                    has_same_code(s->module, offer->module);
+    arena_free(&scratch);
+    return is_exact;
+}
+
+static void consider(struct search *s, struct offer *offer) {
+    struct twin *twin = &s->twin;
+    struct arena trial = {0};
+    struct alignment alignment;
+    struct refusal refusal = objection(s, &trial, offer);
+    if (!refusal.reason && twin->offer && has_same_code(twin->offer->module, offer->module))
+        return;
+    if (!refusal.reason)
+        refusal = try_aligning(s, &trial, offer, &alignment);
+    if (refusal.reason && was_meant(s, refusal)) {
+        refusal.reason = arena_text(s->arena, span_of_text(refusal.reason));
+        LIST_PUSH(s->arena, &twin->refusals, refusal);
+    }
+    if (refusal.reason || (twin->offer && !fits_better(&alignment.doubts, &twin->alignment->doubts))) {
+        arena_free(&trial);
+        return;
+    }
+    if (twin->offer)
+        offer_release(twin->offer);
+    twin->offer = offer;
+    twin->alignment = arena_copy(&trial, &alignment, sizeof alignment);
+    arena_free(&twin->arena);
+    twin->arena = trial;
 }
 
 struct twin twin_find(struct offers *offers, const struct vm_module *module) {
-    struct twin twin = {0};
+    struct search s = {.arena = offers->arena, .module = module, .outline = outline_of(offers->arena, module)};
     struct offer *offer;
-    bool is_related;
-    for (size_t i = 0; (offer = offers_at(offers, i)); i++)
-        if (offer->module && has_same_code(module, offer->module) && !objection(offers, offer, module, &is_related))
-            return (struct twin){.offer = offer};
     for (size_t i = 0; (offer = offers_at(offers, i)); i++) {
-        if (!offer->module)
-            continue;
-        struct alignment alignment;
-        const char *reason = objection(offers, offer, module, &is_related);
-        if (!reason)
-            reason = try_aligning(offers->arena, module, offer->module, &alignment);
-        if (reason && was_meant(offer, module, is_related))
-            LIST_PUSH(offers->arena, &twin.refusals, (struct refusal){offer, reason});
-        if (!reason && (!twin.offer || fits_better(&alignment.doubts, &twin.alignment->doubts))) {
-            twin.offer = offer;
-            twin.alignment = arena_copy(offers->arena, &alignment, sizeof alignment);
+        if (offer->outline && is_exact_twin(&s, offer)) {
+            offer->is_taken = true;
+            return (struct twin){.offer = offer};
         }
+        offer_release(offer);
     }
-    if (twin.offer)
-        twin.refusals.len = 0;
-    return twin;
+    for (size_t i = 0; (offer = offers_at(offers, i)); i++) {
+        if (offer->outline)
+            consider(&s, offer);
+        if (offer != s.twin.offer)
+            offer_release(offer);
+    }
+    if (s.twin.offer) {
+        s.twin.offer->is_taken = true;
+        s.twin.refusals.len = 0;
+    }
+    return s.twin;
 }

@@ -6,13 +6,15 @@
 
 struct refusal {
     const struct offer *offer;
-    const char *reason; /* to follow "was not used: " */
+    const char *reason; /* to follow "No lines were taken from FILE: " */
+    bool is_revision;   /* it is this contract with other code or data */
 };
 
 struct twin {
     struct offer *offer;               /* null if none fits */
     const struct alignment *alignment; /* null if its code is the module's own */
     LIST(struct refusal) refusals;     /* if none fits: those that the user is likely to have meant */
+    struct arena arena;                /* of the alignment, for the caller to free */
 };
 
 struct twin twin_find(struct offers *offers, const struct vm_module *module);

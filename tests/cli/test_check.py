@@ -1,6 +1,5 @@
 """`check`: baselines, limits, tolerances and its four formats."""
 
-import os
 import re
 import shutil
 from xml.etree import ElementTree
@@ -260,7 +259,7 @@ class BaselineTest(CheckTest):
 
     def test_source_that_changed_after_the_build_is_warned_of_and_not_quoted(self):
         text = self.baseline.read_text()
-        os.utime(self.folder / "dummy.wasm", (0, 0))
+        self.write(dearer.SOURCE, (ROOT / dearer.SOURCE).read_text() + "// An edit.\n")
         self.assertNotIn("numbers.push_back", self.text("--set", "turns=300", status=3))
         self.assertEqual(self.update().stderr.count(f"{dearer.SOURCE} is newer"), 1)
         self.assertEqual(self.baseline.read_text(), text)

@@ -112,9 +112,9 @@ class Formats(ProfilerTest):
         self.assertNotRegex(fresh, "newer|missing")
 
         source.write_bytes(b"\xef\xbb\xbf" + source.read_bytes().replace(b"\n", b"\r\n"))
-        os.utime(source, (1e9, 1e9))
-        self.assertEqual(self.output("source", *call), fresh)
         os.utime(source, (4e9, 4e9))
+        self.assertEqual(self.output("source", *call), fresh)
+        source.write_bytes(b"\n" + source.read_bytes())
         self.assertIn("newer than the build", self.output("source", *call))
         source.unlink()
         self.assertRegex(self.output("source", *call), rf"missing(.|\n)*1,234 +{SOURCE}:\d+")

@@ -3,10 +3,11 @@
 import os
 import random
 import re
+import resource
 import shutil
-import time
 
 from calls import DUMMY, FIXTURES, ORACLE, VAULT, CallTest, answer, assumed
+from support import needs_address_limit
 
 DEPLOYED = FIXTURES / "deployed"
 SOURCE = "fixtures/dummy-contract/src/lib.rs"
@@ -183,12 +184,24 @@ class DummyTest(CallTest):
             self.write("twins/a.wasm", damaged)
             self.assertEqual(answer(self.profile(*self.call("--debug", "twins"))), expected)
 
-    def test_a_twin_that_is_older_than_its_source_is_flagged(self):
-        self.write(SOURCE, (FIXTURES.parent / SOURCE).read_bytes())
-        twin = self.write("target/debug-twins/a.debug.wasm", DUMMY.read_bytes())
-        self.assertEqual(self.run_profiler(*self.call()).stderr, "")
-        os.utime(self.folder / twin, (time.time() - 60,) * 2)
-        self.assertIn(f"a.debug.wasm is older than {SOURCE}", self.warning()[0])
+    def test_the_advice_to_build_names_the_contract_and_is_only_for_the_users_own(self):
+        self.assertIn(f"a.wasm has no debug twin. {HINT}", assumed(self.profile(*self.call("--save-case", "case"))))
+        self.assertNotIn(HINT, assumed(self.replay("case")))
+        self.write("target/debug-twins/vault.debug.wasm", VAULT.read_bytes())
+        self.write("target/wasm32v1-none/release/a.d", f"a.wasm: {SOURCE}\n")
+        self.assertIn(HINT, assumed(self.profile(*self.call())))
+        self.code = self.write("vendored.wasm", (DEPLOYED / DUMMY.name).read_bytes())
+        self.assertNotIn(HINT, assumed(self.profile(*self.call())))
+
+    @needs_address_limit
+    def test_a_folder_of_twins_is_not_kept_in_memory(self):
+        padding = b"\x00\x80\x80\x80\x02\x00" + bytes((4 << 20) - 1)  # a custom section
+        for number in range(40):
+            self.write(f"twins/{number}.wasm", (DUMMY if number % 2 else VAULT).read_bytes() + padding)
+        run = self.run_profiler(
+            *self.call("--debug", "twins"), preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (100 << 20,) * 2)
+        )
+        self.assertIn(SOURCE, run.stdout)
 
 
 class BuildTest(CallTest):
