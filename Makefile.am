@@ -24,10 +24,17 @@ soroban_cost_profiler_http_SOURCES = src/http/main.c src/http/protocol.h
 soroban_cost_profiler_http_CPPFLAGS = $(AM_CPPFLAGS) $(CURL_CFLAGS)
 soroban_cost_profiler_http_LDADD = libprofiler.a $(CURL_LIBS)
 
-# The scripts and styles of the pages are turned into C.
-EXTRA_DIST += $(web_files)
-nodist_libprofiler_a_SOURCES = assets.c
-CLEANFILES = assets.c
+# Mainnet's settings, and the scripts and styles of the pages, are turned into C.
+EXTRA_DIST += $(mainnet_file) $(web_files)
+nodist_libprofiler_a_SOURCES = assets.c mainnet.c
+CLEANFILES = assets.c mainnet.c
+
+mainnet.c: $(mainnet_file) $(srcdir)/sources.am
+	$(AM_V_GEN){ echo '#include "ledger/built_in.h"' && \
+	  echo $(mainnet_file) | sed 's/.*mainnet-\(.*\)\.json/const char mainnet_date[] = "\1";/' && \
+	  echo 'const unsigned char mainnet_json[] = {' && \
+	  tr -d ' \r\n' <$(srcdir)/$(mainnet_file) | od -A n -v -t u1 | sed 's/[0-9][0-9]*/&,/g' && \
+	  echo '0};'; } >$@.new && mv $@.new $@
 
 assets.c: src/out/web/assets.h $(web_files)
 	$(AM_V_GEN)$(srcdir)/src/out/web/embed $(srcdir)/src/out/web >$@.new && mv $@.new $@

@@ -3,6 +3,7 @@
 
 #include "crypto/hash.h"
 #include "host/host.h"
+#include "ledger/built_in.h"
 
 #include <stdlib.h>
 
@@ -15,16 +16,16 @@ struct ledger_slot {
 struct ledger *ledger_new(struct arena *arena) {
     struct ledger *ledger = ARENA_NEW(arena, struct ledger);
     ledger->arena = arena;
-    ledger->settings = mainnet_settings;
-    ledger->settings_name = "mainnet's of " MAINNET_SETTINGS_DATE;
+    ledger->settings = *built_in_settings();
+    ledger->settings_name = arena_printf(arena, "mainnet's of %s", mainnet_date);
     ledger->info = (struct ledger_info){
         .protocol_version = HOST_PROTOCOL,
         .sequence_number = 1000000,
         .timestamp = 1800000000,
         .base_reserve = 5000000,
-        .min_persistent_entry_ttl = mainnet_settings.ttls.min_persistent,
-        .min_temp_entry_ttl = mainnet_settings.ttls.min_temporary,
-        .max_entry_ttl = mainnet_settings.ttls.max,
+        .min_persistent_entry_ttl = ledger->settings.ttls.min_persistent,
+        .min_temp_entry_ttl = ledger->settings.ttls.min_temporary,
+        .max_entry_ttl = ledger->settings.ttls.max,
     };
     hash_sha256(span_of_text("Public Global Stellar Network ; September 2015"), ledger->info.network_id.bytes);
     return ledger;

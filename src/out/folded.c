@@ -17,40 +17,54 @@ static void put_name(struct buf *out, const char *name) {
         out->data[start + (size_t)(space - name)] = '_';
 }
 
-/* The walk's context is the names of the frames that it is in, each followed by a semicolon. */
+/* The walk's context. */
+struct path {
+    struct buf text; /* the names of the frames that it is in, each followed by a semicolon */
+    enum metric metric;
+};
+
+/* The format has no comments either, so it is the root's name that tells of a lower bound. */
+static const char *name_of(const struct walk *walk, uint32_t function) {
+    const struct path *path = walk->context;
+    return function == PROFILE_ROOT && profile_gap(walk->profile, path->metric)
+               ? FOLDED_BOUND_ROOT
+               : walk->profile->functions.items[function].name;
+}
+
 static void enter(struct walk *walk, uint32_t function) {
-    put_name(walk->context, walk->profile->functions.items[function].name);
-    buf_put_byte(walk->context, ';');
+    struct path *path = walk->context;
+    put_name(&path->text, name_of(walk, function));
+    buf_put_byte(&path->text, ';');
 }
 
 static void leave(struct walk *walk, uint32_t function) {
-    struct buf *path = walk->context;
-    path->len -= strlen(walk->profile->functions.items[function].name) + 1;
+    struct path *path = walk->context;
+    path->text.len -= strlen(name_of(walk, function)) + 1;
 }
 
 static void put_line(struct buf *out, struct walk *walk, uint32_t frame, uint64_t value) {
     if (!value)
         return;
-    const struct buf *path = walk->context;
+    const struct buf *path = &((struct path *)walk->context)->text;
     walk_to(walk, frame);
     buf_put(out, span_make(path->data, path->len - 1));
     buf_printf(out, " %" PRIu64 "\n", value);
 }
 
 void folded_write(struct buf *out, const struct profile *profile, const struct format_options *options) {
-    struct buf path = {0};
+    struct path path = {.metric = options->metric};
     struct walk walk = walk_begin(profile, enter, leave, &path);
     for (uint32_t i = 0; i < profile->frames.len; i++)
         put_line(out, &walk, i, profile->frames.items[i].self.of[options->metric]);
     walk_end(&walk);
-    buf_free(&path);
+    buf_free(&path.text);
 }
 
 void folded_write_in_time_order(struct buf *out, const struct profile *profile, const struct format_options *options) {
-    struct buf path = {0};
+    struct path path = {.metric = options->metric};
     struct walk walk = walk_begin(profile, enter, leave, &path);
     for (size_t i = 0; i < profile->timeline.len; i++)
         put_line(out, &walk, profile->timeline.items[i].frame, profile->timeline.items[i].cost.of[options->metric]);
     walk_end(&walk);
-    buf_free(&path);
+    buf_free(&path.text);
 }

@@ -38,6 +38,9 @@ const struct format *format_for_path(const char *path);
 #include "out/formats.def"
 #undef FORMAT
 
+/* The root of folded stacks whose counts are lower bounds. */
+#define FOLDED_BOUND_ROOT "root (at least)"
+
 /* Of every JSON document that is written. A key never changes its meaning without a new one: see docs/json.md. */
 enum { JSON_SCHEMA = 1 };
 

@@ -309,6 +309,7 @@ void json_profile_put(struct json_writer *json, const struct profile *profile) {
     json_begin_document(json);
     json_put_text(json_key(json, "title"), profile->title);
     json_put_text(json_key(json, "verdict"), profile->verdict);
+    json_put_bool(json_key(json, "complete"), profile_is_complete(profile));
     put_answer(json, &profile->answer);
     put_outcome(&document);
 

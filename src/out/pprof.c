@@ -159,6 +159,8 @@ void pprof_write(struct buf *out, const struct profile *profile, const struct fo
     put_mapping(&encoder);
     put_locations(&encoder);
     put_functions(&encoder);
+    if (profile_gap(profile, options->metric))
+        put_number(&encoder.message, PROFILE_COMMENT, string_of(&encoder, "The call costs at least this much."));
     for (size_t i = 0; i < profile->assumptions.len; i++)
         put_number(&encoder.message, PROFILE_COMMENT, string_of(&encoder, profile->assumptions.items[i]));
     for (size_t i = 0; i < encoder.strings.keys.len; i++)

@@ -1,6 +1,8 @@
 /* profiles.c: writes profiles one after another, and a table of them. */
 #include "out/profiles.h"
 
+#include "profile/figures.h"
+
 static const char *name_of(const struct named_profile *part) {
     return part->name ? part->name : part->profile->title;
 }
@@ -25,7 +27,9 @@ static void put_table(struct document *document, const struct profile_set *parts
                               profile->fee.total};
         document_cell(document, STYLE_PLAIN, "%s", name_of(part));
         for (size_t i = 0; i < COUNT_OF(figures); i++)
-            document_number(document, figures[i]);
+            document_cell(document, STYLE_PLAIN, "%s%s",
+                          profile_bound(profile, i + 1 < COUNT_OF(figures) ? METRIC_CPU : METRIC_FEE),
+                          figure_count(figures[i]).text);
         document_cell(document, part->fault ? STYLE_BAD : STYLE_PLAIN, "%s", remark_on(part));
     }
     document_end_table(document);

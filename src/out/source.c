@@ -65,9 +65,9 @@ void source_write(struct buf *out, const struct profile *profile, const struct f
         on_lines += profile->lines.items[i].self.of[options->metric];
 
     terminal_printf(&terminal, STYLE_STRONG, "%s", profile->title);
-    terminal_printf(&terminal, STYLE_PLAIN, " by %s: %s %s in all, %s on these lines and %s elsewhere\n", metric->name,
-                    figure_count(whole).text, metric->unit, figure_count(on_lines).text,
-                    figure_count(whole - on_lines).text);
+    terminal_printf(&terminal, STYLE_PLAIN, " by %s: %s%s %s in all, %s on these lines and %s elsewhere\n",
+                    metric->name, profile_bound(profile, options->metric), figure_count(whole).text, metric->unit,
+                    figure_count(on_lines).text, figure_count(whole - on_lines).text);
     if (!profile->answer.ok)
         terminal_printf(&terminal, STYLE_BAD, "It failed: %s\n", profile->cause);
     for (size_t next = 0; next < profile->lines.len;)

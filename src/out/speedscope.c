@@ -59,7 +59,8 @@ void speedscope_write(struct buf *out, const struct profile *profile, const stru
     const struct metric_info *metric = &metric_table[options->metric];
     struct json_writer writer = {.out = out}, *json = &writer;
     struct buf name = {0};
-    buf_printf(&name, "%s (%s)", profile->title, metric->name);
+    buf_printf(&name, "%s (%s%s)", profile->title, metric->name,
+               profile_gap(profile, options->metric) ? ", at least" : "");
 
     json_begin_object(json);
     json_put_text(json_key(json, "$schema"), "https://www.speedscope.app/file-format-schema.json");

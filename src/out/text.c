@@ -109,16 +109,19 @@ static void put_outcome(struct terminal *terminal) {
 
 /* The totals. */
 
-static void put_total(struct terminal *terminal, const char *label, uint64_t number) {
+/* The metric says whether the figure is a lower bound. */
+static void put_total(struct terminal *terminal, const char *label, enum metric metric, uint64_t number) {
+    const char *bound = profile_bound(terminal->profile, metric);
     terminal_printf(terminal, STYLE_PLAIN, "%*s%-*s", INDENT, "", LABEL_WIDTH, label);
-    terminal_printf(terminal, STYLE_STRONG, " %*s", NUMBER_WIDTH - 1, figure_count(number).text);
+    terminal_printf(terminal, STYLE_WARM, " %-*s", (int)strlen(profile_bound(terminal->profile, METRIC_FEE)), bound);
+    terminal_printf(terminal, STYLE_STRONG, "%*s", NUMBER_WIDTH - 1, figure_count(number).text);
 }
 
 static void put_resource(struct terminal *terminal, enum resource id) {
     const struct profile_resource *resource = &terminal->profile->resources[id];
     enum style style = style_of_share(resource->used, resource->limit);
     int filled = (int)share_of(GAUGE_WIDTH, MIN(resource->used, resource->limit), resource->limit);
-    put_total(terminal, resource_table[id].label, resource->used);
+    put_total(terminal, resource_table[id].label, METRIC_CPU, resource->used);
     terminal_printf(terminal, style, "  %.*s", filled, "##########");
     terminal_printf(terminal, STYLE_FAINT, "%.*s", GAUGE_WIDTH - filled, "..........");
     put_share(terminal, resource->used, resource->limit);
@@ -132,7 +135,7 @@ static void put_fee(struct terminal *terminal, struct arena *scratch) {
         ranking_add(&parts, scratch, part, fee->parts[part]);
     ranking_sort(&parts);
 
-    put_total(terminal, "fee in stroops", fee->total);
+    put_total(terminal, "fee in stroops", METRIC_FEE, fee->total);
     terminal_printf(terminal, STYLE_PLAIN, "  %" PRIu64 ".%07" PRIu64 " XLM", fee->total / STROOPS_PER_XLM,
                     fee->total % STROOPS_PER_XLM);
     for (size_t i = 0; i < MIN(parts.len, SHOWN_FEE_PARTS); i++) {
@@ -156,8 +159,8 @@ static void put_totals(struct terminal *terminal, struct arena *scratch) {
             put_resource(terminal, id);
         if (id == RESOURCE_INSTRUCTIONS && profile->answer.ok) {
             terminal_printf(terminal, STYLE_FAINT, "%*s%-*s%*s  what an RPC simulation would declare\n", INDENT, "",
-                            LABEL_WIDTH, "  with padding", NUMBER_WIDTH,
-                            figure_count(profile->simulated_instructions).text);
+                            LABEL_WIDTH + (int)strlen(profile_bound(profile, METRIC_FEE)), "  with padding",
+                            NUMBER_WIDTH, figure_count(profile->simulated_instructions).text);
         }
     }
     put_fee(terminal, scratch);
@@ -312,8 +315,9 @@ static void put_report(struct buf *out, const struct profile *profile, const str
     if (options->metric != METRIC_CPU) {
         const struct metric_info *metric = &metric_table[options->metric];
         terminal_end_line(&terminal);
-        terminal_printf(&terminal, STYLE_STRONG, "By %s: %s %s in all\n", metric->name,
-                        figure_count(profile->total.of[options->metric]).text, metric->unit);
+        terminal_printf(&terminal, STYLE_STRONG, "By %s: %s%s %s in all\n", metric->name,
+                        profile_bound(profile, options->metric), figure_count(profile->total.of[options->metric]).text,
+                        metric->unit);
     }
     (profile->lines.len ? put_lines : put_callers)(&terminal, layout->lines, &scratch);
     put_functions(&terminal, layout->functions, &scratch);

@@ -90,6 +90,10 @@ struct profile *profile_build(const struct profile_input *input, struct arena *a
     tables_begin(&builder.tables, arena);
     struct profile *profile = builder.profile = builder.tables.profile;
 
+    for (const struct gap *gap = input->gaps; gap && gap < input->gaps + input->gap_count; gap++) {
+        LIST_PUSH(arena, &profile->gaps, (struct gap){text_safe(arena, span_of_text(gap->text)), gap->is_only_fee});
+        builder_assume(&builder, gap->text);
+    }
     builder_copy_answer(&builder);
     builder_attribute_trace(&builder);
     builder_attribute_resources(&builder);
@@ -113,6 +117,13 @@ void profile_place_cpu_limit(struct profile *profile, const struct profile *stop
     for (uint32_t file = 0; there.file != PROFILE_NONE && file < profile->files.len; file++)
         if (strcmp(profile->files.items[file].path, stopped->files.items[there.file].path) == 0)
             *here = (struct place){file, there.line};
+}
+
+const char *profile_gap(const struct profile *profile, enum metric metric) {
+    for (size_t i = 0; i < profile->gaps.len; i++)
+        if (metric == METRIC_FEE || !profile->gaps.items[i].is_only_fee)
+            return profile->gaps.items[i].text;
+    return NULL;
 }
 
 bool profile_passed(const struct profile *profile) {

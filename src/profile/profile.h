@@ -179,6 +179,12 @@ struct profile_value {
     const char *text, *json;
 };
 
+/* Work that the network would charge for, and that was not priced. */
+struct gap {
+    const char *text; /* what is left out, and how to add it */
+    bool is_only_fee; /* the other figures are exact */
+};
+
 struct profile {
     const char *title;         /* what was called */
     const char *settings_name; /* where limits and prices come from */
@@ -207,6 +213,7 @@ struct profile {
     LIST(struct profile_host_function) host_functions; /* most CPU first */
     LIST(struct profile_finding) findings;             /* most CPU first */
     LIST(const char *) assumptions;
+    LIST(struct gap) gaps; /* each is among the assumptions too */
 };
 
 struct trace;
@@ -251,6 +258,8 @@ struct profile_input {
     size_t event_count;
     const char *const *assumptions;
     size_t assumption_count;
+    const struct gap *gaps;
+    size_t gap_count;
     const char *const *hints; /* about a failure */
     size_t hint_count;
 };
@@ -264,6 +273,18 @@ void profile_place_cpu_limit(struct profile *profile, const struct profile *stop
 
 /* The cause of a failed call, and the innermost of the user's lines that it stopped on. */
 const char *profile_failure_line(const struct profile *profile, struct arena *arena);
+
+static inline bool profile_is_complete(const struct profile *profile) {
+    return !profile->gaps.len;
+}
+
+/* Null if the metric's figures are exact. Otherwise they are lower bounds, and this is why. */
+const char *profile_gap(const struct profile *profile, enum metric metric);
+
+/* What goes before one of the metric's totals: "at least " or nothing. */
+static inline const char *profile_bound(const struct profile *profile, enum metric metric) {
+    return profile_gap(profile, metric) ? "at least " : "";
+}
 
 /* Whether the call succeeded within every network limit. */
 bool profile_passed(const struct profile *profile);

@@ -31,5 +31,7 @@ struct profile *profile_summary(const struct profile *profile, struct arena *are
         summary->resources[id] = profile->resources[id];
         summary->resources[id].place = NO_PLACE;
     }
+    for (const struct gap *gap = profile->gaps.items; gap < LIST_END(profile->gaps); gap++)
+        LIST_PUSH(arena, &summary->gaps, (struct gap){arena_text(arena, span_of_text(gap->text)), gap->is_only_fee});
     return summary;
 }

@@ -46,6 +46,11 @@ static bool read_folded_line(struct loader *loader, struct span line, enum metri
         for (end = start; end < digits && line.data[end] != ';';)
             end++;
         struct span name = text_trim(span_slice(line, start, end));
+        if (!start && span_is(name, FOLDED_BOUND_ROOT)) {
+            if (profile_is_complete(tables->profile))
+                LIST_PUSH(tables->arena, &tables->profile->gaps, (struct gap){"Some work was not priced.", false});
+            continue;
+        }
         uint32_t function = intern_find(&tables->functions, name);
         if (function == INTERN_ABSENT)
             function = tables_function(tables, arena_text(&tables->scratch, name), kind_of_name(name), NO_PLACE);

@@ -299,9 +299,11 @@ bool authorise_list_stand_ins(struct world *world, struct run *run, struct error
             what = is_contract ? "is a custom account with a stand-in signature: its __check_auth was not run, and "
                                  "that cost is missing. --auth or a scenario's `auth` says how it signs."
                                : "has a stand-in signature, which is charged as a real one, as its key is not at hand.";
-        if (what)
-            assume(&run->arena, &run->assumptions, "%s %s", names_label(world, &run->arena, &credentials->address),
-                   what);
+        const char *label = what ? names_label(world, &run->arena, &credentials->address) : NULL;
+        if (what && is_contract)
+            run_leave_out(run, false, arena_printf(&run->arena, "%s %s", label, what));
+        else if (what)
+            assume(&run->arena, &run->assumptions, "%s %s", label, what);
     }
     return true;
 }

@@ -77,6 +77,8 @@ struct profile *run_profile(struct world *world, struct run *run, struct profile
         .settings_name = world->ledger->settings_name,
         .assumptions = assumptions.items,
         .assumption_count = assumptions.len,
+        .gaps = run->gaps.items,
+        .gap_count = run->gaps.len,
         .hints = run->notes.items,
         .hint_count = run->notes.len,
     };

@@ -8,6 +8,7 @@
  */
 #pragma once
 
+#include "profile/profile.h"
 #include "world/world.h"
 
 struct run {
@@ -20,8 +21,14 @@ struct run {
     struct host_result *result;
     struct trace *trace;
     word_list assumptions; /* of this run alone */
-    word_list notes;       /* on why it failed */
+    LIST(struct gap) gaps;
+    word_list notes; /* on why it failed */
 };
+
+/* Makes the run's figures, or its fee alone, lower bounds. The text says what is left out, and how to add it. */
+static inline void run_leave_out(struct run *run, bool is_only_fee, const char *text) {
+    LIST_PUSH(&run->arena, &run->gaps, (struct gap){text, is_only_fee});
+}
 
 /* The transaction, inside any fee bump, and its one operation. */
 struct transaction *run_transaction(struct run *run);

@@ -1,4 +1,4 @@
-/* settings.c: mainnet's settings, and how a ledger's entries replace them. */
+/* settings.c: how a ledger's entries become settings. */
 #include "xdr/settings.h"
 
 #include "xdr/xdr.h"
@@ -6,53 +6,9 @@
 enum { LEAST_RENT_FEE_1KB = 1000 };
 
 const struct cost_type_info cost_types[COST_TYPE_COUNT] = {
-#define COST(name, host_name, takes_input, ...) {host_name, takes_input},
+#define COST(name, host_name, takes_input) {host_name, takes_input},
 #include "xdr/cost_types.def"
 #undef COST
-};
-
-const struct network_settings mainnet_settings = {
-    .cpu =
-        {
-#define COST(name, host_name, takes_input, constant, linear, ...) {constant, linear},
-#include "xdr/cost_types.def"
-#undef COST
-        },
-    .memory =
-        {
-#define COST(name, host_name, takes_input, cpu_constant, cpu_linear, constant, linear) {constant, linear},
-#include "xdr/cost_types.def"
-#undef COST
-        },
-    .limits = {.instructions = 400000000,
-               .memory_bytes = 41943040,
-               .footprint_entries = 400,
-               .disk_read_entries = 200,
-               .disk_read_bytes = 200000,
-               .write_entries = 200,
-               .write_bytes = 132096,
-               .event_bytes = 16384,
-               .key_bytes = 250,
-               .data_entry_bytes = 65536,
-               .code_bytes = 131072,
-               .transaction_bytes = 132096},
-    .fees = {.instructions_10k = 7,
-             .disk_read_entry = 1563,
-             .write_entry = 2500,
-             .disk_read_1kb = 447,
-             .write_1kb = 875,
-             .events_1kb = 5000,
-             .transaction_1kb = 406,
-             .historical_1kb = 4059},
-    .ttls = {.min_temporary = 17280, .min_persistent = 2073600, .max = 3110400},
-    /* The state's size is not voted on. This is about what it was, and any size up to 2 GB gives the least rate. */
-    .rent = {.fee_1kb_low = -17000,
-             .fee_1kb_high = 10000,
-             .growth_factor = 5000,
-             .target_size = 3000000000,
-             .state_size = 1390000000,
-             .persistent_denominator = 1215,
-             .temporary_denominator = 2430},
 };
 
 /* Where each of our values is in a setting. */

@@ -19,7 +19,7 @@ struct cost_type_info {
 
 extern const struct cost_type_info cost_types[COST_TYPE_COUNT];
 
-/* k iterations with input x cost constant*k + (linear*x*k >> 7). */
+/* k iterations with input x cost constant*k + (linear*x*k >> 7): the linear term is in 128ths. */
 struct cost_term {
     uint64_t constant, linear;
 };
@@ -56,10 +56,6 @@ struct network_settings {
 
     uint32_t given; /* a bit for each config_setting_id that has replaced the built-in values */
 };
-
-/* Mainnet's settings, as they were on that date. */
-extern const struct network_settings mainnet_settings;
-#define MAINNET_SETTINGS_DATE "2026-08"
 
 /* Replaces the values that the entry has. A list of cost parameters that is short leaves the later types alone. */
 bool settings_apply(struct network_settings *settings, const struct config_setting_entry *entry, struct error *error);

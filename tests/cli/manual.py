@@ -91,18 +91,13 @@ def loosened(text):
 
 def refreshed(expected, printed):
     """The expected text with today's figures, or None if more than its figures has changed."""
-    lines, rest = [], printed.splitlines()
+    pattern, template = "", ""
     for line in expected.splitlines():
         if line.strip() == "...":
-            lines.append(line)
+            pattern, template = pattern + r"(?:.*\n)*?", template + line + "\n"
             continue
-        pieces = re.split(r"(?<!\.)\.{3}(?!\.)", re.sub(r" \.{10} ", " #......... ", line))
-        pattern = ".*?".join(f"({loosened(piece)})" for piece in pieces)
-        found = None
-        while rest and not found:
-            found = re.fullmatch(pattern, rest.pop(0).rstrip())
-        if not found:
-            return None
-        lines.append("...".join(found.groups()))
-    text = "".join(line + "\n" for line in lines)
-    return text if matches(text, printed) else None
+        pieces = re.sub(r" [#.]{10} ", " ########## ", line).split("...")
+        pattern += ".*?".join(f"({loosened(piece)})" for piece in pieces) + r"\n"
+        template += "...".join("{}" for _ in pieces) + "\n"
+    found = re.fullmatch(pattern, "".join(line.rstrip() + "\n" for line in printed.splitlines()))
+    return found and template.format(*found.groups())

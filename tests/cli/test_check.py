@@ -189,9 +189,9 @@ class VerdictTest(CheckTest):
         run = self.run_profiler(*CHECK, "-q", "-o", "costs.xml", status=3)
         self.assertIn("memory: CPU grew by", run.stderr)
         suite = ElementTree.parse(self.folder / "costs.xml").find("testsuite")
-        self.assertEqual([suite.get(key) for key in ("tests", "failures", "skipped")], ["3", "1", "1"])
+        self.assertEqual([suite.get(key) for key in ("tests", "failures", "skipped")], ["3", "1", "0"])
         cases = {case.get("name"): case[0].tag for case in suite}
-        self.assertEqual(cases, {"memory": "failure", "storage": "system-out", "entries": "skipped"})
+        self.assertEqual(cases, {"memory": "failure", "storage": "system-out", "entries": "system-out"})
 
     def test_source_stays_text(self):
         hostile = "</failure><img src=x> `a` | [b](c) \\| \x1b[31m"
@@ -205,7 +205,6 @@ class VerdictTest(CheckTest):
     def test_outputs_that_make_no_sense_are_refused(self):
         self.assertIn("would overwrite", self.refusal(*CHECK, "-o", self.baseline))
         self.assertIn("it has text, json, markdown, junit", self.refusal(*CHECK, "-o", "flame.svg"))
-        self.assertIn("no format junit", self.refusal("run", "test.scenario", "--format", "junit"))
 
 
 class BaselineTest(CheckTest):

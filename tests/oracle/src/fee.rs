@@ -12,14 +12,14 @@ use stellar_xdr::LedgerKey;
 
 /// Stroops, except for the denominators. An argument `NAME=N` replaces one.
 const RATES: [(&str, i64); 11] = [
-    ("instructions", 7),
-    ("disk_read_entry", 1563),
-    ("write_entry", 2500),
-    ("disk_read_1kb", 447),
-    ("write_1kb", 875),
-    ("historical_1kb", 4059),
-    ("event_1kb", 5000),
-    ("transaction_1kb", 406),
+    ("instructions", 3),
+    ("disk_read_entry", 781),
+    ("write_entry", 1250),
+    ("disk_read_1kb", 223),
+    ("write_1kb", 437),
+    ("historical_1kb", 2029),
+    ("event_1kb", 2500),
+    ("transaction_1kb", 203),
     ("rent_1kb", 1000),
     ("persistent_denominator", 1215),
     ("temporary_denominator", 2430),
