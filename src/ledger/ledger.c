@@ -23,10 +23,8 @@ struct ledger *ledger_new(struct arena *arena) {
         .sequence_number = 1000000,
         .timestamp = 1800000000,
         .base_reserve = 5000000,
-        .min_persistent_entry_ttl = ledger->settings.ttls.min_persistent,
-        .min_temp_entry_ttl = ledger->settings.ttls.min_temporary,
-        .max_entry_ttl = ledger->settings.ttls.max,
     };
+    ledger_take_network_ttls(ledger);
     hash_sha256(span_of_text("Public Global Stellar Network ; September 2015"), ledger->info.network_id.bytes);
     return ledger;
 }
@@ -37,8 +35,16 @@ struct ledger *ledger_overlay(struct arena *arena, struct ledger *base) {
                               .info = base->info,
                               .settings = base->settings,
                               .settings_name = base->settings_name,
+                              .is_a_tests = base->is_a_tests,
+                              .has_endless_ttls = base->has_endless_ttls,
                               .base = base};
     return ledger;
+}
+
+void ledger_take_network_ttls(struct ledger *ledger) {
+    ledger->info.min_persistent_entry_ttl = ledger->settings.ttls.min_persistent;
+    ledger->info.min_temp_entry_ttl = ledger->settings.ttls.min_temporary;
+    ledger->info.max_entry_ttl = ledger->settings.ttls.max;
 }
 
 /* A slot, and the arena of the layer that has it. */
@@ -47,8 +53,12 @@ struct found {
     struct arena *arena;
 };
 
+static struct ledger *layer_under(const struct ledger *ledger) {
+    return ledger->lens ? NULL : ledger->base;
+}
+
 static struct found find_encoded(const struct ledger *ledger, struct span key) {
-    for (; ledger; ledger = ledger->base) {
+    for (; ledger; ledger = layer_under(ledger)) {
         uint32_t number = intern_find(&ledger->keys, key);
         if (number != INTERN_ABSENT)
             return (struct found){&ledger->slots.items[number], ledger->arena};
@@ -56,10 +66,30 @@ static struct found find_encoded(const struct ledger *ledger, struct span key) {
     return (struct found){0};
 }
 
-static struct found find(const struct ledger *ledger, const struct ledger_key *key) {
+static bool report_damage(const struct ledger_parser *parser, struct span message, struct arena *arena,
+                          struct ledger_entry *entry, struct error *error) {
+    (void)parser, (void)arena, (void)entry;
+    return error_set(error, "%.*s", SPAN_ARGS(message));
+}
+
+/* What a lens cannot read is reported when the entry is asked for, as a snapshot's damage is. */
+static void look_through(struct ledger *layer, const struct ledger_key *key, struct span encoded) {
+    static const struct ledger_parser damage = {report_damage};
+    struct error error;
+    if (!layer->lens->show(layer->lens, key, &error))
+        ledger_promise(layer, encoded, 0, &damage, arena_span(layer->arena, span_of_text(error.message)));
+}
+
+static struct found find(struct ledger *ledger, const struct ledger_key *key) {
     struct buf encoded = {0};
     xdr_write(&xdr_ledger_key, key, &encoded);
     struct found found = find_encoded(ledger, buf_span(&encoded));
+    while (layer_under(ledger))
+        ledger = ledger->base;
+    if (!found.slot && ledger->lens) {
+        look_through(ledger, key, buf_span(&encoded));
+        found = find_encoded(ledger, buf_span(&encoded));
+    }
     buf_free(&encoded);
     return found;
 }
@@ -100,7 +130,7 @@ bool ledger_peek(struct ledger *ledger, const struct ledger_key *key, struct are
     return read_slot(find(ledger, key).slot, scratch, item, error);
 }
 
-bool ledger_knows(const struct ledger *ledger, const struct ledger_key *key) {
+bool ledger_knows(struct ledger *ledger, const struct ledger_key *key) {
     return find(ledger, key).slot;
 }
 
@@ -143,11 +173,13 @@ struct key_list {
 
 /* Adds the keys that `layer` and those under it brought in, and that have entries as seen from `top`. */
 static void list_keys(const struct ledger *top, const struct ledger *layer, struct key_list *list) {
-    if (layer->base)
+    if (layer->lens)
+        layer->lens->show_all(layer->lens);
+    else if (layer->base)
         list_keys(top, layer->base, list);
     for (size_t i = 0; i < layer->keys.keys.len; i++) {
         struct span encoded = layer->keys.keys.items[i];
-        if ((list->size && encoded.len != list->size) || find_encoded(layer->base, encoded).slot)
+        if ((list->size && encoded.len != list->size) || find_encoded(layer_under(layer), encoded).slot)
             continue;
         const struct ledger_slot *slot = find_encoded(top, encoded).slot;
         struct ledger_key key;

@@ -13,11 +13,23 @@ struct ledger_item {
     uint32_t live_until;              /* 0 but for contract data and code */
 };
 
+/* What `stellar snapshot create` writes for every entry, as it does not read the true ones. */
+#define ENDLESS_TTL UINT32_MAX
+
+/* Lets an overlay show its base in another form. The overlay then has only what these put into it. */
+struct ledger_lens {
+    bool (*show)(struct ledger_lens *lens, const struct ledger_key *key, struct error *error);
+    void (*show_all)(struct ledger_lens *lens);
+};
+
 struct ledger {
     struct arena *arena;
     struct ledger_info info;
     struct network_settings settings;
     const char *settings_name; /* where they come from, for the report */
+    bool is_a_tests;           /* so the TTL settings in `info` are made up */
+    bool has_endless_ttls;
+    struct ledger_lens *lens; /* or null */
 
     /* Private. */
     struct ledger *base;
@@ -31,6 +43,9 @@ struct ledger *ledger_new(struct arena *arena);
 /* A copy that costs nothing to make: it holds only its own changes. `base` must not change while it is in use. */
 struct ledger *ledger_overlay(struct arena *arena, struct ledger *base);
 
+/* Puts the TTL settings of `settings` in the header. */
+void ledger_take_network_ttls(struct ledger *ledger);
+
 /* False only if the snapshot's entry is damaged. Expiry is the caller's concern. */
 bool ledger_get(struct ledger *ledger, const struct ledger_key *key, struct ledger_item *item, struct error *error);
 
@@ -39,7 +54,7 @@ bool ledger_peek(struct ledger *ledger, const struct ledger_key *key, struct are
                  struct error *error);
 
 /* Whether anything is known of the key: it has an entry, or it was deleted. */
-bool ledger_knows(const struct ledger *ledger, const struct ledger_key *key);
+bool ledger_knows(struct ledger *ledger, const struct ledger_key *key);
 
 /* Copies the entry in, in place of any with its key. */
 void ledger_put(struct ledger *ledger, const struct ledger_entry *entry, uint32_t live_until);

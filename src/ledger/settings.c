@@ -21,11 +21,8 @@ bool settings_put(struct ledger *ledger, const struct config_setting_entry *sett
     if (!settings_apply(&ledger->settings, setting, error))
         return false;
     ledger_put(ledger, &(struct ledger_entry){.data = {.type = CONFIG_SETTING, .config_setting = *setting}}, 0);
-    if (setting->config_setting_id == CONFIG_SETTING_STATE_ARCHIVAL) {
-        ledger->info.min_persistent_entry_ttl = ledger->settings.ttls.min_persistent;
-        ledger->info.min_temp_entry_ttl = ledger->settings.ttls.min_temporary;
-        ledger->info.max_entry_ttl = ledger->settings.ttls.max;
-    }
+    if (setting->config_setting_id == CONFIG_SETTING_STATE_ARCHIVAL && !ledger->is_a_tests)
+        ledger_take_network_ttls(ledger);
     return true;
 }
 

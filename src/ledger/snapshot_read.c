@@ -1,9 +1,12 @@
 /* snapshot_read.c: one pass over a snapshot checks its syntax and finds each entry's key. The rest of an entry is
  * parsed only if the ledger is asked for it. Each form is told by its shape, never by the protocol version. */
 #include "base/file.h"
+#include "ledger/generated.h"
 #include "ledger/snapshot.h"
 
 #include <inttypes.h>
+
+enum { SDK_MAX_ENTRY_TTL = 6312000 }; /* in a new Env */
 
 /* What the ledger needs to parse an entry later. */
 struct snapshot {
@@ -20,6 +23,7 @@ struct loader {
     struct buf key_xdr;
     struct json *header; /* the last member that has been read, linked to those before it */
     bool has_entries;
+    bool has_marks_of_a_test;
     uint32_t latest_live_until;
     struct error *error;
 };
@@ -168,13 +172,16 @@ static bool load_setting(struct loader *loader, struct span source, struct ledge
 }
 
 static bool load_live_until(struct loader *loader, const struct json *json, uint32_t *live_until) {
-    *live_until = UINT32_MAX;
+    *live_until = ENDLESS_TTL;
     if (json && json->kind != JSON_NULL &&
         !xdr_from_json(&xdr_u32, &loader->scratch, json, live_until, NULL, loader->error)) {
         error_prefix(loader->error, "live_until");
         return place_error(loader->snapshot, json->source.data, loader->error);
     }
-    loader->latest_live_until = MAX(loader->latest_live_until, *live_until);
+    if (*live_until == ENDLESS_TTL)
+        loader->ledger->has_endless_ttls = true;
+    else
+        loader->latest_live_until = MAX(loader->latest_live_until, *live_until);
     return true;
 }
 
@@ -194,6 +201,8 @@ static bool load_entry(struct loader *loader) {
             ? !load_setting(loader, listing.source, &key)
             : !convert(loader->snapshot, &xdr_ledger_key, &loader->scratch, listing.key, &key, loader->error))
         return false;
+    if (key.type == CONTRACT_DATA && key.contract_data.contract.type == SC_ADDRESS_TYPE_CONTRACT)
+        loader->has_marks_of_a_test |= generated_number(&key.contract_data.contract.contract_id) != 0;
     uint32_t live_until = 0;
     if (entry_has_ttl(key.type) && !load_live_until(loader, listing.live_until, &live_until))
         return false;
@@ -225,6 +234,7 @@ static bool load_members(struct loader *loader) {
         struct span name = json_read_key(reader);
         enum json_kind kind = json_peek(reader);
         struct json *member;
+        loader->has_marks_of_a_test |= span_is(name, "generators");
         if (span_is(name, "ledger") || span_is(name, "ledger_entries")) {
             if (!(span_is(name, "ledger") ? load_members(loader) : load_entries(loader)))
                 return false;
@@ -257,6 +267,14 @@ static bool load_header(struct loader *loader) {
     return true;
 }
 
+/* A saved case has the cost parameters. It is replayed as it is, wherever its entries came from. */
+static bool is_a_tests(const struct loader *loader) {
+    const struct ledger *ledger = loader->ledger;
+    return !(ledger->settings.given >> CONFIG_SETTING_CONTRACT_COST_PARAMS_CPU_INSTRUCTIONS & 1) &&
+           (loader->has_marks_of_a_test || hash_equal(&ledger->info.network_id, &(struct hash){0}) ||
+            ledger->info.max_entry_ttl == SDK_MAX_ENTRY_TTL);
+}
+
 static void check_ttls(const struct loader *loader, struct snapshot_warnings *warnings) {
     struct arena *arena = loader->ledger->arena;
     struct ledger_info *info = &loader->ledger->info;
@@ -273,7 +291,8 @@ static void check_ttls(const struct loader *loader, struct snapshot_warnings *wa
                                "network's are used%s",
                                name, info->timestamp ? "" : "; its timestamp is 0 too, and stays so"));
     }
-    if (loader->latest_live_until > (uint64_t)info->sequence_number + info->max_entry_ttl)
+    if (!loader->ledger->is_a_tests &&
+        loader->latest_live_until > (uint64_t)info->sequence_number + info->max_entry_ttl)
         LIST_PUSH(arena, &warnings->lines,
                   arena_printf(arena,
                                "%s has entries that live until ledger %" PRIu32
@@ -303,8 +322,10 @@ bool snapshot_parse(struct ledger *ledger, const char *name, struct span text, s
     struct loader loader = {
         .snapshot = snapshot, .ledger = ledger, .reader = json_reader_of(ledger->arena, text), .error = error};
     bool ok = load(&loader);
-    if (ok)
+    if (ok) {
+        ledger->is_a_tests = is_a_tests(&loader);
         check_ttls(&loader, warnings);
+    }
     arena_free(&loader.scratch);
     buf_free(&loader.key_xdr);
     return ok;

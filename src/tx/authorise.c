@@ -7,6 +7,7 @@
 #include "world/interface.h"
 #include "world/names.h"
 #include "world/signer.h"
+#include "world/stand_ins.h"
 
 #include <stdlib.h>
 
@@ -69,7 +70,8 @@ static struct sc_map_entry bytes_field(struct arena *arena, const char *name, st
 
 static struct sc_val account_signature(const struct signing *signing, const struct hash *key) {
     uint8_t signature[ED25519_SIG_SIZE];
-    const struct hash *seed = names_seed(signing->world, key);
+    const struct stand_in *stand_in = stand_ins_find(signing->world, key);
+    const struct hash *seed = stand_in ? &stand_in->seed : names_seed(signing->world, key);
     if (seed)
         ed25519_sign(seed->bytes, SPAN_OF(signing->payload), signature);
     else
@@ -125,7 +127,7 @@ static bool sign_for_account(const struct signing *signing) {
 
 /* Contracts */
 
-static bool is_stand_in_contract(const struct sc_contract_instance *instance) {
+bool authorise_is_stand_in(const struct sc_contract_instance *instance) {
     struct hash hash;
     hash_sha256(STAND_IN_CODE, hash.bytes);
     return instance && instance->executable.type == CONTRACT_EXECUTABLE_WASM &&
@@ -139,7 +141,7 @@ static bool sign_for_contract(const struct signing *signing, bool *possible) {
     const struct sc_contract_instance *instance;
     if (!contract_find(world, id, &instance, signing->error))
         return false;
-    if (!instance || ledger_is_native(world->ledger, instance) || is_stand_in_contract(instance)) {
+    if (!instance || ledger_is_native(world->ledger, instance) || authorise_is_stand_in(instance)) {
         struct hash code_hash;
         signing->credentials->signature.type = SCV_VOID;
         return deploy_code(world, STAND_IN_CODE, &code_hash, signing->error) &&
@@ -210,8 +212,19 @@ static bool sign(struct authoriser *authoriser, struct soroban_authorization_ent
                                                                 : sign_for_contract(&signing, possible);
 }
 
+bool authorise_is_withheld(struct world *world, const struct sc_address *address) {
+    for (size_t i = 0; i < world->unsigned_by.len; i++) {
+        struct sc_address withheld = stand_ins_address(world, &world->unsigned_by.items[i]);
+        if (xdr_equal(&xdr_sc_address, &withheld, address))
+            return true;
+    }
+    return false;
+}
+
 static bool add_entry(struct authoriser *authoriser, const struct host_authorization *wanted, struct error *error) {
     struct run *run = authoriser->run;
+    if (authorise_is_withheld(authoriser->world, &wanted->address))
+        return true;
     for (size_t i = 0; i < authoriser->old.auth.len; i++) {
         if (still_fits(authoriser->world, &authoriser->old.auth.items[i], wanted)) {
             keep(authoriser, &authoriser->old.auth.items[i]);
@@ -292,7 +305,7 @@ bool authorise_list_stand_ins(struct world *world, struct run *run, struct error
         if (is_contract && !contract_find(world, &credentials->address.contract_id, &instance, error))
             return false;
         const char *what = NULL;
-        if (is_stand_in_contract(instance))
+        if (authorise_is_stand_in(instance))
             what = "has neither a key nor code, so a stand-in account contract authorises for it. A real account's "
                    "check costs more.";
         else if (has_stand_in(&credentials->signature))

@@ -16,6 +16,12 @@
  * whether there was any: the run must then be repeated. */
 bool authorise_add_accounts(struct world *world, const struct host_result *found);
 
+/* Whether a contract, which may be null, is the stand-in that accepts anything. */
+bool authorise_is_stand_in(const struct sc_contract_instance *instance);
+
+/* Whether the address is among the world's `unsigned_by`. */
+bool authorise_is_withheld(struct world *world, const struct sc_address *address);
+
 /* Replaces the operation's entries. */
 bool authorise(struct world *world, struct run *run, const struct host_result *found, const char *label,
                struct error *error);

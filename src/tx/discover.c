@@ -2,6 +2,7 @@
 #include "tx/discover.h"
 
 #include "tx/authorise.h"
+#include "world/stand_ins.h"
 
 #include <stdlib.h>
 
@@ -32,10 +33,10 @@ static void declare_footprint(struct run *run, struct host_result *found) {
     run_transaction(run)->ext = (struct transaction_ext){1, data};
 }
 
-static void choose_source(struct run *run, const struct host_result *found) {
+static void choose_source(struct world *world, struct run *run, const struct host_result *found) {
     for (size_t i = found->authorizations.len; i-- > 0;) {
         const struct sc_address *address = &found->authorizations.items[i].address;
-        if (address->type == SC_ADDRESS_TYPE_ACCOUNT)
+        if (address->type == SC_ADDRESS_TYPE_ACCOUNT && !authorise_is_withheld(world, address))
             run_transaction(run)->source_account.ed25519 = address->account_id;
     }
 }
@@ -66,6 +67,8 @@ static bool discover(struct world *world, struct run *run, bool source_is_open, 
                      struct error *error) {
     run->prepared = true;
     reserve_signature(run);
+    if (world->test_ledger)
+        run_operation(run)->host_function = stand_ins_function(world, &run->arena, &run_operation(run)->host_function);
     struct host_result *found = NULL;
     do {
         host_result_free(found);
@@ -74,7 +77,7 @@ static bool discover(struct world *world, struct run *run, bool source_is_open, 
             return false;
     } while (authorise_add_accounts(world, found));
     if (source_is_open)
-        choose_source(run, found);
+        choose_source(world, run, found);
     bool ok = authorise(world, run, found, label, error);
     const struct invoke_host_function_op *operation = run_operation(run);
     for (size_t checked = 0; ok && has_signatures(operation) && checked < operation->auth.len;) {

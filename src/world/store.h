@@ -15,6 +15,10 @@ struct store {
     /* Private. */
     struct intern code_paths, debug_paths;
     LIST(struct span) codes;
+
+    /* stand_ins.c */
+    struct intern stand_in_numbers, stand_in_accounts; /* numbered alike */
+    LIST(struct stand_in *) stand_ins;
 };
 
 void store_open(struct store *store);

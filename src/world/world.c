@@ -31,6 +31,38 @@ bool world_get(struct world *world, const struct ledger_key *key, struct ledger_
     return world_fetch(world, (struct ledger_keys){&wanted, 1}, &fetched, error) && world_peek(world, key, item, error);
 }
 
+/* An entry that the network no longer has keeps its endless TTL. */
+static bool fetch_ttls(struct world *world, struct ledger_keys keys, struct arena *scratch, bool *fetched,
+                       struct error *error) {
+    struct remote *remote = world->store->remote;
+    LIST(struct ledger_key) endless = {0};
+    struct ledger_item item;
+    for (size_t i = 0; i < keys.len && remote && world->ledger->has_endless_ttls; i++) {
+        if (!ledger_get(world->ledger, &keys.items[i], &item, error))
+            return false;
+        if (item.live_until == ENDLESS_TTL)
+            LIST_PUSH(scratch, &endless, keys.items[i]);
+    }
+    if (!endless.len)
+        return true;
+    const struct remote_entry *latest =
+        remote_get(remote, (struct ledger_keys){endless.items, endless.len}, scratch, error);
+    const struct ledger_info *info = &world->ledger->info;
+    uint64_t longest = MIN((uint64_t)info->sequence_number + info->max_entry_ttl, ENDLESS_TTL) - 1;
+    struct ledger *const layers[] = {remote->ledger, world->ledger}; /* the first serves later worlds */
+    for (size_t i = 0; latest && i < endless.len; i++) {
+        for (size_t j = 0; j < COUNT_OF(layers) && latest[i].entry && latest[i].has_ttl; j++) {
+            if (!ledger_get(layers[j], &endless.items[i], &item, error))
+                return false;
+            if (item.live_until == ENDLESS_TTL)
+                ledger_put(layers[j], item.entry, MIN(latest[i].live_until, longest));
+            assume(remote->ledger->arena, &remote->assumptions, "TTLs that the state lacks are the network's latest.");
+            *fetched = true;
+        }
+    }
+    return latest;
+}
+
 bool world_fetch(struct world *world, struct ledger_keys keys, bool *fetched, struct error *error) {
     struct arena scratch = {0};
     LIST(struct ledger_key) unknown = {0};
@@ -40,6 +72,7 @@ bool world_fetch(struct world *world, struct ledger_keys keys, bool *fetched, st
     *fetched = unknown.len;
     bool ok =
         !unknown.len || remote_fetch(world->store->remote, (struct ledger_keys){unknown.items, unknown.len}, error);
+    ok = ok && fetch_ttls(world, keys, &scratch, fetched, error);
     arena_free(&scratch);
     return ok;
 }
@@ -52,10 +85,15 @@ void world_create(struct world *world, const struct ledger_entry_data *data) {
     ledger_put(world->ledger, &entry, expires ? MIN(live_until, UINT32_MAX) : 0);
 }
 
-void world_create_account(struct world *world, const struct hash *account_id) {
+struct ledger_entry_data world_new_account(const struct hash *account_id) {
     struct account_entry account = {
         .account_id = *account_id, .balance = ACCOUNT_BALANCE, .thresholds = {[THRESHOLD_MASTER_WEIGHT] = 1}};
-    world_create(world, &(struct ledger_entry_data){ACCOUNT, .account = account});
+    return (struct ledger_entry_data){ACCOUNT, .account = account};
+}
+
+void world_create_account(struct world *world, const struct hash *account_id) {
+    struct ledger_entry_data account = world_new_account(account_id);
+    world_create(world, &account);
 }
 
 bool world_advance(struct world *world, uint64_t ledgers, uint64_t seconds, struct error *error) {
@@ -91,6 +129,9 @@ struct host_result *world_execute(struct world *world, struct host_input input, 
     input.find = find_entry;
     input.find_context = &finder;
     input.accept_stand_ins = true;
+    input.mock = world->mock;
+    input.mock_context = world->mock_context;
+    input.journal |= input.trace && world->ledger->has_endless_ttls; /* only it has extensions that change nothing */
     struct host_result *result = host_run(&input);
     if (!finder.damaged)
         return result;

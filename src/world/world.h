@@ -17,6 +17,16 @@ struct world {
     uint64_t set_up_count;
     uint32_t code_protocol; /* the newest that a deployed file was built for, or 0 */
 
+    /* A test's mocks, as the host takes them, and who did not authorise its call, and so signs nothing here. */
+    host_mock_fn *mock;
+    void *mock_context;
+    LIST(struct sc_address) unsigned_by;
+
+    /* stand_ins.c */
+    struct ledger *test_ledger; /* as the test left it; null unless accounts stand for its generated addresses */
+    struct intern stand_ins;    /* the ids of those that have been met */
+    size_t stand_in_count;
+
     /* names.c */
     struct intern names;          /* in lower case */
     struct intern name_addresses; /* numbered alike */
@@ -40,13 +50,15 @@ bool world_peek(struct world *world, const struct ledger_key *key, struct ledger
 /* Like world_peek, but fetches an unknown key if it may. */
 bool world_get(struct world *world, const struct ledger_key *key, struct ledger_item *item, struct error *error);
 
-/* Fetches, if it may, those of the keys that the ledger knows nothing of. `*fetched` says whether there were any. */
+/* Fetches, if it may, those of the keys that the ledger knows nothing of, and the true TTLs of those with an endless
+ * one. `*fetched` says whether that changed the ledger. */
 bool world_fetch(struct world *world, struct ledger_keys keys, bool *fetched, struct error *error);
 
 /* Puts in an entry that was made just now. */
 void world_create(struct world *world, const struct ledger_entry_data *data);
 
-/* Puts in a funded account, which its master key alone signs for. */
+/* A funded account, which its master key alone signs for. The second puts it in. */
+struct ledger_entry_data world_new_account(const struct hash *account_id);
 void world_create_account(struct world *world, const struct hash *account_id);
 
 /* Runs the host on this ledger, which gives the input all but its transaction. Null only if an entry is damaged. */

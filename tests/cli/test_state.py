@@ -77,7 +77,7 @@ class StateTest(ProfilerTest):
             "gzip": gzip.compress(text.encode("utf-8-sig")),
             "pairs": json.dumps(pairs),
             "old numbers": json.dumps(with_old_numbers(pairs)),
-            "a test's": json.dumps({"generators": {"address": 3}, "auth": [[]], "ledger": self.state, "events": []}),
+            "nested": json.dumps({"auth": [[]], "ledger": self.state, "events": []}),
         }
         for name, content in forms.items():
             with self.subTest(name):
@@ -104,8 +104,8 @@ class StateTest(ProfilerTest):
         self.assertRegex(run.stderr, r"\Awarning: state.json has TTL settings of 0.*\n\Z")
         self.assertEqual(json.loads(run.stdout)["fee"], fee)
         for item in self.entries:
-            item["live_until"] = 2**32 - 1
-        self.assertIn("warning: state.json has entries that live until ledger 4294967295", self.borrow().stderr)
+            item["live_until"] = 2**31
+        self.assertIn("warning: state.json has entries that live until ledger 2147483648", self.borrow().stderr)
 
     def test_a_damaged_entry_is_named_by_its_line_once_the_call_needs_it(self):
         text = json.dumps(self.state, indent=2).replace('"u32": 75', '"u32": -75')
