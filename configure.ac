@@ -32,19 +32,19 @@ PKG_CHECK_MODULES([DWARF], [libdwarf], [], [
     DWARF_LIBS=-ldwarf
 ])
 
-# Loading the shared libraries takes a sixth of a usual run. So they are linked in, where the system has their archives.
-AC_ARG_ENABLE([static-libraries], [AS_HELP_STRING([--disable-static-libraries], [always link to shared libraries])])
-archives="$DWARF_LIBS $($PKG_CONFIG --static --libs libdwarf 2>/dev/null || echo -lelf) $DEPS_LIBS"
-# For a library in another folder, the linker might take the system's archive of another version.
-AS_CASE([" $LDFLAGS $archives"], [*" -L"* | */*], [enable_static_libraries=no])
-AS_IF([test "$enable_static_libraries" != no], [
-    AC_MSG_CHECKING([whether the libraries can be linked in])
+# Loading the shared libraries takes a sixth of a usual run.
+AC_ARG_ENABLE([static-libraries],
+              [AS_HELP_STRING([--enable-static-libraries], [link the libraries in, so that a run starts sooner])])
+AS_IF([test "$enable_static_libraries" = yes], [
+    archives="$DWARF_LIBS $($PKG_CONFIG --static --libs libdwarf 2>/dev/null || $PKG_CONFIG --static --libs libelf) $DEPS_LIBS"
+    # For a library in another folder, the linker might take the system's archive of another version.
+    AS_CASE([" $LDFLAGS $archives"], [*" -L"*],
+            [AC_MSG_ERROR([only the system's libraries can be linked in, and -L names another folder: use --disable-static-libraries])])
     users_libs=$LIBS
     LIBS="-Wl,-Bstatic,--whole-archive,--allow-multiple-definition $archives -Wl,--no-whole-archive,-Bdynamic $LIBS"
-    AC_LINK_IFELSE([AC_LANG_PROGRAM()],
-                   [AC_MSG_RESULT([yes]); DWARF_LIBS= DEPS_LIBS="-Wl,-Bstatic $archives -Wl,-Bdynamic"],
-                   [AC_MSG_RESULT([no])])
-    LIBS=$users_libs
+    AC_LINK_IFELSE([AC_LANG_PROGRAM()], [],
+                   [AC_MSG_ERROR([cannot link in $archives (config.log says why): install their .a files, or use --disable-static-libraries])])
+    LIBS=$users_libs DWARF_LIBS= DEPS_LIBS="-Wl,-Bstatic $archives -Wl,-Bdynamic"
 ])
 
 PKG_CHECK_MODULES([CHECK], [check], [], [AC_MSG_WARN([Check is missing, so "make check" will not build])])
