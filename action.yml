@@ -54,7 +54,7 @@ runs:
     - name: Restore the profiler
       id: restore
       if: inputs.profiler == ''
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v5
       with:
         path: ${{ runner.temp }}/soroban-cost-profiler
         key: ${{ steps.source.outputs.key }}
@@ -68,7 +68,7 @@ runs:
     # Saved now, because a job whose check fails saves nothing at its end.
     - name: Save the profiler
       if: inputs.profiler == '' && steps.restore.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v5
       with:
         path: ${{ runner.temp }}/soroban-cost-profiler
         key: ${{ steps.source.outputs.key }}
@@ -89,7 +89,7 @@ runs:
 
     - name: Upload the flame graphs
       if: ${{ !cancelled() && inputs.artifact != '' && steps.run.outputs.reports != '' }}
-      uses: actions/upload-artifact@v4
+      uses: actions/upload-artifact@v7
       with:
         name: ${{ inputs.artifact }}
         path: ${{ steps.run.outputs.reports }}

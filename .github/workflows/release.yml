@@ -13,7 +13,7 @@ jobs:
     runs-on: ubuntu-24.04
     container: debian:12
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: ./bootstrap
       - run: make -C build -j"$(nproc)" distcheck
       - name: Hold the version to the tag
@@ -28,7 +28,7 @@ jobs:
           sed -e "s|@HOMEPAGE@|$home|" -e "s|@URL@|$home/releases/download/$GITHUB_REF_NAME/$tarball|" \
             -e "s|@SHA256@|$(sha256sum "$tarball" | cut -d' ' -f1)|" \
             ../release/soroban-cost-profiler.rb >soroban-cost-profiler.rb
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: source
           path: out
@@ -40,11 +40,11 @@ jobs:
     runs-on: ${{ matrix.runner }}
     container: debian:12
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: ./bootstrap check
       - run: apt-get install -y libelf-dev
       - run: release/build && release/library-sources build-release/*.tar.gz
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.runner }}
           path: build-release/*.tar*
@@ -56,7 +56,7 @@ jobs:
         runner: [macos-15, macos-15-intel]
     runs-on: ${{ matrix.runner }}
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           name: source
       - name: Build, test and bottle the formula
@@ -71,7 +71,7 @@ jobs:
           brew install --build-bottle "$formula"
           brew test "$formula"
           brew bottle --no-rebuild "$formula"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.runner }}
           path: "*.bottle.tar.gz"
@@ -82,7 +82,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - run: sha256sum -- * >../SHA256SUMS && mv ../SHA256SUMS .
