@@ -1,5 +1,6 @@
 /* invoke.c: the border between the host and a running contract: calls in both directions, the fuel that is settled at
  * each crossing, and the contract's own handles. The order of charges is that of the real host's vm/dispatch.rs. */
+#include "host/journal.h"
 #include "host/symbol.h"
 #include "host/wasm/instance.h"
 
@@ -88,6 +89,7 @@ uint64_t wasm_dispatch(struct vm_instance *vm, uint32_t function, const uint64_t
     struct host *h = instance->host;
     const struct host_fn *fn = instance->module->fns[function];
     settle_fuel(instance);
+    JOURNAL(h, host_call);
     budget_charge(h, COST_DISPATCH_HOST_FUNCTION, 0);
 
     val checked[HOST_FN_MAX_ARITY];
