@@ -52,10 +52,22 @@ static bool unknown_flag(struct arena *arena, const struct sc_spec_function_v0 *
                      usage(arena, function));
 }
 
-static bool match_words(struct arena *arena, const struct sc_spec_function_v0 *function, const char *const *words,
-                        size_t word_count, struct given *given, struct error *error) {
+/* Its value is left out, since that of an option may be a secret. */
+static bool misplaced(struct arena *arena, const struct sc_spec_function_v0 *function, const char *word,
+                      struct error *error) {
+    struct span name = span_make(word, is_flag(word) ? strcspn(word, "=") : 2);
+    return error_set(error, "%s is an option of the profiler, so it belongs before the `--`; after it, %s",
+                     text_excerpt(arena, name), usage(arena, function));
+}
+
+static bool match_words(const struct argument_reader *reader, const struct sc_spec_function_v0 *function,
+                        const char *const *words, size_t word_count, struct given *given, struct error *error) {
+    struct arena *arena = reader->arena;
     for (size_t i = 0; i < word_count; i++) {
         const char *word = words[i];
+        bool is_option = reader->is_option && reader->is_option(word);
+        if (!is_flag(word) && is_option)
+            return misplaced(arena, function, word, error);
         if (!is_flag(word))
             return error_set(error, "`%s` follows no argument's name; %s", text_excerpt(arena, span_of_text(word)),
                              usage(arena, function));
@@ -65,17 +77,18 @@ static bool match_words(struct arena *arena, const struct sc_spec_function_v0 *f
         if (is_path)
             input = find_file_input(function->inputs, flag);
         if (!input)
-            return unknown_flag(arena, function, flag, error);
+            return is_option ? misplaced(arena, function, word, error) : unknown_flag(arena, function, flag, error);
 
         struct given *slot = &given[input - function->inputs.items];
         if (slot->text)
             return error_set(error, "--%s is given twice", text_safe(arena, input->name));
         slot->is_path = is_path;
+        bool is_bool = !is_path && spec_unwrap(&input->type)->type == SC_SPEC_TYPE_BOOL;
         if (word[2 + flag.len])
             slot->text = word + 2 + flag.len + 1;
-        else if (i + 1 < word_count && !is_flag(words[i + 1]))
+        else if (i + 1 < word_count && !is_flag(words[i + 1]) && !(is_bool && *words[i + 1] == '-'))
             slot->text = words[++i];
-        else if (!is_path && spec_unwrap(&input->type)->type == SC_SPEC_TYPE_BOOL)
+        else if (is_bool)
             slot->text = "true";
         else
             return error_set(error, "--%s needs a value; %s", text_safe(arena, flag), usage(arena, function));
@@ -105,7 +118,7 @@ bool arguments_read(const struct argument_reader *reader, const struct sc_spec_f
                     const char *const *words, size_t word_count, struct sc_vec *arguments, struct error *error) {
     struct arena *arena = reader->arena;
     struct given *given = ARENA_ARRAY(arena, struct given, function->inputs.len);
-    if (!match_words(arena, function, words, word_count, given, error))
+    if (!match_words(reader, function, words, word_count, given, error))
         return false;
     *arguments = (struct sc_vec){ARENA_ARRAY(arena, struct sc_val, function->inputs.len), function->inputs.len};
     for (size_t i = 0; i < arguments->len; i++) {

@@ -155,6 +155,14 @@ static const char *list_cases(struct arena *arena, const struct spec *spec, cons
     return finish(&e);
 }
 
+static const char *defined_shape(struct arena *arena, const struct spec *spec, const struct sc_spec_entry *entry) {
+    if (entry->kind != SC_SPEC_ENTRY_UDT_STRUCT_V0)
+        return list_cases(arena, spec, entry);
+    struct example e = {.arena = arena, .spec = spec};
+    put_defined(&e, entry, 1);
+    return arena_printf(arena, "JSON such as %s", finish(&e));
+}
+
 const char *help_shape(struct arena *arena, const struct spec *spec, const struct sc_spec_type_def *type) {
     type = spec_unwrap(type);
     if (type->type < COUNT_OF(simple_types))
@@ -162,12 +170,16 @@ const char *help_shape(struct arena *arena, const struct spec *spec, const struc
     if (type->type == SC_SPEC_TYPE_BYTES_N)
         return arena_printf(arena, "up to %zu hex digits, or an array of %u bytes", 2 * (size_t)type->bytes_n.n,
                             type->bytes_n.n);
-    const struct sc_spec_entry *entry = type->type == SC_SPEC_TYPE_UDT ? spec_type(spec, type->udt.name) : NULL;
-    if (type->type == SC_SPEC_TYPE_UDT && !entry)
-        return arena_printf(arena, "the spec does not define it, so %s", simple_types[SC_SPEC_TYPE_VAL].shape);
-    if (entry && entry->kind != SC_SPEC_ENTRY_UDT_STRUCT_V0)
-        return list_cases(arena, spec, entry);
-    return arena_printf(arena, "JSON such as %s", help_example(arena, spec, type));
+    if (type->type != SC_SPEC_TYPE_UDT)
+        return arena_printf(arena, "JSON such as %s", help_example(arena, spec, type));
+    const struct sc_spec_entry *entry = spec_type(spec, type->udt.name);
+    if (!entry)
+        return "a value in XDR-JSON or base64 XDR, as the contract's spec does not define this type";
+    const char *shape = defined_shape(arena, spec, entry);
+    for (size_t i = 1; (entry = spec_namesake(spec, type->udt.name, i)); i++)
+        shape =
+            arena_printf(arena, "%s, or for another type of this name %s", shape, defined_shape(arena, spec, entry));
+    return shape;
 }
 
 /* Functions */
@@ -220,7 +232,9 @@ void help_put_contract(struct buf *out, const struct spec *spec) {
 static struct span doc_of_type(const struct spec *spec, const struct sc_spec_type_def *type) {
     type = spec_unwrap(type);
     const struct sc_spec_entry *entry = type->type == SC_SPEC_TYPE_UDT ? spec_type(spec, type->udt.name) : NULL;
-    return entry ? entry->udt_struct_v0.doc : span_of_text(""); /* every definition opens with its docs */
+    if (!entry || spec_namesake(spec, type->udt.name, 1))
+        return span_of_text("");
+    return entry->udt_struct_v0.doc; /* every definition opens with its docs */
 }
 
 void help_put_function(struct buf *out, const struct spec *spec, const struct sc_spec_function_v0 *function) {

@@ -2,6 +2,7 @@
 #include "spec/results.h"
 
 #include "base/text.h"
+#include "spec/arguments.h"
 #include "xdr/number.h"
 #include "xdr/strkey.h"
 
@@ -31,7 +32,8 @@ static struct span text_of(const struct printer *p, const struct sc_spec_type_de
     if (is_text && !(p->exact && untyped)) {
         struct span trimmed = text_trim(value->str);
         bool misleads = span_is(trimmed, "null") || span_starts_with(trimmed, "\"") ||
-                        (trimmed.len && memchr(trimmed.data, 0, trimmed.len));
+                        (trimmed.len && memchr(trimmed.data, 0, trimmed.len)) ||
+                        argument_is_xdr(p->arena, trimmed, &(struct sc_val){0});
         return p->exact && misleads ? json_of(*p, type, value) : value->str;
     }
     struct span json = json_of(*p, type, value);
@@ -137,7 +139,7 @@ static bool has_raw_bytes(const struct sc_val *value) {
 static void put_value(struct printer *p, const struct sc_spec_type_def *type, const struct sc_val *value) {
     type = type ? spec_unwrap(type) : NULL;
     bool is_defined = type && type->type == SC_SPEC_TYPE_UDT;
-    const struct sc_spec_entry *entry = is_defined && p->spec ? spec_type(p->spec, type->udt.name) : NULL;
+    const struct sc_spec_entry *entry = is_defined && p->spec ? spec_type_of(p->spec, type->udt.name, value) : NULL;
     bool untyped = (type && type->type == SC_SPEC_TYPE_VAL) || (is_defined && !entry);
     bool lossy = untyped ? value->type != SCV_VOID : has_raw_bytes(value);
     if ((p->exact && lossy) || (p->key_depth >= KEY_DEPTH_LIMIT && value->type == SCV_MAP))

@@ -44,11 +44,13 @@ static const struct span *defined_type(const struct sc_spec_entry *entry) {
     }
 }
 
-/* Of two types with one name the first counts, as in stellar-cli. */
 void spec_add(struct arena *arena, struct spec *spec, struct sc_spec_entry entry) {
     const struct span *name = defined_type(&entry);
-    if (name && intern_add(&spec->type_names, arena, *name) == spec->type_entries.len)
-        LIST_PUSH(arena, &spec->type_entries, spec->entries.len);
+    uint32_t index = name ? intern_add(&spec->type_names, arena, *name) : INTERN_ABSENT;
+    if (index == spec->types.len)
+        LIST_PUSH(arena, &spec->types, (struct spec_namesakes){0});
+    if (name && spec->types.items[index].count < SPEC_NAMESAKE_LIMIT)
+        spec->types.items[index].entries[spec->types.items[index].count++] = spec->entries.len;
     LIST_PUSH(arena, &spec->entries, entry);
 }
 
@@ -135,9 +137,15 @@ const struct sc_spec_type_def *spec_result_type(const struct sc_spec_function_v0
 
 /* Types */
 
-const struct sc_spec_entry *spec_type(const struct spec *spec, struct span name) {
+const struct sc_spec_entry *spec_namesake(const struct spec *spec, struct span name, size_t which) {
     uint32_t index = intern_find(&spec->type_names, name);
-    return index == INTERN_ABSENT ? NULL : &spec->entries.items[spec->type_entries.items[index]];
+    if (index == INTERN_ABSENT || which >= spec->types.items[index].count)
+        return NULL;
+    return &spec->entries.items[spec->types.items[index].entries[which]];
+}
+
+const struct sc_spec_entry *spec_type(const struct spec *spec, struct span name) {
+    return spec_namesake(spec, name, 0);
 }
 
 bool spec_is_tuple_struct(const struct sc_spec_udt_struct_v0 *definition) {
@@ -233,22 +241,33 @@ const char *spec_type_name(struct arena *arena, const struct sc_spec_type_def *t
 
 /* Errors */
 
+enum { ERROR_NAME_LIMIT = 16 };
+
 /* The SDK describes an enum that is called Error as the built-in type of that name. */
 static struct span returned_error(const struct sc_spec_function_v0 *function) {
-    const struct sc_spec_type_def *type = function ? spec_result_type(function) : NULL;
-    bool named = type && type->type == SC_SPEC_TYPE_RESULT && type->result->error_type.type == SC_SPEC_TYPE_UDT;
-    return named ? type->result->error_type.udt.name : span_of_text("Error");
+    const struct sc_spec_type_def *type = spec_result_type(function);
+    if (type->type != SC_SPEC_TYPE_RESULT)
+        return span_of_text("");
+    const struct sc_spec_type_def *error = &type->result->error_type;
+    return error->type == SC_SPEC_TYPE_UDT ? error->udt.name : span_of_text("Error");
 }
 
 const char *spec_error_name(struct arena *arena, const struct spec *spec, const struct sc_spec_function_v0 *function,
                             uint32_t code) {
-    const struct sc_spec_udt_enum_v0 *best = NULL;
-    EACH_ENTRY(entry, spec)
-        if (entry->kind == SC_SPEC_ENTRY_UDT_ERROR_ENUM_V0 && spec_enum_case(&entry->udt_error_enum_v0, code) &&
-            (!best || span_equal(entry->udt_error_enum_v0.name, returned_error(function))))
-            best = &entry->udt_error_enum_v0;
-    if (!best)
-        return NULL;
-    return arena_printf(arena, "%s::%s", text_safe(arena, best->name),
-                        text_safe(arena, spec_enum_case(best, code)->name));
+    const char *names = NULL;
+    size_t count = 0;
+    EACH_ENTRY(entry, spec) {
+        const struct sc_spec_udt_enum_v0 *definition = &entry->udt_error_enum_v0;
+        const struct sc_spec_udt_enum_case_v0 *found =
+            entry->kind == SC_SPEC_ENTRY_UDT_ERROR_ENUM_V0 ? spec_enum_case(definition, code) : NULL;
+        if (!found)
+            continue;
+        const char *name =
+            arena_printf(arena, "%s::%s", text_excerpt(arena, definition->name), text_excerpt(arena, found->name));
+        if (function && span_equal(definition->name, returned_error(function)))
+            return name;
+        if (++count <= ERROR_NAME_LIMIT)
+            names = names ? arena_printf(arena, "%s" SPEC_NAME_SEPARATOR "%s", names, name) : name;
+    }
+    return names;
 }

@@ -4,13 +4,21 @@
 #include "base/intern.h"
 #include "xdr/xdr.h"
 
+/* A spec names a type without its module, so `door::Config` and `till::Config` are both "Config", and nothing says
+ * which of them a function means. */
+enum { SPEC_NAMESAKE_LIMIT = 8 };
+
+struct spec_namesakes {
+    size_t count, entries[SPEC_NAMESAKE_LIMIT];
+};
+
 /* A zeroed one is the spec of a contract that has none. */
 struct spec {
     LIST(struct sc_spec_entry) entries;
 
     /* Private: the entries that define types, by name. */
     struct intern type_names;
-    LIST(size_t) type_entries;
+    LIST(struct spec_namesakes) types;
 };
 
 #define SPEC_SECTION "contractspecv0"
@@ -29,8 +37,17 @@ const struct sc_spec_function_v0 *spec_function(const struct spec *spec, struct 
 /* The same, but an error suggests the nearest name and lists them all. */
 const struct sc_spec_function_v0 *spec_require_function(const struct spec *spec, struct span name, struct error *error);
 
-/* The struct, union, enum or error enum with that name, or null. */
+/* The first struct, union, enum or error enum with that name, or null. */
 const struct sc_spec_entry *spec_type(const struct spec *spec, struct span name);
+
+/* Any of those with that name, counted from 0. Null past the last. */
+const struct sc_spec_entry *spec_namesake(const struct spec *spec, struct span name, size_t which);
+
+/* Of those with that name, the first whose shape the value has, or else the first. */
+const struct sc_spec_entry *spec_type_of(const struct spec *spec, struct span name, const struct sc_val *value);
+
+/* Whether a value is of the type, at every depth. Any value is of a type that the spec does not define. */
+bool spec_admits(const struct spec *spec, const struct sc_spec_type_def *type, const struct sc_val *value);
 
 /* Whether a struct's fields are numbered, which makes its value a vector and not a map. */
 bool spec_is_tuple_struct(const struct sc_spec_udt_struct_v0 *definition);
@@ -61,8 +78,9 @@ const struct sc_spec_type_def *spec_result_type(const struct sc_spec_function_v0
 /* The type as Rust names it, safe to print: "Vec<Address>". */
 const char *spec_type_name(struct arena *arena, const struct sc_spec_type_def *type);
 
-/* A contract error's name, safe to print, such as "Error::Overdrawn", or null. Where several enums have the code, the
- * one that `function` returns wins. `function` may be null. */
+/* A contract error's name, safe to print, such as "Error::Overdrawn", or null. If `function` returned the error, its
+ * type says which enum that is. Otherwise `function` is null, and this lists each name that has the number. */
+#define SPEC_NAME_SEPARATOR " or "
 const char *spec_error_name(struct arena *arena, const struct spec *spec, const struct sc_spec_function_v0 *function,
                             uint32_t code);
 

@@ -12,13 +12,14 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-enum { KEY_WIDTH = 60 };
+enum { KEY_WIDTH = 60, WORK_PER_BYTE = 64 };
 
 struct parser {
     const struct argument_reader *reader;
     struct arena *arena;
     const struct json *culprit; /* the value that the error is about */
     struct error *error;
+    size_t work_left; /* in values. Types of one name are each tried, which multiplies when they nest. */
 };
 
 static bool read_value(struct parser *p, const struct sc_spec_type_def *type, const struct json *json,
@@ -50,6 +51,16 @@ static struct sc_map_entry *new_map(struct parser *p, size_t len, struct sc_val 
 }
 
 /* Scalars. Those that return false with no culprit leave it to the caller to say what was expected. */
+
+/* As in Rust and in stellar-cli's amounts, underscores may group the digits: 100_0000000. */
+static bool parse_number(struct parser *p, struct span text, enum sc_val_type type, struct sc_val *value) {
+    uint8_t *digits = arena_alloc(p->arena, text.len);
+    size_t len = 0;
+    for (size_t i = 0; i < text.len; i++)
+        if (text.data[i] != '_' || !len || !isxdigit(digits[len - 1]) || i + 1 == text.len)
+            digits[len++] = text.data[i];
+    return number_parse(span_make(digits, len), type, value);
+}
 
 static bool parse_hex(struct parser *p, const struct sc_spec_type_def *type, struct span hex, struct span *bytes) {
     hex = span_slice(hex, span_starts_with(hex, "0x") ? 2 : 0, hex.len);
@@ -282,11 +293,8 @@ static bool parse_enum(const struct sc_spec_entry *entry, const struct json *jso
     return chosen;
 }
 
-static bool parse_defined(struct parser *p, const struct sc_spec_type_def *type, const struct json *json,
-                          struct sc_val *value) {
-    const struct sc_spec_entry *entry = spec_type(p->reader->spec, type->udt.name);
-    if (!entry)
-        return parse_tagged(p, json, value);
+static bool parse_definition(struct parser *p, const struct sc_spec_type_def *type, const struct sc_spec_entry *entry,
+                             const struct json *json, struct sc_val *value) {
     if (entry->kind == SC_SPEC_ENTRY_UDT_UNION_V0)
         return parse_union(p, type, &entry->udt_union_v0, json, value);
     if (entry->kind != SC_SPEC_ENTRY_UDT_STRUCT_V0)
@@ -295,6 +303,37 @@ static bool parse_defined(struct parser *p, const struct sc_spec_type_def *type,
     return spec_is_tuple_struct(&entry->udt_struct_v0)
                ? parse_tuple(p, spec_field_types(p->arena, fields), json, new_vec(p, fields.len, value))
                : parse_struct(p, type, fields, json, value);
+}
+
+/* Of several types with one name, the value is of the one that it fits. */
+static bool parse_namesakes(struct parser *p, const struct sc_spec_type_def *type, const struct json *json,
+                            struct sc_val *value) {
+    bool parsed = false;
+    const struct sc_spec_entry *entry;
+    for (size_t i = 0; (entry = spec_namesake(p->reader->spec, type->udt.name, i)); i++) {
+        struct sc_val other;
+        bool fits = parse_definition(p, type, entry, json, &other);
+        p->culprit = NULL;
+        if (!p->work_left)
+            return FAIL(p, json, "too many types share a name to try them all; give the value as base64 XDR");
+        if (fits && parsed && !xdr_equal(&xdr_sc_val, value, &other))
+            return FAIL(p, json,
+                        "the contract has several types named %s, and this is another value in each; write the part "
+                        "that differs as XDR-JSON, such as {\"u64\":\"1\"}, or the whole as base64 XDR",
+                        spec_type_name(p->arena, type));
+        if (fits)
+            *value = other;
+        parsed |= fits;
+    }
+    return parsed;
+}
+
+static bool parse_defined(struct parser *p, const struct sc_spec_type_def *type, const struct json *json,
+                          struct sc_val *value) {
+    const struct sc_spec_entry *entry = spec_type(p->reader->spec, type->udt.name);
+    if (spec_namesake(p->reader->spec, type->udt.name, 1))
+        return parse_namesakes(p, type, json, value);
+    return entry ? parse_definition(p, type, entry, json, value) : parse_tagged(p, json, value);
 }
 
 /* Any type */
@@ -319,13 +358,16 @@ static bool parse_built_in(struct parser *p, const struct sc_spec_type_def *type
         if (type->type == SC_SPEC_TYPE_VEC)
             return parse_vec(p, &type->vec->element_type, json, value);
         return parse_tuple(p, type->tuple->value_types, json, new_vec(p, type->tuple->value_types.len, value));
-    default: return number_parse(json->text, value->type, value);
+    default: return parse_number(p, json->text, value->type, value);
     }
 }
 
 static bool read_value(struct parser *p, const struct sc_spec_type_def *type, const struct json *json,
                        struct sc_val *value) {
     *value = (struct sc_val){.type = SCV_VOID};
+    if (!p->work_left)
+        return blame(p, json);
+    p->work_left--;
     if (json->kind == JSON_NULL && (type->type == SC_SPEC_TYPE_OPTION || type->type == SC_SPEC_TYPE_VAL))
         return true;
     /* stellar-cli takes a Result only as XDR-JSON, which is also the way to give its error. */
@@ -367,9 +409,25 @@ static const struct json *tree_of(struct arena *arena, const struct sc_spec_type
     return arena_copy(arena, &bare, sizeof bare);
 }
 
+/* An SCVal opens with its type, a small number of four bytes. */
+bool argument_is_xdr(struct arena *arena, struct span text, struct sc_val *value) {
+    text = text_trim(text);
+    return span_starts_with(text, "AAAA") && xdr_read_base64(&xdr_sc_val, arena, text, value, &(struct error){{0}});
+}
+
 bool argument_read(const struct argument_reader *reader, const struct sc_spec_type_def *type, const char *name,
                    struct span text, struct sc_val *value, struct error *error) {
-    struct parser p = {.reader = reader, .arena = reader->arena, .error = error};
+    struct parser p = {reader, reader->arena, .error = error, .work_left = WORK_PER_BYTE * (text.len + 1)};
+    if (argument_is_xdr(p.arena, text, value)) {
+        if (spec_admits(reader->spec, type, value))
+            return true;
+        enum sc_val_type wanted;
+        if (!spec_value_type(spec_unwrap(type), &wanted) ||
+            (wanted != SCV_STRING && wanted != SCV_SYMBOL && wanted != SCV_BYTES)) /* then it may be what it reads as */
+            return error_set(error, "%s: expected %s, but this base64 XDR holds %s (%s)", name,
+                             spec_type_name(p.arena, type), describe_value(p.arena, value, KEY_WIDTH),
+                             xdr_enum_name(&xdr_sc_val_type, value->type));
+    }
     const struct json *json = tree_of(p.arena, type, arena_span(p.arena, text), error);
     if (!json)
         return error_prefix(error, "%s: expected %s (%s), but this is not JSON", name, spec_type_name(p.arena, type),

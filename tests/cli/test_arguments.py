@@ -1,5 +1,6 @@
 """Arguments as `stellar contract invoke` takes them. Each function of the fixture checks the values that it gets."""
 
+import base64
 import json
 import shlex
 
@@ -20,6 +21,15 @@ def quoted(value):
     return shlex.quote(json.dumps(value))
 
 
+def scval(*words):
+    """An SCVal in base64, from XDR's words and strings."""
+    return base64.b64encode(xdr(*words)).decode()
+
+
+def xdr(*words):
+    return b"".join(xdr_string(item) if isinstance(item, str) else item.to_bytes(4, "big") for item in words)
+
+
 # A function, its result as stellar-cli prints it, and ways to write its arguments.
 CALLS = [
     ("flags", [True, False], ["--on", "--off false --on true", "--on=true", "--on --off=false"]),
@@ -31,7 +41,12 @@ CALLS = [
     (
         "wide",
         [str(2**128 - 2), str(1 - 2**127)],
-        [f"--a {2**128 - 2} --b {1 - 2**127}", f"--b={1 - 2**127} --a '\"{2**128 - 2}\"'"],
+        [
+            f"--a {2**128 - 2} --b {1 - 2**127}",
+            f"--b={1 - 2**127} --a '\"{2**128 - 2}\"'",
+            f"--a {2**128 - 2:_} --b {1 - 2**127:_}",
+            f"--a {scval(9, *[2**32 - 1] * 3, 2**32 - 2)} --b {scval(10, 2**31, 0, 0, 1)}",
+        ],
     ),
     ("widest", [str(WIDEST), "-255"], [f"--a {WIDEST} --b -255", f"--a {WIDEST:#x} --b -0xff"]),
     (
@@ -45,7 +60,11 @@ CALLS = [
     (
         "words",
         ["a_long_symbol", "[1] café"],
-        ["--symbol a_long_symbol --string '[1] café'", f"--symbol '\"a_long_symbol\"' --string {quoted('[1] café')}"],
+        [
+            "--symbol a_long_symbol --string '[1] café'",
+            f"--symbol {scval(15, 'a_long_symbol')} --string '[1] café'",
+            f"--symbol '\"a_long_symbol\"' --string {quoted('[1] café')}",
+        ],
     ),
     (
         "blobs",
@@ -92,6 +111,11 @@ REFUSALS = [
     ("wide --a -1 --b 1", '--a: expected u128 (a whole number from 0 to 2^128-1), found "-1"'),
     ("wide --a 1.5 --b 1", "--a: expected u128"),
     ("wide --a 1,000 --b 1", "--a: expected u128"),
+    ("wide --a _1 --b 1", "--a: expected u128"),
+    ("wide --a 1_ --b 1", "--a: expected u128"),
+    (f"wide --a {scval(3, 7)} --b 1", "--a: expected u128, but this base64 XDR holds 7 (u32)"),
+    (f"addresses --plain {scval(3, 7)} --muxed alice", "--plain: expected Address, but this base64 XDR holds 7"),
+    (f"list --items {scval(16, 1, 1, 3, 7)}", "--items: expected Vec<(i128, Pair)>, but this base64 XDR holds [7]"),
     ("wide --a '' --b 1", "--a: expected u128"),
     ("flags --on yes", "--on: expected bool (true or false)"),
     ("words --symbol a-b --string x", "--symbol: expected Symbol (up to 32 letters, digits or _)"),
@@ -123,9 +147,8 @@ REFUSALS = [
 
 def echo(*spec):
     """A contract whose `f` returns its argument. The spec is in XDR's words and strings."""
-    words = b"".join(xdr_string(item) if isinstance(item, str) else item.to_bytes(4, "big") for item in spec)
     code = bytes.fromhex("0061736d01000000 01060160017e017e 03020100 07050101660000 0a0601040020000b")
-    sections = {b"contractenvmetav0": (30).to_bytes(8, "big") + bytes(4), b"contractspecv0": words}
+    sections = {b"contractenvmetav0": (30).to_bytes(8, "big") + bytes(4), b"contractspecv0": xdr(*spec)}
     return code + b"".join(b"\0" + sized(sized(name) + content) for name, content in sections.items())
 
 
@@ -171,6 +194,44 @@ class ArgumentsTest(ProfilerTest):
             self.assertEqual(self.call(f"echo --text={shlex.quote(text)}")["result"], [text, None])
         self.assertEqual(self.call("echo --text null")["result"], [None, None])
         self.assertEqual(self.call("echo --text '\"null\"'")["result"], ["null", None])
+
+    def test_base64_xdr_is_a_string_only_if_it_holds_one_and_has_no_quotes(self):
+        string, number = scval(14, "hello"), scval(3, 7)
+        for given, text in (string, "hello"), (quoted(string), string), (number, number):
+            self.assertEqual(self.call(f"echo --text {given}")["result"], [text, None])
+
+    def test_of_two_types_with_one_name_a_value_has_the_one_that_it_fits(self):
+        call = "--wasm", ROOT / "fixtures/wasm/failures.wasm", "--"
+        self.assertEqual(self.profile(*call, "set_gate", "--settings", '{"width":3}')["result"], 3)
+        self.assertEqual(self.profile(*call, "set_tank", "--settings", '{"litres":"1_0"}')["result"], {"litres": "10"})
+        refusal = self.refusal(*call, "set_tank", "--settings", '{"depth":1}')
+        for field in "width", "litres":
+            self.assertIn(field, refusal)
+            self.assertIn(field, self.run_profiler(*call, "set_tank", "--help").stdout)
+
+    def test_a_value_that_differs_between_two_types_of_one_name_is_refused(self):
+        narrow, wide = ((1, "", "", "Cap", 1, "", "most", kind) for kind in (4, 6))  # struct Cap { most: u32 or u64 }
+        function = 0, "", "f", 1, "", "cap", 2000, "Cap", 0
+        call = "-w", self.write("echo.wasm", echo(*narrow, *wide, *function)), "--", "f", "--cap"
+        self.assertIn("several types named Cap", self.refusal(*call, '{"most":1}'))
+        expected = scval(17, 1, 1, 15, "most", 5, 0, 1)
+        for value in '{"most":{"u64":"1"}}', expected:
+            self.assertEqual(self.profile(*call, value)["result_xdr"], expected)
+
+    def test_types_of_one_name_that_nest_are_not_tried_for_ever(self):
+        chain = 1, "", "", "Link", 1, "", "next", 1000, 2000, "Link"  # struct Link { next: Option<Link> }
+        function = 0, "", "f", 1, "", "link", 2000, "Link", 0
+        call = "-w", self.write("echo.wasm", echo(*chain, *chain, *function)), "--", "f", "--link"
+        self.assertIn("too many types share a name", self.refusal(*call, '{"next":' * 60 + "null" + "}" * 60))
+
+    def test_a_type_that_the_spec_lacks_is_explained(self):
+        call = "-w", self.write("echo.wasm", echo(0, "", "f", 1, "", "key", 2000, "Key", 0)), "--", "f"
+        self.assertIn(
+            "Takes a value in XDR-JSON or base64 XDR, as the contract's spec does not define this type.",
+            self.run_profiler(*call, "--help").stdout,
+        )
+        for value in '{"u32":7}', scval(3, 7):
+            self.assertEqual(self.profile(*call, "--key", value)["result"], 7)
 
     def test_files_hold_raw_bytes_or_text_however_it_was_saved(self):
         self.write("any", b"\x3e\x98")

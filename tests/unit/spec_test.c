@@ -35,7 +35,8 @@ static struct sc_spec_type_def named(struct span name) {
 /* Its text is often what could be taken for something else. */
 static struct sc_val invent_scalar(struct maker *m, struct sc_spec_type_def *type) {
     static const char *const symbols[] = {"", "null", "true", "12", "void", "Up"};
-    static const char *const strings[] = {"", "null", " a ", "\"q\"", "\"", "[1", "{}", "a\\n\n", "\xc3\xa9", "\xff"};
+    static const char *const strings[] = {"",       "null",     " a ",  "\"q\"",           "\"", "[1", "{}",
+                                          "a\\n\n", "\xc3\xa9", "\xff", "AAAADgAAAAFhAAAA"};
     do
         *type = (struct sc_spec_type_def){.type = roll(m, SC_SPEC_TYPE_MUXED_ADDRESS + 1)};
     while (!xdr_enum_name(&xdr_sc_spec_type, type->type));
@@ -115,7 +116,7 @@ static struct sc_val read_back(struct maker *m, const struct sc_spec_type_def *t
     return value;
 }
 
-START_TEST(a_result_and_an_example_are_arguments_of_their_type) {
+START_TEST(a_result_its_xdr_and_an_example_are_arguments_of_their_type) {
     for (uint64_t round = 0; round < 5000; round++) {
         struct maker m = {.seed = round};
         struct sc_spec_type_def type;
@@ -125,6 +126,10 @@ START_TEST(a_result_and_an_example_are_arguments_of_their_type) {
         if (!xdr_equal(&xdr_sc_val, &value, &again))
             ck_abort_msg("%s: %s was read as %s", spec_type_name(&m.arena, &type), text,
                          describe_value(&m.arena, &again, SIZE_MAX));
+        struct buf base64 = {0};
+        xdr_write_base64(&xdr_sc_val, &value, &base64);
+        again = read_back(&m, &type, (const char *)buf_finish(&base64, &m.arena).data);
+        ck_assert(xdr_equal(&xdr_sc_val, &value, &again));
         read_back(&m, &type, help_example(&m.arena, &m.spec, &type));
         arena_free(&m.arena);
     }
@@ -184,7 +189,7 @@ START_TEST(a_name_matches_its_kebab_case) {
 END_TEST
 
 SUITE(spec) {
-    tcase_add_test(tests, a_result_and_an_example_are_arguments_of_their_type);
+    tcase_add_test(tests, a_result_its_xdr_and_an_example_are_arguments_of_their_type);
     tcase_add_test(tests, a_value_of_another_type_still_prints_as_json);
     tcase_add_loop_test(tests, help_is_short_and_safe_for_a_type_that_holds_itself, 0, 3);
     tcase_add_test(tests, a_name_matches_its_kebab_case);
