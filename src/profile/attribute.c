@@ -4,41 +4,7 @@
  * user's name for it, that frame is held back until it is known at which line to put it: the line that the function is
  * at, its first line while the wrapper decodes its arguments, and no line for the host's work such as instantiation. */
 #include "base/text.h"
-#include "profile/builder.h"
-#include "profile/routine.h"
-
-/* A call of a contract that has WASM. */
-struct entry {
-    const struct trace_node *node;
-    const struct module *module;
-    const struct source_frame *source; /* of the user's function, if it was found */
-    const struct routine *searched;    /* the last in which it was looked for */
-    uint32_t function;
-};
-
-/* A stack that is being built. */
-struct cursor {
-    uint32_t stack;
-    enum origin last;          /* of the last frame that was offered to it, shown or not */
-    const struct entry *entry; /* the frame that is held back, or null */
-};
-
-/* What is known of a node of the trace. */
-struct context {
-    struct entry *entry;         /* the innermost call that it is or is in */
-    struct routine *routine;     /* if it is a WASM node */
-    const struct location *call; /* the instruction that led to it, if one did */
-    enum placement placement;    /* of its place in the stack */
-    struct cursor cursor;        /* for a WASM node, what its frames go on; otherwise what its children go on */
-};
-
-struct attribution {
-    struct builder *builder;
-    struct routines routines;
-    struct context *contexts;
-    struct trace_reader reader;
-    LIST(struct site *) paid_sites; /* of the node at hand */
-};
+#include "profile/attribution.h"
 
 /* First pass: the source of each node. */
 
@@ -99,8 +65,7 @@ static void push(struct attribution *a, struct cursor *cursor, uint32_t function
     cursor->entry = NULL;
 }
 
-/* Adds the frame that was held back, if there is one: at its first line, or at none. */
-static void release_entry(struct attribution *a, struct cursor *cursor, bool in_wasm) {
+void attribution_release_entry(struct attribution *a, struct cursor *cursor, bool in_wasm) {
     if (!cursor->entry)
         return;
     struct place place = function_at(a, cursor->entry->function)->place;
@@ -117,7 +82,7 @@ static void push_frame(struct attribution *a, struct cursor *cursor, const struc
     uint32_t function = routines_function(&a->routines, module, frame);
     bool is_entry = cursor->entry && cursor->entry->function == function;
     if (!is_entry)
-        release_entry(a, cursor, true);
+        attribution_release_entry(a, cursor, true);
     uint32_t line = is_entry && !frame->line ? frame->decl_line : frame->line;
     push(a, cursor, function, routines_place(&a->routines, frame, line), inlined && !is_entry);
 }
@@ -134,9 +99,8 @@ static bool is_export(const struct attribution *a, const struct trace_node *node
     return node->parent->kind == TRACE_CONTRACT && a->contexts[node->id].cursor.entry;
 }
 
-/* The stack of a WASM node at the first `depth` frames of a location. */
-static struct cursor cursor_at(struct attribution *a, const struct trace_node *node, const struct location *location,
-                               uint32_t depth) {
+struct cursor attribution_cursor_at(struct attribution *a, const struct trace_node *node,
+                                    const struct location *location, uint32_t depth) {
     const struct context *context = &a->contexts[node->id];
     struct cursor cursor = context->cursor;
     for (uint32_t level = 0; level < depth; level++) {
@@ -148,9 +112,9 @@ static struct cursor cursor_at(struct attribution *a, const struct trace_node *n
     return cursor;
 }
 
-static uint32_t stack_at(struct attribution *a, const struct trace_node *node, const struct location *location) {
-    struct cursor cursor = cursor_at(a, node, location, location->depth);
-    release_entry(a, &cursor, true);
+uint32_t attribution_stack_at(struct attribution *a, const struct trace_node *node, const struct location *location) {
+    struct cursor cursor = attribution_cursor_at(a, node, location, location->depth);
+    attribution_release_entry(a, &cursor, true);
     return cursor.stack;
 }
 
@@ -212,7 +176,7 @@ static void attribute_wasm(struct attribution *a, const struct trace_node *node,
     struct worst_skip worst = read_sites(a, node, context->routine);
     for (size_t i = 0; i < a->paid_sites.len; i++) {
         const struct site *site = a->paid_sites.items[i];
-        struct portion portion = {node->id, stack_at(a, node, site->location), site->paid * trace->fuel_cpu,
+        struct portion portion = {node->id, attribution_stack_at(a, node, site->location), site->paid * trace->fuel_cpu,
                                   site->paid * trace->fuel_mem};
         spend(a, portion, site->location->placement)->of[METRIC_SKIPPED] += site->skipped * trace->fuel_cpu;
         /* A rare path that is moved away leaves a call behind, so the dearest instruction stays. */
@@ -231,7 +195,7 @@ static void push_work(struct attribution *a, struct cursor *cursor, const struct
     enum work_kind kind = node->kind == TRACE_HOST_FUNCTION ? WORK_HOST : WORK_BUILTIN;
     uint32_t function = tables_function(&a->builder->tables, name, kind, NO_PLACE);
     function_at(a, function)->calls += node->calls;
-    release_entry(a, cursor, node->parent->kind == TRACE_WASM);
+    attribution_release_entry(a, cursor, node->parent->kind == TRACE_WASM);
     push(a, cursor, function, NO_PLACE, false);
     cursor->last = ORIGIN_OWN;
 }
@@ -260,7 +224,7 @@ static uint32_t enter_work(struct attribution *a, const struct trace_node *node,
         const char *kind = node->call->is_asset ? "asset contract" : "contract";
         push_work(a, cursor, node, arena_printf(scratch, "[%s] %s", kind, text_safe(scratch, node->call->function)));
     } else {
-        release_entry(a, cursor, false);
+        attribution_release_entry(a, cursor, false);
         name_entry(a, context->entry);
         *cursor = (struct cursor){cursor->stack, ORIGIN_MACRO, context->entry};
         struct cursor own = *cursor;
@@ -283,7 +247,8 @@ static void attribute(struct attribution *a, const struct trace_node *node) {
     struct context *context = &a->contexts[node->id];
     const struct location *call = context->call;
     if (call)
-        context->cursor = cursor_at(a, node->parent, call, call->depth - (call->forwards && node->kind == TRACE_WASM));
+        context->cursor =
+            attribution_cursor_at(a, node->parent, call, call->depth - (call->forwards && node->kind == TRACE_WASM));
     else
         context->cursor = a->contexts[node->parent->id].cursor;
     if (node->kind == TRACE_WASM)
@@ -309,23 +274,6 @@ static void count_entries(struct attribution *a) {
         uint32_t line = tables_line(&a->builder->tables, entry->function, function->place);
         if (line != PROFILE_NONE)
             profile->lines.items[line].hits = MAX(profile->lines.items[line].hits, calls[entry->function]);
-    }
-}
-
-static void list_failure(struct attribution *a, struct trace_place place) {
-    struct builder *builder = a->builder;
-    const struct routine *routine = a->contexts[place.node->id].routine;
-    uint32_t stack = builder->stack_of[place.node->id];
-    if (routine)
-        stack = stack_at(a, place.node, routine_locate(routine, MAX(place.offset, routine->code->steps[0].offset)));
-    else if (place.node->kind == TRACE_CONTRACT && place.node->call->module) /* it returned an error */
-        stack = builder->profile->stacks.items[stack].parent;
-    builder->failure_stack = stack;
-    for (; stack != PROFILE_ROOT; stack = builder->profile->stacks.items[stack].parent) {
-        const struct profile_stack *level = &builder->profile->stacks.items[stack];
-        LIST_PUSH(builder->arena, &builder->profile->failure,
-                  (struct profile_level){level->function,
-                                         level->place.line ? level->place : function_at(a, level->function)->place});
     }
 }
 
@@ -355,7 +303,7 @@ void builder_attribute_trace(struct builder *builder) {
     routines_count(&a.routines);
     count_entries(&a);
     if (!input->result->ok && trace->failure.node)
-        list_failure(&a, trace->failure);
+        attribution_list_failure(&a, trace->failure);
     take_notes(&a);
     trace_reader_free(&a.reader);
 }

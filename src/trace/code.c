@@ -6,6 +6,7 @@
 struct trace_stop {
     uint32_t offset;
     uint64_t count;
+    struct trace_cause *cause;
     struct trace_stop *next; /* at a higher offset */
 };
 
@@ -19,6 +20,70 @@ void trace_stop(struct trace *trace, struct trace_wasm *wasm, uint32_t offset) {
         *place = stop;
     }
     (*place)->count++;
+}
+
+static struct trace_stop *stop_at(const struct trace_wasm *wasm, uint32_t offset) {
+    struct trace_stop *stop = wasm->stops;
+    while (stop && stop->offset != offset)
+        stop = stop->next;
+    return stop;
+}
+
+struct trace_cause *trace_add_cause(struct trace *trace, struct trace_wasm *wasm, uint32_t offset) {
+    struct trace_stop *stop = stop_at(wasm, offset);
+    if (stop->cause)
+        return NULL;
+    return stop->cause = ARENA_NEW(&trace->arena, struct trace_cause);
+}
+
+const struct trace_cause *trace_cause_at(const struct trace_node *node, uint32_t offset) {
+    const struct trace_stop *stop = stop_at((const struct trace_wasm *)node, offset);
+    return stop ? stop->cause : NULL;
+}
+
+/* A pass over a node's plan, from its first step to its last. */
+struct pass {
+    const struct trace_wasm *wasm;
+    uint64_t flow;
+    uint64_t *arrivals; /* by label */
+    const struct trace_stop *stop;
+};
+
+/* Counted branches come first, because a loop needs its back edges before the pass gets to them. */
+static struct pass begin_pass(const struct trace_wasm *wasm, uint64_t *arrivals) {
+    const struct trace_code *code = wasm->node.code;
+    memset(arrivals, 0, code->label_count * sizeof *arrivals);
+    for (uint32_t i = 0; i < code->step_count; i++)
+        if (code->steps[i].action == TRACE_STEP_BRANCH)
+            arrivals[code->steps[i].label] += wasm->slots[code->steps[i].slot].count;
+    return (struct pass){wasm, wasm->node.calls, arrivals, wasm->stops};
+}
+
+/* Returns how often control got to the step. */
+static inline uint64_t pass_step(struct pass *pass, const struct trace_step *step) {
+    uint64_t hits = pass->flow;
+    if (UNLIKELY(pass->stop && pass->stop->offset == step->offset)) {
+        pass->flow -= pass->stop->count;
+        pass->stop = pass->stop->next;
+    }
+    if (step->action == TRACE_STEP_BRANCH) {
+        pass->flow -= pass->wasm->slots[step->slot].count;
+    } else if (step->action == TRACE_STEP_JUMP) {
+        pass->arrivals[step->label] += pass->flow;
+        pass->flow = 0;
+    } else if (step->action == TRACE_STEP_LABEL) {
+        pass->flow += pass->arrivals[step->label];
+    }
+    return hits;
+}
+
+uint64_t *trace_flows(const struct trace_wasm *wasm) {
+    const struct trace_code *code = wasm->node.code;
+    uint64_t *flows = heap_calloc((size_t)code->step_count + code->label_count, sizeof *flows);
+    struct pass pass = begin_pass(wasm, flows + code->step_count);
+    for (uint32_t i = 0; i < code->step_count; i++)
+        flows[i] = pass_step(&pass, &code->steps[i]);
+    return flows;
 }
 
 static void reserve(struct trace_reader *reader, const struct trace_code *code) {
@@ -35,40 +100,22 @@ size_t trace_read(struct trace_reader *reader, const struct trace_node *node) {
     const struct trace_wasm *wasm = (const struct trace_wasm *)node;
     const struct trace_code *code = node->code;
     reserve(reader, code);
-
-    /* Counted branches come first, because a loop needs its back edges before the pass gets to them. */
-    uint64_t *arrivals = memset(reader->counts, 0, code->label_count * sizeof *arrivals);
-    for (uint32_t i = 0; i < code->step_count; i++)
-        if (code->steps[i].action == TRACE_STEP_BRANCH)
-            arrivals[code->steps[i].label] += wasm->slots[code->steps[i].slot].count;
-
-    uint64_t *entries = arrivals + code->label_count; /* of the innermost region; the top of a stack */
+    struct pass pass = begin_pass(wasm, reader->counts);
+    uint64_t *entries = reader->counts + code->label_count; /* of the innermost region; the top of a stack */
     *entries = 0;
-    uint64_t flow = node->calls;
-    const struct trace_stop *stop = wasm->stops;
     struct trace_instruction *out = reader->instructions;
     for (uint32_t i = 0; i < code->step_count; i++) {
         const struct trace_step *step = &code->steps[i];
-        uint64_t hits = flow, run_time = 0;
-        if (UNLIKELY(stop && stop->offset == step->offset)) {
-            flow -= stop->count;
-            stop = stop->next;
-        }
-        switch ((enum trace_action)step->action) {
-        case TRACE_STEP_PLAIN: break;
-        case TRACE_STEP_RUN_TIME: run_time = wasm->slots[step->slot].count; break;
-        case TRACE_STEP_OPEN: *++entries = flow; break;
-        case TRACE_STEP_CLOSE: entries--; break;
-        case TRACE_STEP_BRANCH: flow -= wasm->slots[step->slot].count; break;
-        case TRACE_STEP_JUMP:
-            arrivals[step->label] += flow;
-            flow = 0;
-            break;
-        case TRACE_STEP_LABEL: flow += arrivals[step->label]; break;
-        }
+        uint64_t hits = pass_step(&pass, step);
+        uint64_t run_time = step->action == TRACE_STEP_RUN_TIME ? wasm->slots[step->slot].count : 0;
+        if (step->action == TRACE_STEP_OPEN)
+            *++entries = pass.flow;
+        else if (step->action == TRACE_STEP_CLOSE)
+            entries--;
         if (!step->fuel || !*entries)
             continue;
         uint64_t paid = *entries * step->fuel + run_time, skipped = (*entries - hits) * step->fuel;
+        /* An `if` and the region that it opens are two steps of one instruction. */
         if (step->action == TRACE_STEP_OPEN && out > reader->instructions && out[-1].offset == step->offset)
             out[-1].paid += paid;
         else

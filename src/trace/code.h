@@ -35,6 +35,28 @@ struct trace_reader {
 size_t trace_read(struct trace_reader *reader, const struct trace_node *node);
 void trace_reader_free(struct trace_reader *reader);
 
+/* One comparison of a branch's condition. */
+struct trace_test {
+    uint32_t offset;
+    bool is_certain; /* it sent control this way. Otherwise it may have: its value is no longer known. */
+};
+
+enum { TRACE_TEST_LIMIT = 16 };
+
+/* How a call came to an instruction from which it could not return, such as the call of a panic. Compilers make one
+ * such instruction serve many lines, so only the way there says which line failed. */
+struct trace_cause {
+    uint32_t branch; /* the last that could have gone another way, or TRACE_NO_OFFSET */
+    bool is_trap;    /* the instruction is `unreachable` itself */
+    bool is_shared;  /* other branches lead to it too */
+    bool is_joined;  /* the condition joins several tests, of which any one would have done */
+    uint32_t test_count;
+    struct trace_test tests[TRACE_TEST_LIMIT];
+};
+
+/* For the instruction at which a WASM node stopped. Null if it might have returned from there. */
+const struct trace_cause *trace_cause_at(const struct trace_node *node, uint32_t offset);
+
 /* A step of a plan acts on the flow: the number of times that control got to it. An instruction may be several steps.
  */
 enum trace_action {
@@ -83,6 +105,12 @@ struct trace_node *trace_work_callee(struct trace *trace, struct trace_node *par
 
 /* Records that a call of this node ended in the instruction at `offset`: it trapped, or what it called failed. */
 void trace_stop(struct trace *trace, struct trace_wasm *wasm, uint32_t offset);
+
+/* Room for the cause of a stop that is recorded, zeroed. Null if that stop has one already. */
+struct trace_cause *trace_add_cause(struct trace *trace, struct trace_wasm *wasm, uint32_t offset);
+
+/* By step: how often control got to it. Every call of the node must have returned or stopped. The caller frees it. */
+uint64_t *trace_flows(const struct trace_wasm *wasm);
 
 /* Gives the timeline the fuel that a node has just spent. */
 void trace_cut_fuel(struct trace *trace, const struct trace_wasm *wasm, uint64_t fuel);

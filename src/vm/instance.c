@@ -3,6 +3,9 @@
 
 #include <stdlib.h>
 
+/* A panic passes through a few functions of the standard library. A deep recursion must not cost a search each. */
+enum { EXPLAINED_FRAMES = 12 };
+
 struct vm_program *vm_program_new(struct arena *arena, const struct trace_module *traced,
                                   const struct vm_policy *policy) {
     const struct vm_module *module = traced->decoded;
@@ -84,8 +87,17 @@ enum vm_trap vm_instantiate(struct vm_instance *vm, struct vm_program *program, 
 }
 
 void ir_unwind(struct vm_instance *vm) {
-    for (; vm->top != vm->frames; vm->top--)
-        trace_stop(vm->trace, vm->top[-1].node, vm->top[-1].pc->offset);
+    const uint64_t *locals = vm->values;
+    for (const struct vm_frame *frame = vm->frames; frame != vm->top; frame++)
+        trace_stop(vm->trace, frame->node, frame->pc->offset);
+    /* Frames of a recursion may share a node, so no cause can be looked for until all have stopped. */
+    for (const struct vm_frame *frame = vm->frames; frame != vm->top; frame++) {
+        if (vm->trace->mode != TRACE_OFF && vm->top - frame <= EXPLAINED_FRAMES)
+            ir_find_cause(vm, frame, locals);
+        if (frame + 1 != vm->top)
+            locals += frame->pc->a;
+    }
+    vm->top = vm->frames;
 }
 
 void vm_instance_free(struct vm_instance *vm) {

@@ -85,5 +85,8 @@ static inline void ir_cut_timeline(struct vm_instance *vm, const struct trace_wa
     }
 }
 
+/* If a frame that has stopped could not have returned, records in the trace how it got there. */
+void ir_find_cause(struct vm_instance *vm, const struct vm_frame *frame, const uint64_t *locals);
+
 /* Records in the trace where each waiting frame stopped, and drops them all. */
 void ir_unwind(struct vm_instance *vm);
