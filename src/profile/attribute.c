@@ -33,7 +33,7 @@ static void locate_wasm(struct attribution *a, const struct trace_node *node, st
     const uint8_t *contract = context->entry ? context->entry->node->call->contract : node->code->module->hash;
     const struct module *module = routines_module(&a->routines, node->code->module, contract);
     const struct location *caller = context->call;
-    if (node->parent->kind == TRACE_CONTRACT && module->symbols)
+    if (node->parent->kind == TRACE_CONTRACT)
         caller = symbols_export(module->symbols, node->parent->call->function);
     context->routine = routines_get(&a->routines, module, node->code, caller);
     if (context->entry)
@@ -209,7 +209,7 @@ static void name_entry(struct attribution *a, struct entry *entry) {
     const char *name = arena_printf(a->builder->scratch, "%s%s", source ? "" : entry->module->prefix,
                                     text_safe(a->builder->scratch, entry->node->call->function));
     struct place place = source ? routines_place(&a->routines, source, source->decl_line) : NO_PLACE;
-    entry->function = tables_function(&a->builder->tables, name, WORK_OWN, place);
+    entry->function = routines_named(&a->routines, entry->module, name, WORK_OWN, place);
 }
 
 /* Sets the cursor for the children of a node that is not WASM, and returns the stack for its own charges. */
@@ -280,7 +280,7 @@ static void count_entries(struct attribution *a) {
 static void take_notes(struct attribution *a) {
     for (size_t i = 0; i < a->routines.modules.len; i++) {
         struct module_symbols *symbols = a->routines.modules.items[i]->symbols;
-        for (size_t note = 0; symbols && symbols_note(symbols, note); note++)
+        for (size_t note = 0; symbols_note(symbols, note); note++)
             builder_assume(a->builder, symbols_note(symbols, note));
     }
 }

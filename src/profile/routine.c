@@ -10,23 +10,19 @@ const struct module *routines_module(struct routines *routines, const struct tra
     uint32_t number = intern_add(&routines->module_keys, scratch, SPAN_OF(module->hash));
     if (number == routines->modules.len) {
         struct module *added = ARENA_NEW(scratch, struct module);
-        added->symbols = routines->symbols ? symbols_of(routines->symbols, module->bytes, module->hash) : NULL;
-        added->prefix = "";
-        if (number) {
-            struct hash id;
-            memcpy(&id, contract, sizeof id);
-            struct strkey address = strkey_of_contract(&id);
-            added->prefix = arena_printf(scratch, "%.4s..%s::", address.text, strchr(address.text, '\0') - 4);
-        }
+        struct hash id;
+        memcpy(&id, contract, sizeof id);
+        struct strkey address = strkey_of_contract(&id);
+        added->symbols = symbols_of(routines->symbols, module->bytes, module->hash);
+        added->label = arena_printf(scratch, "%.4s..%s::", address.text, strchr(address.text, '\0') - 4);
+        added->prefix = number ? added->label : "";
         LIST_PUSH(scratch, &routines->modules, added);
     }
     return routines->modules.items[number];
 }
 
 const struct location *routine_locate(const struct routine *routine, uint32_t offset) {
-    static const struct source_frame unnamed = {.name = "[wasm]", .origin = ORIGIN_UNKNOWN};
-    static const struct location unknown = {.frames = &unnamed, .depth = 1, .placement = PLACED_BY_NAME};
-    return routine->module->symbols ? symbols_locate(routine->module->symbols, routine->caller, offset) : &unknown;
+    return symbols_locate(routine->module->symbols, routine->caller, offset);
 }
 
 static struct site *new_site(struct arena *scratch, const struct location *location) {
@@ -96,16 +92,33 @@ struct place routines_place(struct routines *routines, const struct source_frame
     return (struct place){routines->file_rows.items[number], line};
 }
 
+uint32_t routines_named(struct routines *routines, const struct module *module, const char *name, enum work_kind kind,
+                        struct place place) {
+    struct arena *scratch = &routines->tables->scratch;
+    uint32_t number = intern_add(&routines->names, scratch, span_of_text(name));
+    if (number == routines->name_owners.len)
+        LIST_PUSH(scratch, &routines->name_owners, module);
+    if (routines->name_owners.items[number] != module)
+        name = arena_printf(scratch, "%s%s", module->label, name);
+    return tables_function(routines->tables, name, kind, place);
+}
+
+static uint32_t add_function(struct routines *routines, const struct module *module, const struct source_frame *frame) {
+    struct place place = routines_place(routines, frame, frame->decl_line);
+    if (!module)
+        return tables_function(routines->tables, frame->name, WORK_SDK, place);
+    const char *prefix = frame->origin == ORIGIN_UNKNOWN ? module->prefix : "";
+    return routines_named(routines, module, arena_printf(&routines->tables->scratch, "%s%s", prefix, frame->name),
+                          origin_is_own(frame->origin) ? WORK_OWN : WORK_SDK, place);
+}
+
 uint32_t routines_function(struct routines *routines, const struct module *module, const struct source_frame *frame) {
     struct arena *scratch = &routines->tables->scratch;
-    const char *key[] = {frame->origin == ORIGIN_UNKNOWN ? module->prefix : "", frame->name};
+    const struct module *owner = origin_is_own(frame->origin) || frame->origin == ORIGIN_MACRO ? module : NULL;
+    const void *key[] = {owner, frame->name};
     uint32_t number = intern_add(&routines->function_keys, scratch, SPAN_OF(key));
-    if (number == routines->function_rows.len) {
-        const char *name = *key[0] ? arena_printf(scratch, "%s%s", key[0], key[1]) : frame->name;
-        LIST_PUSH(scratch, &routines->function_rows,
-                  tables_function(routines->tables, name, origin_is_own(frame->origin) ? WORK_OWN : WORK_SDK,
-                                  routines_place(routines, frame, frame->decl_line)));
-    }
+    if (number == routines->function_rows.len)
+        LIST_PUSH(scratch, &routines->function_rows, add_function(routines, owner, frame));
     uint32_t row = routines->function_rows.items[number];
     if (frame->origin == ORIGIN_OWN) /* though its first line may have looked like a macro's */
         routines->tables->profile->functions.items[row].kind = WORK_OWN;

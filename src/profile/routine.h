@@ -6,8 +6,9 @@
 #include "trace/code.h"
 
 struct module {
-    struct module_symbols *symbols; /* null when only totals are wanted */
-    const char *prefix;             /* for names that have no source, to keep those of two modules apart */
+    struct module_symbols *symbols;
+    const char *label;  /* "CAS3..OWMA::", from the address of a contract that runs it */
+    const char *prefix; /* for names that have no source: the label, but nothing for the first module */
 };
 
 /* The instructions of a routine that show as the same chain of frames. */
@@ -33,11 +34,12 @@ struct routines {
     struct tables *tables;
     struct symbols *symbols;
     bool all_frames;
-    struct intern module_keys, routine_keys, function_keys, file_keys;
+    struct intern module_keys, routine_keys, function_keys, file_keys, names;
     LIST(struct module *) modules;
     LIST(struct routine *) routines;
     LIST(uint32_t) function_rows;
     LIST(uint32_t) file_rows;
+    LIST(const struct module *) name_owners;
 };
 
 /* `contract` is one that runs the module. */
@@ -64,7 +66,13 @@ static inline bool routines_show(const struct routines *routines, enum origin ca
            (caller == ORIGIN_MACRO && callee == ORIGIN_DEPENDENCY);
 }
 
-/* A frame's rows in the profile. */
+/* The row of one of a module's own functions. If another module has a function of that name already, this one's name
+ * gets the module's label. So a name alone tells functions apart in any format, and it pairs them across builds, since
+ * a contract keeps its address when its code changes. */
+uint32_t routines_named(struct routines *routines, const struct module *module, const char *name, enum work_kind kind,
+                        struct place place);
+
+/* A frame's rows in the profile. A library's function has one row, whichever modules it was compiled into. */
 uint32_t routines_function(struct routines *routines, const struct module *module, const struct source_frame *frame);
 struct place routines_place(struct routines *routines, const struct source_frame *frame, uint32_t line);
 

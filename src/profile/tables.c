@@ -24,8 +24,17 @@ uint32_t tables_file(struct tables *tables, const char *path, bool own) {
     return row;
 }
 
+/* Whether WASM is the user's or a library's can differ between two builds, and does not make it another function. */
+static bool is_wasm(enum work_kind kind) {
+    return kind == WORK_OWN || kind == WORK_SDK;
+}
+
 uint32_t tables_function(struct tables *tables, const char *name, enum work_kind kind, struct place place) {
-    uint32_t row = intern_add(&tables->functions, &tables->scratch, span_of_text(name));
+    struct span key = span_of_text(name);
+    uint32_t row = intern_add(&tables->functions, &tables->scratch, key);
+    /* The key of a name's second kind has the terminator too. */
+    if (row < tables->profile->functions.len && is_wasm(tables->profile->functions.items[row].kind) != is_wasm(kind))
+        row = intern_add(&tables->functions, &tables->scratch, span_make(name, key.len + 1));
     if (row == tables->profile->functions.len)
         LIST_PUSH(tables->arena, &tables->profile->functions,
                   (struct profile_function){

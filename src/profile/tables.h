@@ -20,8 +20,8 @@ struct tables {
 void tables_begin(struct tables *tables, struct arena *arena);
 struct profile *tables_end(struct tables *tables);
 
-/* Names and paths may hold any bytes. A file goes by its path and a function by its name: the other arguments count
- * only the first time. */
+/* Names and paths may hold any bytes. A file goes by its path, and a function by its name and by whether it is WASM or
+ * the host's: the other arguments count only the first time. Two modules' functions need two names (routine.h). */
 uint32_t tables_file(struct tables *tables, const char *path, bool own);
 uint32_t tables_function(struct tables *tables, const char *name, enum work_kind kind, struct place place);
 
