@@ -1,30 +1,30 @@
 name: Soroban cost profiler
-description: Holds a Soroban contract's costs to a baseline, or explains a failed budget, and names the lines that grew
+description: Prices the calls of a Soroban contract's tests, holds them to a baseline, and names the lines that grew
 branding:
   icon: activity
   color: orange
 
 inputs:
   command:
-    description: check or explain
-    default: check
+    description: test, check or explain. The default is check with a file, and test without
+    default: ""
   file:
     description: The scenario to check, or the report to explain
-    required: true
+    default: ""
   working-directory:
     description: Where to run, which is the top of the Cargo workspace
     default: .
   tolerance:
-    description: For check, the growth to allow, such as 2%
+    description: For test and check, the growth to allow, such as 2%
     default: ""
   baseline:
-    description: For check, a file in place of SCENARIO.baseline
+    description: For test and check, a baseline in place of the usual one
     default: ""
   arguments:
     description: Further options, quoted as in a shell. No shell runs them
     default: ""
   twins:
-    description: Whether to build the debug twins first, which give a release build its source lines
+    description: true to build the debug twins that give source lines, or the options to build them with, such as --features x
     default: "false"
   artifact:
     description: The name of the artifact that gets the flame graphs and the reports, or nothing for none
@@ -44,7 +44,7 @@ outputs:
 runs:
   using: composite
   steps:
-    - name: Identify the profiler's source
+    - name: Install the profiler's libraries, and identify its build
       id: source
       if: inputs.profiler == ''
       shell: bash
@@ -59,8 +59,8 @@ runs:
         path: ${{ runner.temp }}/soroban-cost-profiler
         key: ${{ steps.source.outputs.key }}
 
-    - name: Build the profiler, unless it was restored
-      if: inputs.profiler == ''
+    - name: Build the profiler
+      if: inputs.profiler == '' && steps.restore.outputs.cache-hit != 'true'
       shell: bash
       run: |
         "$GITHUB_ACTION_PATH/action/install" into "$RUNNER_TEMP/soroban-cost-profiler"

@@ -4,8 +4,10 @@ import json
 import os
 import pathlib
 import re
+import shutil
 import subprocess
 import sys
+from unittest import mock
 
 import dearer
 from calls import DUMMY
@@ -21,11 +23,11 @@ def commands_in(log):
 
 class ActionTest(DearerTest):
     def act(self, status=0, **inputs):
-        inputs = {"command": "check", "file": "test.scenario", "working_directory": self.folder.name, **inputs}
+        inputs = {"file": "test.scenario", "working_directory": self.folder.name, **inputs}
         environment = {
             **os.environ,
-            **{f"INPUT_{name.upper()}": value for name, value in inputs.items()},
             "INPUT_PROFILER": str(PROFILER),
+            **{f"INPUT_{name.upper()}": value for name, value in inputs.items()},
             "GITHUB_WORKSPACE": self.folder.parent.resolve(),
             "GITHUB_OUTPUT": self.folder / self.write("output", ""),
             "GITHUB_STEP_SUMMARY": self.folder / self.write("summary", ""),
@@ -40,7 +42,9 @@ class ActionTest(DearerTest):
         self.assertEqual(set(outputs), {"status", "reports"})
         self.reports = {path.name for path in pathlib.Path(outputs["reports"]).iterdir()}
         self.summary = (self.folder / "summary").read_text()
-        return commands_in(run.stdout)
+        commands = commands_in(run.stdout)
+        self.notices = [command for command in commands if command.startswith("::notice ")]
+        return [command for command in commands if command not in self.notices]
 
     def test_a_pass_has_a_summary_and_flame_graphs_but_no_annotation(self):
         self.update()
@@ -62,6 +66,42 @@ class ActionTest(DearerTest):
         (annotation,) = self.act(status=3)
         self.assertIn("/test.scenario,line=4::CPU is", annotation)
 
+    def test_many_failing_steps_leave_room_for_the_line_that_grew(self):
+        steps = "".join(f"measure over{n} dummy add --max-cpu 5 -- --a {n} --b 1\n" for n in range(12))
+        self.update()
+        self.write("test.scenario", SCENARIO.replace("measure memory", steps + "measure memory"))
+        self.use_dearer()
+        annotations = self.act(status=3)
+        self.assertEqual(len(annotations), 10)
+        self.assertIn(f"{dearer.SOURCE},line={dearer.line()}::", annotations[0])
+        for number in range(12):
+            self.assertRegex("\n".join(annotations), rf"Step over{number}\b")
+
+    def test_twins_are_built_with_the_options_that_are_given(self):
+        self.update()
+        cargo = self.folder / self.write("bin/cargo", '#!/bin/sh\necho "cargo got $*" >&2; exit 1\n')
+        cargo.chmod(0o755)
+        with mock.patch.dict(os.environ, PATH=f"{cargo.parent}:{os.environ['PATH']}", CARGO=str(cargo)):
+            (annotation,) = self.act(status=2, twins="--manifest-path 'a b/Cargo.toml'")
+            self.assertRegex(annotation, "cargo got .*a b/Cargo.toml")
+            self.act(status=2, twins="True")
+            self.act(twins="false")
+
+    def test_the_cache_key_follows_homebrews_libraries(self):
+        tools = self.folder / "bin"
+        brew = self.folder / self.write(
+            "bin/brew", '#!/bin/sh\n[ "$3" = nettle ] && echo "$3 $NETTLE" || echo "$3 1"\n'
+        )
+        brew.chmod(0o755)
+        for name in ("bash", "cat", "dirname", "find", "git", "sort", "uname", "xargs"):
+            (tools / name).symlink_to(shutil.which(name))
+        keys = [
+            subprocess.check_output([ROOT / "action/install", "key"], env={"PATH": str(tools), "NETTLE": version})
+            for version in ("3.10", "3.10", "4.0")
+        ]
+        self.assertRegex(keys[0], rb"\Akey=[\w-]+\n\Z")
+        self.assertEqual([key == keys[0] for key in keys], [True, True, False])
+
     def test_explain_annotates_the_dearest_lines(self):
         self.write("budget.toml", '[functions.memory_heavy_loop]\nargs = ["--iterations", "200"]\n')
         row = {"package": "a", "function": "memory_heavy_loop", "metric": "CPU Instructions", "value": 9, "pass": False}
@@ -74,7 +114,7 @@ class ActionTest(DearerTest):
 
     def test_inputs_stay_text(self):
         self.update()
-        for name in ("command", "file", "working_directory", "tolerance", "baseline", "arguments"):
+        for name in ("command", "file", "working_directory", "tolerance", "baseline", "arguments", "twins"):
             for text in ("$(touch ran); `touch ran`", "x\n::warning::obeyed\n'"):
                 with self.subTest(name):
                     (command,) = self.act(status=2, **{name: text})
