@@ -1,11 +1,10 @@
-/* align.c: works through the pairs of functions, and settles for each which of the twin's callees were inlined. */
+/* align.c: works through the pairs of functions, from the exports down, and keeps what each pairing found. */
 #include "align/align.h"
 
+#include "align/expansion.h"
 #include "align/inlining.h"
 #include "align/match.h"
 #include "base/intern.h"
-
-enum { MAX_REVISIONS = 6, MAX_SHRINKING = 3, LEAST_EXCESS = 5, DEPLOYED_WEIGHT = 3 };
 
 /* In multiples of the two modules' sizes. Real twins take less than a fifth of it. */
 enum { WORK_LIMIT = 24 };
@@ -15,9 +14,8 @@ struct aligner {
     struct program deployed, twin;
     struct alignment result;
     struct intern pairs;
-    uint32_t *known;
-    bool *expand;
-    size_t work;
+    uint32_t *known; /* see struct pairing */
+    struct expander expander;
 };
 
 static struct view *view_of(struct aligner *al, uint32_t function, uint32_t twin_function) {
@@ -35,85 +33,6 @@ static struct view *view_of(struct aligner *al, uint32_t function, uint32_t twin
         al->known[twin_function] = function;
     }
     return al->result.views.items[number];
-}
-
-/* What a pairing leaves unexplained. */
-struct misfit {
-    size_t deployed; /* its landmarks with no partner, weighed as a sketch weighs them */
-    size_t total;    /* also the twin's, which wasm-opt may have removed, and calls of functions that are not alike */
-};
-
-static struct misfit misfit_of(const struct pairing *p) {
-    struct misfit misfit = {0};
-    for (size_t id = 0; id < p->deployed.nodes.len; id++) {
-        const struct node *node = &p->deployed.nodes.items[id];
-        if (node->is_landmark && node->partner == NO_NODE)
-            misfit.deployed += node->opcode == VM_CALL ? CALL_WEIGHT : 1;
-        else if (node_is_inner_call(node))
-            misfit.total += CALL_WEIGHT * DEPLOYED_WEIGHT *
-                            (SKETCH_SAME - calls_likeness(p, node, &p->twin.nodes.items[node->partner])) / SKETCH_SAME;
-    }
-    for (size_t id = 0; id < p->twin.nodes.len; id++) {
-        const struct node *node = &p->twin.nodes.items[id];
-        misfit.total += node->is_landmark && node->partner == NO_NODE && !node->is_expanded;
-    }
-    misfit.total += DEPLOYED_WEIGHT * misfit.deployed;
-    return misfit;
-}
-
-static struct pairing pair_once(struct aligner *al, struct arena *scratch, const struct view *view) {
-    struct pairing p = {scratch, flow_of(scratch, &al->deployed, view->function, NULL, 0), .known = al->known};
-    p.twin = flow_of(scratch, &al->twin, view->twin_function, al->expand, 8 * p.deployed.nodes.len + 1000);
-    match_landmarks(&p);
-    al->work += p.deployed.nodes.len + p.twin.nodes.len;
-    return p;
-}
-
-typedef LIST(uint32_t) function_list;
-
-/* How much of a twin's callee the deployed callee that it was paired with, if any, leaves over. */
-static size_t excess_of(const struct aligner *al, const struct pairing *p, const struct node *call) {
-    size_t total = al->twin.routines[call->immediate].sketch.total;
-    if (call->partner == NO_NODE)
-        return total;
-    const struct routine *other = &al->deployed.routines[p->deployed.nodes.items[call->partner].immediate];
-    return other->forwards_to != VM_NO_FUNCTION ? 0 : total - MIN(total, other->sketch.total);
-}
-
-/* Expands the callees that the unexplained code could hold, and no longer those whose calls are still there. Lists
- * each function that it changes, and changes none twice. */
-static bool revise(struct aligner *al, const struct pairing *p, size_t unexplained, function_list *changed) {
-    size_t before = changed->len;
-    for (const struct node *call = p->twin.nodes.items; call < LIST_END(p->twin.nodes); call++) {
-        if (!node_is_inner_call(call) ||
-            al->expand[call->immediate] != al->twin.routines[call->immediate].likely_inlined)
-            continue;
-        size_t excess = excess_of(al, p, call), total = al->twin.routines[call->immediate].sketch.total;
-        bool is_gone = call->partner == NO_NODE || (excess >= CALL_WEIGHT && LEAST_EXCESS * excess >= total);
-        if (call->is_expanded ? call->partner != NO_NODE
-                              : unexplained && is_gone && excess <= MAX_SHRINKING * unexplained) {
-            al->expand[call->immediate] = !call->is_expanded;
-            LIST_PUSH(p->arena, changed, call->immediate);
-        }
-    }
-    return changed->len > before;
-}
-
-/* What was foretold is not always so. A function that was inlined after all shows as a call in the twin that has no
- * good partner, beside deployed code that has none. */
-static struct pairing pair_best(struct aligner *al, struct arena *scratch, const struct view *view) {
-    function_list changed = {0};
-    struct pairing best = pair_once(al, scratch, view), last = best;
-    struct misfit least = misfit_of(&best);
-    for (int round = 0; round < MAX_REVISIONS && revise(al, &last, least.deployed, &changed); round++) {
-        last = pair_once(al, scratch, view);
-        struct misfit misfit = misfit_of(&last);
-        if (misfit.total < least.total)
-            best = last, least = misfit;
-    }
-    for (size_t i = 0; i < changed.len; i++)
-        al->expand[changed.items[i]] = al->twin.routines[changed.items[i]].likely_inlined;
-    return best;
 }
 
 static uint32_t twin_entry(const struct aligner *al, const struct view *view) {
@@ -139,7 +58,7 @@ static void fill_stub(struct aligner *al, struct arena *scratch, struct view *vi
 }
 
 static void fill_view(struct aligner *al, struct arena *scratch, struct view *view) {
-    struct pairing p = pair_best(al, scratch, view);
+    struct pairing p = expansion_settle(&al->expander, scratch, view->function, view->twin_function);
     match_details(&p);
     const struct node *twin = p.twin.nodes.items;
     const struct inlining **inlinings = ARENA_ARRAY(scratch, const struct inlining *, p.twin.nodes.len);
@@ -164,6 +83,7 @@ static void fill_view(struct aligner *al, struct arena *scratch, struct view *vi
         if (node_is_inner_call(node))
             spot->callee = view_of(al, node->immediate, origin->immediate);
     }
+    arena_free(p.arena);
 }
 
 /* The functions that can be reached by other means than a call. */
@@ -188,7 +108,7 @@ static void add_roots(struct aligner *al) {
 
 struct alignment align(struct arena *arena, const struct vm_module *deployed, const struct vm_module *twin) {
     struct arena scratch = {0};
-    bool *inlined = inlining_foretell(&scratch, twin);
+    bool *inlined = inlining_foretell(&scratch, deployed, twin);
     struct aligner al = {
         .arena = arena,
         .deployed = program_of(&scratch, deployed, NULL),
@@ -196,10 +116,10 @@ struct alignment align(struct arena *arena, const struct vm_module *deployed, co
         .result.functions = ARENA_ARRAY(arena, struct view *, deployed->function_count),
         .result.exports = ARENA_ARRAY(arena, struct view *, deployed->export_count),
         .known = ARENA_ARRAY(&scratch, uint32_t, twin->function_count),
-        .expand = inlined,
     };
     for (uint32_t i = 0; i < twin->function_count; i++)
         al.known[i] = VM_NO_FUNCTION;
+    al.expander = (struct expander){&al.deployed, &al.twin, al.known, .expand = inlined};
     add_roots(&al);
     for (size_t i = 0; i < al.result.views.len && !al.result.doubts.gave_up; i++) {
         struct view *view = al.result.views.items[i];
@@ -207,7 +127,7 @@ struct alignment align(struct arena *arena, const struct vm_module *deployed, co
         functions_likeness(&al.deployed, view->function, &al.twin, view->twin_function, &view->is_stub);
         (view->is_stub ? fill_stub : fill_view)(&al, &pair_scratch, view);
         arena_free(&pair_scratch);
-        al.result.doubts.gave_up = al.work > WORK_LIMIT * (al.deployed.size + al.twin.size) + 100000;
+        al.result.doubts.gave_up = al.expander.work > WORK_LIMIT * (al.deployed.size + al.twin.size) + 100000;
     }
     arena_free(&scratch);
     return al.result;

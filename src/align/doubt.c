@@ -7,6 +7,9 @@
 
 #include "base/intern.h"
 
+/* In nodes, and in levels of an expression. */
+enum { REPEAT_REACH = 256, FOLDING_DEPTH = 4 };
+
 /* By key: how many more the deployed function has than its twin. */
 struct balance {
     struct arena *arena;
@@ -26,14 +29,11 @@ struct inquiry {
     struct balance constants, operations;
     struct balance kept_calls; /* by twin function: the calls of it that have a partner */
     bool lacks_callee;         /* a call is gone, so wasm-opt may have inlined what alignment did not */
+    bool has_dead_code;        /* a branch is gone whose condition wasm-opt could work out */
 };
 
 static const struct node *node_at(const struct flow *flow, uint32_t id) {
     return id == NO_NODE ? NULL : &flow->nodes.items[id];
-}
-
-static bool is_alone(const struct node *node) {
-    return node->is_landmark && node->partner == NO_NODE && !node->is_expanded;
 }
 
 static bool is_subtraction(const struct node *node) {
@@ -89,8 +89,8 @@ static bool may_be_folded(const struct flow *twin, const struct node *constant) 
     if (!user || user->opcode == VM_CALL || is_access(user) || right_constant(twin, user) != constant)
         return false;
     const struct node *inner = flow_value(twin, user, 0), *outer = node_at(twin, user->consumer);
-    return (inner && (is_alone(inner) || inner->hash[0] == user->hash[0])) ||
-           (outer && (is_alone(outer) || outer->hash[0] == user->hash[0]));
+    return (inner && (node_is_alone(inner) || inner->hash[0] == user->hash[0])) ||
+           (outer && (node_is_alone(outer) || outer->hash[0] == user->hash[0]));
 }
 
 static bool constants_conflict(struct inquiry *q, const struct node *a, const struct node *b) {
@@ -168,13 +168,21 @@ static bool may_be_made_up(const struct node *node) {
     }
 }
 
+/* It tests a 64-bit number itself in place of its low half, and writes `a < 0 || b < 0` as `(a | b) < 0`. */
+static bool may_be_made_up_test(const struct flow *flow, const struct node *node) {
+    const struct node *user = node_at(flow, node->consumer);
+    return node->opcode == VM_I64_EQZ ||
+           ((node->opcode == VM_I64_OR || node->opcode == VM_I64_AND) && user &&
+            (senses[user->opcode].compares || (user->opcode == node->opcode && node_is_alone(user))));
+}
+
 /* Unlike a node's key, this tells `x - y` from `x + y`, and leaves out the offset of an access. */
 static uint32_t operation_of(const struct flow *flow, const struct node *node) {
     return is_access(node) || (is_subtraction(node) && !right_constant(flow, node)) ? node->opcode : node->hash[0];
 }
 
 static bool is_lone_binary(const struct node *node) {
-    return node && is_alone(node) && node->opcode >= VM_I32_EQZ && node->operand_count == 2;
+    return node && node_is_alone(node) && node->opcode >= VM_I32_EQZ && node->operand_count == 2;
 }
 
 /* Whether what uses an operation with no partner has, in the twin, another such operation in its place. */
@@ -201,7 +209,8 @@ static bool conflicts(struct inquiry *q, const struct node *node) {
     uint32_t operation = operation_of(&p->deployed, node);
     bool is_surplus = *balance_of(&q->operations, operation) > 0;
     if (!twin)
-        return is_surplus && ((!may_be_made_up(node) && !q->lacks_callee) || replaces_another(q, node));
+        return is_surplus && ((!may_be_made_up(node) && !may_be_made_up_test(&p->deployed, node) && !q->lacks_callee) ||
+                              replaces_another(q, node));
     if (operation != operation_of(&p->twin, twin))
         return is_surplus && !right_constant(&p->deployed, node) &&
                *balance_of(&q->operations, operation_of(&p->twin, twin)) < 0;
@@ -212,12 +221,47 @@ static bool conflicts(struct inquiry *q, const struct node *node) {
 static bool is_lost_call(struct inquiry *q, const struct node *node) {
     const struct flow *twin = &q->pairing->twin;
     const struct node *user = node_at(twin, node->consumer);
-    return is_alone(node) && node->opcode == VM_CALL && twin->program->routines[node->immediate].calls_host &&
+    return node_is_alone(node) && node->opcode == VM_CALL && twin->program->routines[node->immediate].calls_host &&
            ((user && user->opcode == VM_DROP) || *balance_of(&q->kept_calls, node->immediate) == 0);
 }
 
 static size_t parameter_count(const struct flow *flow) {
     return flow->program->module->functions[flow->function].type->params.len;
+}
+
+/* Whether wasm-opt could know a value: a parameter that every caller gives the same constant is dropped, and an inlined
+ * function sees its constant arguments. A null value is a parameter. */
+static bool may_be_known(const struct pairing *p, const struct node *value, int depth) {
+    if (!value)
+        return parameter_count(&p->twin) != parameter_count(&p->deployed);
+    bool known =
+        opcode_is_constant(value->opcode) || (depth > 0 && value->opcode >= VM_I32_EQZ && node_is_alone(value));
+    for (size_t i = 0; known && i < value->operand_count; i++)
+        known = may_be_known(p, flow_value(&p->twin, value, i), depth - 1);
+    return known;
+}
+
+static bool is_decided_branch(const struct pairing *p, const struct node *node) {
+    return (node->hash[0] == VM_BR_IF || node->opcode == VM_BR_TABLE) && node_is_alone(node) &&
+           node->operand_count > 0 &&
+           may_be_known(p, flow_value(&p->twin, node, node->operand_count - 1), FOLDING_DEPTH);
+}
+
+/* The local that an operand is in, or a number that no local has. */
+static uint64_t operand_local(const struct flow *flow, const struct node *node, size_t index) {
+    const struct node *operand = node_at(flow, flow_operand(flow, node, index));
+    return opcode_is_local(operand->opcode) ? operand->immediate : (uint64_t)operand->offset << 32;
+}
+
+/* wasm-opt computes once what the twin computes twice from the same locals, as the borrow of a wide subtraction. */
+static bool repeats_another(const struct flow *flow, const struct node *node) {
+    uint64_t left = operand_local(flow, node, 0), right = operand_local(flow, node, 1);
+    for (const struct node *other = node - MIN(node - flow->nodes.items, REPEAT_REACH); other < node; other++)
+        if (other->hash[0] == node->hash[0] && other->operand_count == 2 &&
+            ((operand_local(flow, other, 0) == left && operand_local(flow, other, 1) == right) ||
+             (operand_local(flow, other, 0) == right && operand_local(flow, other, 1) == left)))
+            return true;
+    return false;
 }
 
 /* wasm-opt knows more of a value than LLVM did only where it has inlined a function or dropped a parameter. Elsewhere
@@ -227,6 +271,9 @@ static bool is_lost_operation(struct inquiry *q, const struct node *node) {
     if (!is_lone_binary(node) || node->inlining != NO_NODE ||
         parameter_count(twin) != parameter_count(&q->pairing->deployed))
         return false;
+    const struct node *user = node_at(twin, node->consumer);
+    if ((is_subtraction(node) && user && user->hash[0] == VM_I64_EQ) || repeats_another(twin, node))
+        return false; /* the first is `a - b == 0`, which becomes `a == b` */
     bool compares = senses[node->opcode].compares;
     if (may_be_made_up(node) || !(compares || (node->opcode >= VM_I64_ADD && node->opcode <= VM_I64_REM_U)) ||
         *balance_of(&q->operations, operation_of(twin, node)) >= 0)
@@ -251,18 +298,19 @@ void doubts_add(struct doubts *doubts, struct arena *arena, const struct pairing
     weigh(&q, &p->deployed, 1);
     weigh(&q, &p->twin, -1);
     for (const struct node *node = twin; node < end; node++)
-        if (node->opcode == VM_CALL && !is_alone(node))
+        if (node->opcode == VM_CALL && !node_is_alone(node))
             ++*balance_of(&q.kept_calls, node->immediate);
     for (const struct node *node = twin; node < end; node++) {
-        q.lacks_callee |= node_is_inner_call(node) && is_alone(node) && node[1].opcode != VM_UNREACHABLE;
-        if (is_lost_call(&q, node) || is_lost_operation(&q, node))
+        q.lacks_callee |= node_is_inner_call(node) && node_is_alone(node) && node[1].opcode != VM_UNREACHABLE;
+        q.has_dead_code |= is_decided_branch(p, node);
+        if (!q.has_dead_code && (is_lost_call(&q, node) || is_lost_operation(&q, node)))
             LIST_PUSH(arena, &doubts->conflicts, node->offset);
     }
     for (size_t id = 0; id < p->deployed.nodes.len; id++) {
         const struct node *node = &p->deployed.nodes.items[id];
         origin = origins[id] == NO_NODE ? origin : &twin[origins[id]];
         doubts->landmarks += node->is_landmark;
-        doubts->unmatched += is_alone(node);
+        doubts->unmatched += node_is_alone(node);
         if (conflicts(&q, node))
             LIST_PUSH(arena, &doubts->conflicts, origin->offset);
     }

@@ -161,7 +161,7 @@ static void add_body(struct builder *b, uint32_t index, uint32_t call) {
     for (struct vm_instruction in; vm_read_instruction(&reader, &in);) {
         uint32_t id = flow->nodes.len;
         struct node node = {.hash = {program_key(flow->program, &in)},
-                            .immediate = in.opcode == VM_CALL ? in.index : in.value,
+                            .immediate = in.opcode == VM_CALL || opcode_is_local(in.opcode) ? in.index : in.value,
                             .offset = in.offset,
                             .consumer = NO_NODE,
                             .value = id,

@@ -10,7 +10,7 @@ enum { FLOW_HASHES = 4 };
 
 struct node {
     uint32_t hash[FLOW_HASHES]; /* its key, then with its operands' keys, and so on down */
-    uint64_t immediate;         /* a constant's value, or the function that a call names */
+    uint64_t immediate;         /* a constant's value, a local's index, or the function that a call names */
     uint32_t offset;
     uint32_t first_operand, operand_count; /* in the flow's `operands` */
     uint32_t consumer;                     /* the node that pops its result */
@@ -53,4 +53,9 @@ static inline const struct node *flow_constant(const struct flow *flow, const st
 /* A call of one of the module's own functions. */
 static inline bool node_is_inner_call(const struct node *node) {
     return node->opcode == VM_CALL && node->hash[0] == KEY_CALL;
+}
+
+/* A landmark with no partner. An expanded call needs none, since its body stands for it. */
+static inline bool node_is_alone(const struct node *node) {
+    return node->is_landmark && node->partner == NO_NODE && !node->is_expanded;
 }

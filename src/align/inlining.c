@@ -152,13 +152,24 @@ static bool inline_once(struct graph *graph) {
     return inlined;
 }
 
-bool *inlining_foretell(struct arena *arena, const struct vm_module *module) {
+/* As after a wasm-opt that only rewrote the file. Any that optimises takes some function's parameter away. */
+static bool has_same_functions(const struct vm_module *a, const struct vm_module *b) {
+    bool same = a->function_count == b->function_count;
+    for (uint32_t i = 0; same && i < a->function_count; i++)
+        same = span_equal(a->functions[i].type->params, b->functions[i].type->params);
+    return same;
+}
+
+bool *inlining_foretell(struct arena *arena, const struct vm_module *deployed, const struct vm_module *twin) {
+    bool *inlined = ARENA_ARRAY(arena, bool, twin->function_count);
+    if (has_same_functions(deployed, twin))
+        return inlined;
     struct arena scratch = {0};
-    struct graph graph = {&scratch, ARENA_ARRAY(&scratch, struct body, module->function_count),
-                          module->imported_functions, module->function_count};
+    struct graph graph = {&scratch, ARENA_ARRAY(&scratch, struct body, twin->function_count), twin->imported_functions,
+                          twin->function_count};
     for (uint32_t i = 0; i < graph.count; i++)
-        read_body(&graph, module, i);
-    mark_roots(&graph, module);
+        read_body(&graph, twin, i);
+    mark_roots(&graph, twin);
     drop_dead_arguments(&graph);
     for (int round = 0; round < ROUNDS; round++) {
         for (int pass = 0; pass < MAX_PASSES && merge(&graph, false);)
@@ -167,7 +178,6 @@ bool *inlining_foretell(struct arena *arena, const struct vm_module *module) {
             pass++;
         merge(&graph, true);
     }
-    bool *inlined = ARENA_ARRAY(arena, bool, graph.count);
     for (uint32_t i = graph.first; i < graph.count; i++)
         inlined[i] = body_of(&graph, i)->is_inlined;
     arena_free(&scratch);

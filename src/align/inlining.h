@@ -4,5 +4,5 @@
 
 #include "vm/module.h"
 
-/* By function index. The module must be valid. */
-bool *inlining_foretell(struct arena *arena, const struct vm_module *module);
+/* By the twin's function index. The modules must be valid. */
+bool *inlining_foretell(struct arena *arena, const struct vm_module *deployed, const struct vm_module *twin);

@@ -50,6 +50,10 @@ static inline bool opcode_is_constant(enum vm_opcode opcode) {
     return opcode == VM_I32_CONST || opcode == VM_I64_CONST;
 }
 
+static inline bool opcode_is_local(enum vm_opcode opcode) {
+    return opcode == VM_LOCAL_GET || opcode == VM_LOCAL_SET || opcode == VM_LOCAL_TEE;
+}
+
 static inline uint32_t key_mix(uint32_t key, uint64_t more) {
     uint64_t mixed = (more ^ (uint64_t)key << 29 ^ key) * 0x9e3779b97f4a7c15 + key;
     return (mixed ^ mixed >> 31) * 0xbf58476d1ce4e5b9 >> 32;

@@ -13,7 +13,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { FILE_LIMIT = 1 << 26, TIMED_RUNS = 15 };
+enum { FILE_LIMIT = 1 << 26, TIMED_RUNS = 5 };
 
 static struct arena arena;
 

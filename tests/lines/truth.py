@@ -15,6 +15,7 @@ import tempfile
 
 WASM_OPT = pathlib.Path(__file__).resolve().with_name("wasm-opt")
 FLAGS = "-Oz --converge --mvp-features --enable-mutable-globals --enable-sign-ext --enable-bulk-memory".split()
+OPTIMISERS = {"stellar": FLAGS, "Oz": ["-Oz"], "O3": ["-O3"], "strip": ["--strip-producers"]}
 BASE64 = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
 IMPORT_SECTION, CODE_SECTION = 2, 10
 BR_TABLE, PREFIX = 0x0E, 0xFC
@@ -116,7 +117,7 @@ def common(a, b, folder):
         i, j = i + (mark != "b"), j + (mark != "a")
 
 
-def optimise(debug_build):
+def optimise(debug_build, flags=FLAGS):
     """The bytes to deploy, and for the offset of each instruction that the map places, its offset in `debug_build`."""
     offsets = [offset for _, body in functions(debug_build) for offset, _, _ in body]
     steps = (vlq(offset - before) for before, offset in itertools.pairwise([0, *offsets]))
@@ -126,7 +127,7 @@ def optimise(debug_build):
         (folder / "in.wasm").write_bytes(strip(debug_build))
         (folder / "in.map").write_text(json.dumps(source_map, separators=(",", ":")))
         for more in ["-o", "plain.wasm"], ["-o", "mapped.wasm", "-ism", "in.map", "-osm", "out.map"]:
-            subprocess.run([WASM_OPT, "in.wasm", *FLAGS, *more], cwd=folder, check=True)
+            subprocess.run([WASM_OPT, "in.wasm", *flags, *more], cwd=folder, check=True)
         deployed = (folder / "plain.wasm").read_bytes()
         lines = read_map(json.loads((folder / "out.map").read_text())["mappings"])
         plain, mapped = (
