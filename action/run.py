@@ -76,11 +76,22 @@ def run(*command: str | pathlib.Path) -> subprocess.CompletedProcess[str]:
     return done
 
 
+def remarks(calls: list[Json], verdict: str) -> list[Note]:
+    """On calls that tests made. Those that a loop repeated get one."""
+    notes = (
+        Note(f"{c['contract']}::{c['function']} {verdict}", c["reason"], c.get("file"), c.get("line")) for c in calls
+    )
+    return list(dict.fromkeys(notes))
+
+
 def faults(report: Json) -> list[Note]:
     """A line that grew in several steps gets one annotation. A step that no line explains gets one of its own."""
     growth: collections.Counter[tuple[str, int]] = collections.Counter()
     messages = collections.defaultdict(list)
-    steps = []
+    others = (
+        [] if report.get("tests_passed", True) else [Note("Some tests failed", "This step's log has their output.")]
+    )
+    others += remarks(report.get("bugs", []), "would fail on the network")
     for step in report.get("steps") or []:
         if not step["message"]:  # only a step that fails has one
             continue
@@ -92,12 +103,12 @@ def faults(report: Json) -> list[Note]:
             growth[place] += rise
             messages[place].append(f"{step['name']}: {metric} grew by {rise:,} here, to {line['after'][metric]:,}")
         if not rises or step["status"] != "regressed":
-            steps.append(Note(f"Step {step['name']}", step["message"], report.get("scenario"), step.get("line")))
+            others.append(Note(f"Step {step['name']}", step["message"], report.get("scenario"), step.get("line")))
     lines = [Note("This line costs more", "\n".join(messages[place]), *place) for place, _ in growth.most_common()]
 
     # Each kind is sure of half of the room, and may have what the other leaves.
-    steps = fitted(steps, max(MOST_ANNOTATIONS // 2, MOST_ANNOTATIONS - len(lines)))
-    return lines[: MOST_ANNOTATIONS - len(steps)] + steps
+    others = fitted(others, max(MOST_ANNOTATIONS // 2, MOST_ANNOTATIONS - len(lines)))
+    return lines[: MOST_ANNOTATIONS - len(others)] + others
 
 
 def assumptions(report: Json) -> list[Note]:
@@ -107,11 +118,6 @@ def assumptions(report: Json) -> list[Note]:
         for assumption in step.get("assumptions", []):
             steps[assumption].append(step["name"])
     return [Note("Assumed", f"{text}\nIn: {', '.join(names)}") for text, names in steps.items()]
-
-
-def unpriced(report: Json) -> list[Note]:
-    titles = ((f"{call['contract']}::{call['function']} has no price", call) for call in report.get("unpriced", []))
-    return list(dict.fromkeys(Note(title, call["reason"]) for title, call in titles))
 
 
 def dearest_lines(report: Json) -> list[Note]:
@@ -187,7 +193,8 @@ def main() -> int:
         summary = (reports / "summary.md").read_bytes()
         append("GITHUB_STEP_SUMMARY", summary[: summary.rfind(b"\n", 0, SUMMARY_LIMIT) + 1])
         report = json.loads((reports / "report.json").read_bytes())
-        annotate("warning", dearest_lines(report) if command == "explain" else unpriced(report))
+        unpriced = remarks(report.get("unpriced", []), "has no price")
+        annotate("warning", dearest_lines(report) if command == "explain" else unpriced)
         annotate("notice", assumptions(report))
         errors += faults(report) if status else []
     if status:
