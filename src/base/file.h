@@ -27,6 +27,9 @@ bool file_is_free(const char *path, struct error *error);
 void file_note_use(const char *path); /* reading and writing do this themselves */
 bool file_is_same(const char *path, const char *other);
 
+/* Waits until no other process has locked the folder that the file is in. Closing the descriptor unlocks it. */
+int file_lock_folder(const char *path);
+
 /* Makes a folder, and those above it, if they are missing. */
 bool file_make_folder(const char *path, struct error *error);
 

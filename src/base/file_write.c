@@ -10,6 +10,9 @@
 #include <unistd.h>
 
 #define ZLIB_CONST
+#include <fcntl.h>
+#include <libgen.h>
+#include <sys/file.h>
 #include <zlib.h>
 
 static bool write_all(FILE *file, struct span content) {
@@ -82,6 +85,16 @@ bool file_write(const char *path, struct span content, struct error *error) {
         return write_all(stdout, content) || error_set(error, "stdout: cannot write: %s", strerror(errno));
     return write_path(path, content) || error_set(error, "%s: cannot write: %s", path,
                                                   errno == ENOENT ? "its folder does not exist" : strerror(errno));
+}
+
+/* A lock on the file itself would be lost when it is replaced. */
+int file_lock_folder(const char *path) {
+    char folder[PATH_MAX];
+    if (!realpath(path, folder))
+        snprintf(folder, sizeof folder, "%s", path);
+    int descriptor = open(dirname(folder), O_RDONLY | O_CLOEXEC);
+    flock(descriptor, LOCK_EX);
+    return descriptor;
 }
 
 static bool make_folder(const char *path) {

@@ -8,6 +8,7 @@
 #include "ledger/snapshot.h"
 #include "symbols/symbols.h"
 #include "world/names.h"
+#include "world/test_ledger.h"
 
 #include <strings.h>
 
@@ -85,15 +86,21 @@ struct world *engine_world(struct engine *engine, const char *state, struct aren
     if (!loaded && !load_ledger(engine, state, error))
         return NULL;
     struct world *world = ARENA_NEW(arena, struct world);
-    world_init(world, arena, engine->ledger, &engine->store);
+    if (engine->ledger->is_a_tests)
+        test_ledger_open(world, arena, engine->ledger, &engine->store, false);
+    else
+        world_init(world, arena, engine->ledger, &engine->store);
     world->seed = engine->seed;
     network_seed(&engine->network, engine->options, world);
     return world;
 }
 
+uint64_t engine_verdict_ceiling(const struct engine *engine, const struct world *world) {
+    return engine->ceiling ? engine->ceiling : world->ledger->settings.limits.instructions;
+}
+
 uint64_t engine_ceiling(const struct engine *engine, const struct world *world) {
-    uint64_t usual = engine->ceiling_is_networks ? world->ledger->settings.limits.instructions : DEFAULT_CEILING;
-    return engine->ceiling ? engine->ceiling : usual;
+    return engine->ceiling || engine->ceiling_is_networks ? engine_verdict_ceiling(engine, world) : DEFAULT_CEILING;
 }
 
 /* An SDK loads only a snapshot of its own protocol. With no state to tell which that is, the user's code does. */

@@ -39,7 +39,8 @@ void engine_close(struct engine *engine);
 /* A new world on the ledger of `state`, which may be null. */
 struct world *engine_world(struct engine *engine, const char *state, struct arena *arena, struct error *error);
 
-/* The ceiling on the CPU of a measured call. */
+/* The ceiling on the CPU of a measured call, and of one that must not fail by our default alone. */
+uint64_t engine_verdict_ceiling(const struct engine *engine, const struct world *world);
 uint64_t engine_ceiling(const struct engine *engine, const struct world *world);
 
 static inline enum trace_mode engine_trace_mode(const struct engine *engine) {

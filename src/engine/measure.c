@@ -2,6 +2,7 @@
 #include "engine/measure.h"
 
 #include "base/suggest.h"
+#include "engine/caveats.h"
 #include "profile/figures.h"
 #include "tx/authorise.h"
 #include "tx/describe.h"
@@ -79,9 +80,11 @@ bool engine_measure(struct engine *engine, struct measurement *measurement, stru
     if (!read_maxima(measurement, error) || !authorise_list_stand_ins(world, run, error) ||
         !diagnose(world, run, error))
         return false;
+    caveats_of_run(world, run);
     struct profile *profile = measurement->profile = run_profile(world, run, engine->view, title_of(run, step), arena);
     measurement->passed = holds_to_declarations(run, profile, arena) &&
                           (step && step->expects_error ? step->as_expected : profile_passed(profile));
+    caveats_of_simulation(world, run, profile, arena);
     network_judge(&engine->network, engine->options, run, profile, arena);
     return true;
 }

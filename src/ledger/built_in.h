@@ -1,5 +1,5 @@
 /* built_in.h: the settings that hold unless the user gives others: those of the file mainnet-DATE.json in this folder.
- * docs/cost-model.md says how to refresh it. */
+ * CONTRIBUTING.md says how to refresh it. */
 #pragma once
 
 #include "xdr/settings.h"

@@ -131,6 +131,19 @@ void document_paragraph(struct document *document, enum style style, const char 
     }
 }
 
+void document_note(struct document *document, bool is_first, const char *format, ...) {
+    FORMAT_SAFELY(text);
+    if (is_first)
+        begin_block(document);
+    if (document->markdown) {
+        buf_put_text(document->terminal.out, "- ");
+        put_escaped(document->terminal.out, text);
+        buf_put_byte(document->terminal.out, '\n');
+    } else {
+        terminal_printf(&document->terminal, STYLE_FAINT, "%s\n", text);
+    }
+}
+
 /* Indented, it is a block of code in Markdown, which nothing inside it can end. */
 void document_verbatim(struct document *document, struct span lines) {
     begin_block(document);

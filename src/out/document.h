@@ -25,6 +25,9 @@ void document_end(struct document *document);
 void document_heading(struct document *document, enum style style, const char *format, ...) STYLED_PRINTF;
 void document_paragraph(struct document *document, enum style style, const char *format, ...) STYLED_PRINTF;
 
+/* A line of a list of small print. It is never wrapped, as it may hold a command to copy. */
+void document_note(struct document *document, bool is_first, const char *format, ...) STYLED_PRINTF;
+
 /* Whole lines that are already safe on a terminal, such as a command or another report. */
 void document_verbatim(struct document *document, struct span lines);
 

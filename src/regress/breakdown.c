@@ -22,29 +22,45 @@ const struct metric_info *total_info(int total) {
     return total == TOTAL_PEAK_MEMORY ? &peak : &metric_table[total];
 }
 
+int total_named(struct span name) {
+    int total = 0;
+    while (total < TOTAL_COUNT && !span_is(name, total_info(total)->name))
+        total++;
+    return total;
+}
+
 static const char *copy_trimmed(struct arena *arena, const char *text) {
     return arena_text(arena, text_trim(span_of_text(text)));
 }
 
-/* As in the profile, a stack's cost goes to the innermost line of the user's. But loading and entering a contract is
- * not put on its caller's line, which would then grow with every change to the callee's size. */
-static void sum_stacks(const struct profile *profile, struct row *functions, struct row *lines, struct arena *scratch) {
+/* As in the profile, a stack's cost goes to the innermost line of the user's. The work of entering another contract
+ * also counts in its own rows, such as [instantiate], since it grows with the callee and not with the line. */
+static void sum_stacks(const struct profile *profile, enum entering entering, struct row *functions, struct row *lines,
+                       struct arena *scratch) {
     struct intern places = {0};
     for (size_t i = 0; i < profile->lines.len; i++)
         intern_add(&places, scratch, SPAN_OF(profile->lines.items[i].place));
     uint32_t *line_of = ARENA_ARRAY(scratch, uint32_t, profile->stacks.len);
+    bool *is_entering = ARENA_ARRAY(scratch, bool, profile->stacks.len);
     for (size_t i = 0; i < profile->stacks.len; i++) {
         const struct profile_stack *stack = &profile->stacks.items[i],
                                    *parent = &profile->stacks.items[i ? stack->parent : 0];
         enum work_kind kind = profile->functions.items[stack->function].kind;
-        bool is_entering =
-            kind == WORK_BUILTIN && !parent->place.line && profile->functions.items[parent->function].kind == WORK_OWN;
-        if (kind == WORK_OWN && stack->place.line)
+        if (kind == WORK_OWN && stack->place.line) {
             line_of[i] = intern_find(&places, SPAN_OF(stack->place));
+        } else {
+            line_of[i] = i ? line_of[stack->parent] : INTERN_ABSENT;
+            is_entering[i] =
+                i && (is_entering[stack->parent] || (kind == WORK_BUILTIN && !parent->place.line &&
+                                                     profile->functions.items[parent->function].kind == WORK_OWN));
+        }
+        bool is_on_line = line_of[i] != INTERN_ABSENT && (!is_entering[i] || entering == ENTERING_ON_LINES);
+        if (is_on_line)
+            cost_add(&lines[line_of[i]].cost, &stack->self);
         else
-            line_of[i] = i && !is_entering ? line_of[stack->parent] : INTERN_ABSENT;
-        cost_add(line_of[i] == INTERN_ABSENT ? &functions[stack->function].unplaced : &lines[line_of[i]].cost,
-                 &stack->self);
+            cost_add(&functions[stack->function].unplaced, &stack->self);
+        if (!is_on_line || is_entering[i])
+            cost_add(&functions[stack->function].cost, &stack->self);
     }
 }
 
@@ -74,20 +90,24 @@ static void name_function(struct row *row, const struct profile_function *functi
     row->name = copy_trimmed(arena, function->name + (is_host ? strlen(HOST_PREFIX) : 0));
     row->file = row->text = "";
     row->count = function->calls;
-    row->cost = is_host ? function->self : row->unplaced;
+    if (is_host)
+        row->cost = function->self;
 }
 
-struct breakdown *breakdown_of(const struct profile *profile, const char *name, struct arena *arena) {
+struct breakdown *breakdown_with(const struct profile *profile, const char *name, enum entering entering,
+                                 struct arena *arena) {
     struct breakdown *breakdown = ARENA_NEW(arena, struct breakdown);
     breakdown->name = text_safe(arena, span_of_text(name));
     memcpy(breakdown->totals, profile->total.of, sizeof profile->total.of);
     breakdown->totals[TOTAL_PEAK_MEMORY] = profile->answer.mem;
+    for (int total = 0; total < TOTAL_COUNT; total++)
+        breakdown->bounds |= (unsigned)(profile_gap(profile, total_metric(total)) != NULL) << total;
 
     struct arena scratch = {0};
     struct row *functions = ARENA_ARRAY(&scratch, struct row, profile->functions.len + profile->lines.len),
                *lines = functions + profile->functions.len;
     const char **paths = ARENA_ARRAY(&scratch, const char *, profile->files.len);
-    sum_stacks(profile, functions, lines, &scratch);
+    sum_stacks(profile, entering, functions, lines, &scratch);
     for (size_t i = 0; i < profile->functions.len; i++)
         name_function(&functions[i], &profile->functions.items[i], arena);
     for (size_t i = 0; i < profile->files.len; i++)
@@ -138,4 +158,11 @@ const char *row_label(const struct row *row, struct arena *arena) {
     if (row->kind != ROW_LINE)
         return row->name;
     return row->line ? arena_printf(arena, "%s:%" PRIu32, row->file, row->line) : row->file;
+}
+
+bool breakdown_has_lines(const struct breakdown *breakdown) {
+    for (size_t i = 0; i < breakdown->rows.len; i++)
+        if (breakdown->rows.items[i].kind == ROW_LINE)
+            return true;
+    return false;
 }

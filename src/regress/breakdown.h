@@ -7,7 +7,11 @@
 /* The totals are those of the metrics, and one that no line has a share of. */
 enum { TOTAL_PEAK_MEMORY = METRIC_COUNT, TOTAL_COUNT };
 
+/* A set of totals is an unsigned with a bit for each. */
+enum { ALL_TOTALS = (1 << TOTAL_COUNT) - 1 };
+
 const struct metric_info *total_info(int total);
+int total_named(struct span name); /* or TOTAL_COUNT */
 
 /* The metric that shows where a total comes from. */
 static inline enum metric total_metric(int total) {
@@ -42,14 +46,30 @@ struct row {
 struct breakdown {
     const char *name;
     uint64_t totals[TOTAL_COUNT];
+    unsigned bounds;  /* the totals that are lower bounds */
+    unsigned unknown; /* those that a baseline does not have, as they are newer than it */
     LIST(struct row) rows;
 };
 
+static inline const char *breakdown_bound(const struct breakdown *breakdown, int total) {
+    return breakdown->bounds >> total & 1 ? "at least " : "";
+}
+
+/* Baselines of version 1 left the work of entering another contract off the line that calls it. */
+enum entering { ENTERING_ON_LINES, ENTERING_APART };
+
 /* It lives in the arena, and points to nothing of the profile. */
-struct breakdown *breakdown_of(const struct profile *profile, const char *name, struct arena *arena);
+struct breakdown *breakdown_with(const struct profile *profile, const char *name, enum entering entering,
+                                 struct arena *arena);
+
+static inline struct breakdown *breakdown_of(const struct profile *profile, const char *name, struct arena *arena) {
+    return breakdown_with(profile, name, ENTERING_ON_LINES, arena);
+}
 
 /* Puts functions in order of name, each followed by its lines, and then the host calls. breakdown_of has done so. */
 void breakdown_sort(struct breakdown *breakdown);
+
+bool breakdown_has_lines(const struct breakdown *breakdown);
 
 /* The source that a report may quote, or "". */
 static inline const char *row_source(const struct row *row) {

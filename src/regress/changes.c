@@ -164,15 +164,8 @@ uint64_t change_size(const struct change *change, enum metric metric, enum direc
     return direction == GROWN ? 0 : before - after;
 }
 
-static bool has_lines(const struct breakdown *breakdown) {
-    for (size_t i = 0; i < breakdown->rows.len; i++)
-        if (breakdown->rows.items[i].kind == ROW_LINE)
-            return true;
-    return false;
-}
-
 bool only_one_has_lines(const struct breakdown *before, const struct breakdown *after) {
-    return before && after && has_lines(before) != has_lines(after);
+    return before && after && breakdown_has_lines(before) != breakdown_has_lines(after);
 }
 
 struct filter {

@@ -9,7 +9,7 @@
 enum { SLIGHT = 100 };
 
 static bool total_went(const struct difference *difference, int total, enum direction direction) {
-    if (!difference->before || !difference->after)
+    if (!difference->before || !difference->after || difference->before->unknown >> total & 1)
         return false;
     uint64_t before = difference->before->totals[total], after = difference->after->totals[total];
     return after > before ? direction != SHRUNK : after < before && direction != GROWN;
@@ -52,6 +52,11 @@ void difference_put_cells(struct document *document, uint64_t before, uint64_t a
         put_change_cell(document, before, after, if_grown, figure_share(size, before).text);
 }
 
+void difference_put_total(struct document *document, const struct breakdown *breakdown, int total) {
+    document_cell(document, STYLE_PLAIN, "%s%s", breakdown_bound(breakdown, total),
+                  figure_count(breakdown->totals[total]).text);
+}
+
 /* A line says most, so it is named wherever it explains a fair part of the total's change. */
 static const char *largest_part(const struct difference *difference, int total, struct arena *arena) {
     enum { FAIR_PART = 5 };
@@ -85,10 +90,11 @@ void difference_put_totals(struct document *document, const struct difference *d
             continue;
         uint64_t before = difference->before->totals[total], after = difference->after->totals[total];
         document_cell(document, STYLE_PLAIN, "%s", total_info(total)->label);
-        document_number(document, before);
-        document_number(document, after);
+        difference_put_total(document, difference->before, total);
+        difference_put_total(document, difference->after, total);
         difference_put_cells(document, before, after, grave >> total & 1 ? STYLE_BAD : STYLE_WARM);
-        document_cell(document, STYLE_PLACE, "%s", largest_part(difference, total, &document->arena));
+        document_cell(document, STYLE_PLACE, "%s",
+                      difference->moved >> total & 1 ? "" : largest_part(difference, total, &document->arena));
     }
     document_end_table(document);
 }
@@ -138,7 +144,7 @@ static void end_rows(struct document *document, size_t count, size_t most) {
 bool difference_put_changes(struct document *document, const struct difference *difference, enum direction direction,
                             size_t most) {
     bool any = false;
-    if (only_one_has_lines(difference->before, difference->after))
+    if (difference->is_uneven)
         document_paragraph(document, STYLE_WARM,
                            "Only one of the two runs had source lines, so only host calls are compared. Give both the "
                            "same debug info.");
@@ -168,7 +174,8 @@ bool difference_put_changes(struct document *document, const struct difference *
 
 void breakdown_put_dearest(struct document *document, const struct breakdown *breakdown, enum metric metric,
                            size_t most) {
-    struct difference all = {NULL, breakdown, changes_between(NULL, breakdown, &document->arena), metric};
+    struct difference all = {
+        .after = breakdown, .changes = changes_between(NULL, breakdown, &document->arena), .metric = metric};
     for (enum row_kind kind = 0; kind < ROW_KIND_COUNT; kind++) {
         ranking ranks = rank_changes(&all, kind, GROWN, &document->arena);
         document_column(document, COLUMN_NUMBER, metric_table[metric].label);
@@ -211,7 +218,8 @@ void totals_put_json(struct json_writer *json, const struct breakdown *breakdown
     }
     json_begin_object(json);
     for (int total = 0; total < TOTAL_COUNT; total++)
-        json_put_u64(json_key(json, total_info(total)->name), breakdown->totals[total]);
+        json_put_optional(json_key(json, total_info(total)->name), !(breakdown->unknown >> total & 1),
+                          breakdown->totals[total]);
     json_end_object(json);
 }
 

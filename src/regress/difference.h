@@ -9,6 +9,8 @@ struct difference {
     const struct breakdown *before, *after; /* either may be null, for a step that is new or missing */
     change_list changes;
     enum metric metric; /* that the changes are ranked by */
+    unsigned moved;     /* the totals whose change no row is to blame for */
+    bool is_uneven;     /* only one of the two has source lines */
 };
 
 /* The first metric whose total went that way, or else CPU. */
@@ -26,6 +28,9 @@ bool difference_put_changes(struct document *document, const struct difference *
 /* The same for the dearest rows of one breakdown. */
 void breakdown_put_dearest(struct document *document, const struct breakdown *breakdown, enum metric metric,
                            size_t most);
+
+/* A cell: "1,200" or "at least 1,200". */
+void difference_put_total(struct document *document, const struct breakdown *breakdown, int total);
 
 /* Two cells: "+1,200" and "+3.4%". */
 void difference_put_cells(struct document *document, uint64_t before, uint64_t after, enum style if_grown);

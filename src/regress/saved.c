@@ -52,10 +52,11 @@ static bool read_folded_line(struct loader *loader, struct span line, enum metri
             continue;
         }
         uint32_t function = intern_find(&tables->functions, name);
-        if (function == INTERN_ABSENT)
+        if (!start && function == PROFILE_ROOT)
+            continue;
+        if (function == INTERN_ABSENT || function == PROFILE_ROOT) /* further up, `root` is a contract's function */
             function = tables_function(tables, arena_text(&tables->scratch, name), kind_of_name(name), NO_PLACE);
-        if (start || function != PROFILE_ROOT)
-            stack = tables_stack(tables, stack, function, NO_PLACE, false);
+        stack = tables_stack(tables, stack, function, NO_PLACE, false);
     }
     return add_cost(loader, stack, metric, count);
 }

@@ -33,8 +33,9 @@ struct play {
     const struct scenario *scenario;
     override_list overrides; /* each replaces the value of the first `let` of its name */
     amendment_list amendments;
-    const char *only; /* null, or the one step to measure, after which nothing runs */
-    uint64_t ceiling; /* of a measured call */
+    const char *only;         /* null, or the one step to measure, after which nothing runs */
+    uint64_t ceiling;         /* of a measured call */
+    uint64_t verdict_ceiling; /* of one that must fail, or has a limit */
     enum trace_mode trace_mode;
     const char *progress; /* null, or what the line of progress starts with */
     bool stopped_by_call; /* set if the error is that a call did not end as the scenario needs */

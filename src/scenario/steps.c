@@ -240,7 +240,7 @@ static bool measure_call(struct player *player, const struct step *step, const s
         return false;
     player->finished = play->only && strcmp(play->only, measure.name) == 0;
     bool wanted = !play->only || player->finished;
-    run->ceiling = play->ceiling;
+    run->ceiling = measure.expects_error || measure.limits.len ? play->verdict_ceiling : play->ceiling;
     if (!discover_call(player->world, run, &call->function, call->has_source ? &call->source : NULL, measure.name,
                        player->error) ||
         !run_meter(player->world, run, wanted ? play->trace_mode : TRACE_OFF, player->error))

@@ -40,10 +40,19 @@ static word_list overridden_words(struct task *task) {
     return words;
 }
 
+static bool is_option(const char *word) {
+    struct span name = span_make(word, strcspn(word, "="));
+    for (const struct option_info *option = option_table; option < option_table + OPTION_COUNT; option++)
+        if (span_starts_with(name, "--") ? span_is(span_slice(name, 2, name.len), option->name)
+                                         : name.len == 2 && word[0] == '-' && word[1] == option->letter)
+            return true;
+    return false;
+}
+
 static bool prepare(struct task *task, struct run *run, struct error *error) {
     const struct job *job = task->job;
     struct world *world = task->world;
-    struct call_text call = {.function = job->function, .words = overridden_words(task)};
+    struct call_text call = {.function = job->function, .words = overridden_words(task), .is_option = is_option};
     struct host_function function;
     struct hash source;
     return target_for_call(world, &job->target, &call.contract_id, error) &&

@@ -61,24 +61,44 @@ bool job_from_options(struct engine *engine, struct job *job, struct error *erro
     return read_pairs(engine, job, error) && (!job->source || job->source->load(engine, job, error));
 }
 
-bool job_run(struct engine *engine, struct job *job, struct error *error) {
-    struct task task = {.engine = engine, .job = job};
+static bool play(struct engine *engine, struct job *job, struct rehearsal *rehearsal, bool *is_real,
+                 struct error *error) {
+    struct task task = {.engine = engine, .job = job, .rehearsal = rehearsal};
     job->stopped_by_call = false;
     for (size_t i = 0; i < job->amendments.len; i++)
         LIST_PUSH(&task.arena, &task.amendments, job->amendments.items[i]);
-    bool ok = job->source->play(&task, error) &&
-              (!job->state_out || engine_save_state(engine, task.world, job->state_out, error));
+    bool ok = job->source->play(&task, error);
+    *is_real = !rehearsal->is_silent;
+    if (!*is_real)
+        rehearsal_next(rehearsal, engine->ledger, task.world, ok);
+    else if (ok && job->state_out)
+        ok = engine_save_state(engine, task.world, job->state_out, error);
     arena_free(&task.arena);
+    return ok;
+}
+
+bool job_run(struct engine *engine, struct job *job, struct error *error) {
+    struct rehearsal rehearsal = {0};
+    bool ok = false;
+    for (bool is_real = false; !is_real;)
+        ok = play(engine, job, &rehearsal, &is_real, error);
+    rehearsal_free(&rehearsal);
     return ok;
 }
 
 struct world *task_open_world(struct task *task, const char *state, struct error *error) {
     task->world = engine_world(task->engine, task->job->state ? task->job->state : state, &task->arena, error);
+    if (task->world)
+        rehearsal_open(task->rehearsal, task->world);
     return task->world;
 }
 
 bool task_measure(struct task *task, struct run *run, const struct measure *step, struct error *error) {
     const struct job *job = task->job;
+    if (task->rehearsal->is_silent) {
+        rehearsal_note(task->rehearsal, task->world, run);
+        return true;
+    }
     struct measurement measurement = {.step = step, .world = task->world, .run = run};
     const char *folder = job->save_case;
     if (folder && step && !job->only)

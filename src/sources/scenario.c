@@ -19,8 +19,10 @@ static bool load(struct engine *engine, struct job *job, struct error *error) {
 static struct world *open_world(void *context, const char *state, struct error *error) {
     struct playing *playing = context;
     struct world *world = task_open_world(playing->task, state, error);
-    if (world)
+    if (world) {
         playing->play.ceiling = engine_ceiling(playing->task->engine, world);
+        playing->play.verdict_ceiling = engine_verdict_ceiling(playing->task->engine, world);
+    }
     return world;
 }
 

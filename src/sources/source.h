@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sources/job.h"
+#include "sources/rehearsal.h"
 
 /* One run of a job. */
 struct task {
@@ -10,6 +11,7 @@ struct task {
     struct arena arena;
     struct world *world;       /* the one that --state-out saves */
     amendment_list amendments; /* the job's, marked as they are applied */
+    struct rehearsal *rehearsal;
 };
 
 struct source {

@@ -102,6 +102,7 @@ static bool run(struct session *session, struct error *error) {
             session->metric == METRIC_COUNT ? difference_metric(difference, EITHER_WAY) : session->metric;
         if (pair->before && pair->after) {
             difference->changes = changes_between(difference->before, difference->after, arena);
+            difference->is_uneven = only_one_has_lines(difference->before, difference->after);
             set_add(&report->parts, pair->step, pair->after, arena);
         }
     }

@@ -2,6 +2,7 @@
 #include "world/code.h"
 
 #include "crypto/hash.h"
+#include "world/floats.h"
 #include "world/interface.h"
 
 bool deploy_code(struct world *world, struct span code, struct hash *hash, struct error *error) {
@@ -23,7 +24,10 @@ bool deploy_file(struct world *world, const char *path, struct hash *hash, struc
     struct span code;
     if (!store_code(world->store, path, &code, error))
         return false;
-    if (!deploy_code(world, code, hash, error) || !code_spec(world, hash, error))
+    bool deployed = deploy_code(world, code, hash, error);
+    if (!deployed)
+        floats_explain(world->store, path, error);
+    if (!deployed || !code_spec(world, hash, error))
         return error_prefix(error, "%s", path);
     uint32_t protocol = module_protocol(world->store->modules, hash, code);
     world->code_protocol = MAX(world->code_protocol, protocol);

@@ -162,5 +162,6 @@ bool call_read(struct world *world, const struct call_text *call, struct arena *
                                        .invoke_contract = {.contract_address = address_of_contract(&call->contract_id),
                                                            .function_name = called->name}};
     struct argument_reader reader = contract_reader(world, spec, arena, call->folder);
+    reader.is_option = call->is_option;
     return arguments_read(&reader, called, words.items, words.len, &function->invoke_contract.args, error);
 }

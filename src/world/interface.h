@@ -25,7 +25,8 @@ struct call_text {
     struct hash contract_id;
     const char *function; /* or null, if it is the first of the words */
     word_list words;
-    const char *folder; /* where the words' paths start; null for the current one */
+    const char *folder;                  /* where the words' paths start; null for the current one */
+    bool (*is_option)(const char *word); /* for words from the command line: as an argument_reader has it */
 };
 
 /* The function that the call names, and the words that are its arguments. */

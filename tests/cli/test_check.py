@@ -1,5 +1,6 @@
 """`check`: baselines, limits, tolerances and its four formats."""
 
+import concurrent.futures
 import re
 import shutil
 from xml.etree import ElementTree
@@ -18,6 +19,7 @@ class CheckTest(DearerTest):
         super().setUp()
         self.update()
         self.baseline = self.folder / "test.scenario.baseline"
+        self.detail = self.folder / "test.scenario.baseline.detail"
 
     def steps(self, *args, status=0):
         report = self.profile(*CHECK, *args, status=status)
@@ -60,9 +62,9 @@ class LinesTest(CheckTest):
         (self.folder / dearer.SOURCE).unlink()
         self.assertEqual(set(PLACES.findall(self.text(status=3))), {PLACE})
 
-    def test_it_is_named_when_the_source_is_of_another_build(self):
+    def test_source_of_another_build_is_refused(self):
         shutil.copyfile(dearer.WASM, self.folder / "dummy.wasm")
-        self.assertEqual(set(PLACES.findall(self.text(status=3))), {PLACE})
+        self.assertIn("build it again", self.run_profiler(*CHECK, status=2).stderr)
 
     def test_a_baseline_without_lines_does_not_make_every_line_new(self):
         self.use(ROOT / "fixtures/deployed/dummy_contract.wasm", "")
@@ -78,7 +80,7 @@ class LinesTest(CheckTest):
         step = self.steps(status=3)["memory"]
         self.assertEqual(step["before"], {**before["totals"], "peak-memory": before["mem"]})
         self.assertEqual(step["after"], {**after["totals"], "peak-memory": after["mem"]})
-        self.assertIn("hostcalls", step["regressed"])
+        self.assertIn("cpu", step["regressed"])
         for side, profile, line in (("before", before, dearer.line() - 10), ("after", after, dearer.line())):
             self.assertEqual([step["lines"][0][side]], [row["self"] for row in profile["lines"] if row["line"] == line])
 
@@ -91,7 +93,7 @@ class LinesTest(CheckTest):
 
     def test_code_that_moved_leaves_the_baseline_as_it_was(self):
         def lines_of_store_many():
-            return re.findall(r"line \+\d+ .* \|", self.baseline.read_text().split("step memory")[0])
+            return re.findall(r"line \+\d+ .*", self.detail.read_text().split("memory_heavy_loop")[0])
 
         before = lines_of_store_many()
         self.use_dearer()
@@ -104,20 +106,65 @@ class VerdictTest(CheckTest):
     def test_nothing_changed(self):
         self.assertEqual(set(self.statuses().values()), {"unchanged"})
 
-    def test_an_improvement_a_new_step_and_a_missing_one_are_reported_and_pass(self):
-        self.write("test.scenario", SCENARIO.replace("200", "100").replace("measure entries", "measure stored"))
-        expected = {"memory": "improved", "storage": "unchanged", "stored": "new", "entries": "missing"}
+    def test_an_improvement_and_a_new_step_are_reported_and_pass(self):
+        self.write("test.scenario", SCENARIO.replace("200", "100") + "measure more dummy store_many -- --count 1\n")
+        expected = {"memory": "improved", "storage": "unchanged", "more": "new", "entries": "unchanged"}
         self.assertEqual(self.statuses(), expected)
         for name, status in expected.items():
             self.assertRegex(self.text(), rf"{name} +{status}")
 
-    def test_each_total_is_held_to_the_unit(self):
+    def test_a_step_that_was_renamed_or_deleted_fails_until_an_update(self):
+        for edit in ("measure stored", "call"):
+            self.write("test.scenario", SCENARIO.replace("measure entries", edit))
+            self.assertEqual(self.statuses(status=3)["entries"], "missing")
+            self.assertIn("removed or renamed", self.text(status=3))
+        self.update()
+        self.assertNotIn("entries", self.statuses())
+
+    def test_a_run_that_held_nothing_to_anything_fails(self):
+        self.write("test.scenario", SCENARIO + "measure more dummy store_many -- --count 1\n")
+        self.assertIn("nothing was checked", self.text("--only", "more", status=3))
+        self.baseline.write_text(self.baseline.read_text().split("\nstep ")[0])
+        for name in ("text", "markdown", "json", "junit"):
+            self.assertIn("nothing was checked", self.output(name, *CHECK, status=3))
+
+    def test_a_verdict_runs_to_the_networks_limit(self):
+        self.measure("", "compute_heavy_loop -- --iterations 200000")
+        self.run_profiler("run", "test.scenario", status=1)
+        self.update()
+        self.assertGreater(self.steps()["memory"]["after"]["cpu"], 100_000_000)
+        self.assertEqual(self.statuses("--instruction-limit", "100000000", status=1)["memory"], "failed")
+        self.measure("--expect-error Budget", "compute_heavy_loop -- --iterations 200000")
+        self.assertIn("did not fail as expected", self.run_profiler("run", "test.scenario", status=1).stdout)
+        self.run_profiler("run", "test.scenario", "--instruction-limit", "100000000")
+
+    def test_other_prices_are_said_first_and_no_line_is_blamed_for_them(self):
+        (mainnet,) = (ROOT / "src/ledger").glob("mainnet-*.json")
+        for old, new, lines_of_more_turns in (
+            ('increment": "', 'increment": "9', True),
+            ('term": "', 'term": "1', False),
+        ):
+            dearer_settings = ("--network-settings", self.write("settings.json", mainnet.read_text().replace(old, new)))
+            text = self.text(*dearer_settings, status=3)
+            self.assertIn("other settings", text.splitlines()[2])
+            self.assertEqual(PLACES.findall(text), [])
+            self.assertFalse(any(step["lines"] for step in self.steps(*dearer_settings, status=3).values()))
+            text = self.text(*dearer_settings, "--set", "turns=300", status=3)
+            self.assertEqual(bool(PLACES.findall(text)), lines_of_more_turns)
+
+    def test_what_is_paid_for_or_limited_is_held_to_the_unit_and_the_rest_on_request(self):
         text = self.baseline.read_text()
-        totals = re.findall(r"total (\S+) ([1-9]\d*)\n", text.split("step memory")[0])
+        totals = re.findall(r" (\S+)=([1-9]\d*)", text.split("step memory")[0])
         self.assertGreaterEqual(len(totals), 9)
         for name, figure in totals:
-            self.baseline.write_text(text.replace(f"total {name} {figure}\n", f"total {name} {int(figure) - 1}\n", 1))
-            self.assertEqual(self.steps(status=3)["entries"]["regressed"], [name])
+            self.baseline.write_text(text.replace(f" {name}={figure}", f" {name}={int(figure) - 1}", 1))
+            explains = name in ("memory", "hostcalls", "read-bytes", "skipped")
+            self.assertEqual(
+                self.steps(status=0 if explains else 3)["entries"]["regressed"], [] if explains else [name]
+            )
+            self.assertEqual(self.steps("--hold", f"writes,{name}", status=3)["entries"]["regressed"], [name])
+            self.text("--hold", "cpu" if name == "fee" else "fee")
+        self.assertIn("did you mean", self.refusal(*CHECK, "--hold", "cpu,fe"))
 
     def test_a_tolerance_is_inclusive(self):
         cpu = self.steps()["memory"]["after"]["cpu"]
@@ -129,7 +176,7 @@ class VerdictTest(CheckTest):
             (least, "2.5%", 0),
             (least - 1, " 2.5 %", 3),
         ):
-            self.baseline.write_text(text.replace(f"total cpu {cpu}", f"total cpu {before}"))
+            self.baseline.write_text(text.replace(f" cpu={cpu}", f" cpu={before}"))
             found = self.statuses("--tolerance", tolerance, status=status)["memory"]
             self.assertEqual(found, "regressed" if status else "tolerated")
 
@@ -189,9 +236,9 @@ class VerdictTest(CheckTest):
         run = self.run_profiler(*CHECK, "-q", "-o", "costs.xml", status=3)
         self.assertIn("memory: CPU grew by", run.stderr)
         suite = ElementTree.parse(self.folder / "costs.xml").find("testsuite")
-        self.assertEqual([suite.get(key) for key in ("tests", "failures", "skipped")], ["3", "1", "0"])
+        self.assertEqual([suite.get(key) for key in ("tests", "failures", "skipped")], ["3", "2", "0"])
         cases = {case.get("name"): case[0].tag for case in suite}
-        self.assertEqual(cases, {"memory": "failure", "storage": "system-out", "entries": "system-out"})
+        self.assertEqual(cases, {"memory": "failure", "storage": "system-out", "entries": "failure"})
 
     def test_source_stays_text(self):
         hostile = "</failure><img src=x> `a` | [b](c) \\| \x1b[31m"
@@ -203,25 +250,26 @@ class VerdictTest(CheckTest):
         self.assertNotIn("\x1b", self.text("--set", "turns=300", status=3))
 
     def test_outputs_that_make_no_sense_are_refused(self):
-        self.assertIn("would overwrite", self.refusal(*CHECK, "-o", self.baseline))
+        for path in (self.baseline, self.detail):
+            self.assertIn("would overwrite", self.refusal(*CHECK, "--format", "text", "-o", path))
         self.assertIn("it has text, json, markdown, junit", self.refusal(*CHECK, "-o", "flame.svg"))
 
 
 class BaselineTest(CheckTest):
     def test_version_1_is_read_for_ever(self):
         stored = ROOT / "tests/stored/version-1.baseline"
-        step = self.steps("--baseline", stored, "--set", "turns=300", status=3)["memory"]
+        step = self.steps("--baseline", stored, "--set", "turns=300", "--metric", "hostcalls", status=3)["memory"]
         self.assertEqual((step["before"]["cpu"], step["before"]["peak-memory"]), (903798, 1411090))
         self.assertEqual((step["lines"][0]["before"]["cpu"], step["lines"][0]["count_before"]), (472688, 200))
         self.assertEqual(step["host_functions"][0]["before"]["cpu"], 414800)
 
     def test_it_is_sorted_whatever_the_order_of_the_steps(self):
         text = self.baseline.read_text()
-        self.assertEqual(re.findall(r"^step (.*)", text, re.MULTILINE), ["entries", "memory", "storage"])
+        self.assertEqual(re.findall(r"^step (\w+)", text, re.MULTILINE), ["entries", "memory", "storage"])
 
     def test_an_editors_changes_mean_nothing(self):
         text = self.baseline.read_text()
-        self.baseline.write_bytes(("\ufeff\n" + text.replace("  ", "\t").replace("\n", " \r\n\r\n")).encode())
+        self.baseline.write_bytes(("\ufeff\n" + text.replace(" | ", "\t|  ").replace("\n", " \r\n\r\n")).encode())
         self.assertEqual(set(self.statuses().values()), {"unchanged"})
         self.update("--only", "storage")
         self.assertEqual(self.baseline.read_text(), text)
@@ -238,10 +286,9 @@ class BaselineTest(CheckTest):
         for old, new, message in (
             ("step memory", "<<<<<<< HEAD\nstep memory", "a merge left a conflict"),
             ("step memory", "step entries", "there twice"),
-            ("  total fee", "# total fee", "has no `total fee`"),
-            ("total cpu ", "total cpu -", "not a whole number"),
-            (" cpu=", " gpu=", "not a figure"),
-            ("    file", "    # file", "comes after"),
+            (" fee=", " fea=", "has no total of `fee`"),
+            (" cpu=", " cpu=-", "not a figure"),
+            (" | ", " ", "figures are missing"),
             (text, "", "starts with"),
         ):
             with self.subTest(message):
@@ -251,14 +298,50 @@ class BaselineTest(CheckTest):
                 self.assertEqual(self.baseline.read_text(), text)
 
     def test_an_update_overwrites_neither_a_later_version_nor_another_file(self):
-        for text, message in (("soroban-cost-profiler baseline 2\n", "install a newer"), ("notes\n", "starts with")):
+        for text, message in (("soroban-cost-profiler baseline 3\n", "install a newer"), ("notes\n", "starts with")):
             self.baseline.write_text(text)
             self.assertIn(message, self.refusal(*CHECK, "--update"))
             self.assertEqual(self.baseline.read_text(), text)
 
-    def test_source_that_changed_after_the_build_is_warned_of_and_not_quoted(self):
-        text = self.baseline.read_text()
-        self.write(dearer.SOURCE, (ROOT / dearer.SOURCE).read_text() + "// An edit.\n")
-        self.assertNotIn("numbers.push_back", self.text("--set", "turns=300", status=3))
-        self.assertEqual(self.update().stderr.count(f"{dearer.SOURCE} is newer"), 1)
+    def test_code_that_is_older_than_its_source_fails_but_a_new_time_does_not(self):
+        text, source = self.baseline.read_text(), (ROOT / dearer.SOURCE).read_text()
+        self.write(dearer.SOURCE, source.replace("\n", "\r\n"))
+        self.text()
+        self.write(dearer.SOURCE, source + "// An edit.\n")
+        for more in ((), ("--update",)):
+            error = self.run_profiler(*CHECK, *more, status=2).stderr
+            self.assertIn(f"{dearer.SOURCE} has changed since dummy.wasm was built", error)
         self.assertEqual(self.baseline.read_text(), text)
+
+    def test_a_step_is_one_line_and_a_later_metric_needs_no_new_version(self):
+        text = self.baseline.read_text()
+        self.assertEqual(
+            len([line for line in text.splitlines() if line and line.split()[0] not in ("#", "setting")]), 4
+        )
+        self.baseline.write_text(text.replace(" fee=", " heat=7 fee="))
+        self.detail.write_text(self.detail.read_text().replace(" skipped\n", " heat\n"))
+        self.assertEqual(set(self.statuses().values()), {"unchanged"})
+        self.assertIn(dearer.BEFORE.strip(), self.text("--set", "turns=300", status=3))
+
+    def test_detail_that_is_missing_damaged_or_of_other_figures_names_no_line(self):
+        text, detail = self.baseline.read_text(), self.detail.read_text()
+        self.update("--set", "turns=100")
+        other = self.detail.read_text()
+        self.baseline.write_text(text)
+        for content in ("", other, detail.replace("function ", "<<<<<<< ", 1), detail.replace("costs ", "costs 999")):
+            self.detail.write_text(content)
+            report = self.text("--set", "turns=300", status=3)
+            self.assertEqual(PLACES.findall(report), [])
+            self.assertIn("No line is named", report)
+
+    def test_updates_of_single_steps_at_once_lose_none(self):
+        names = [f"step{i}" for i in range(8)]
+        self.write(
+            "test.scenario", SCENARIO + "".join(f"measure {name} dummy store_many -- --count 1\n" for name in names)
+        )
+        with concurrent.futures.ThreadPoolExecutor(len(names)) as pool:
+            list(pool.map(lambda name: self.update("--only", name), names))
+        self.assertEqual(set(self.statuses().values()), {"unchanged"})
+        written = self.detail.read_text()
+        self.update()
+        self.assertEqual(self.detail.read_text(), written)

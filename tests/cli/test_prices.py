@@ -1,6 +1,7 @@
 """The built-in settings, and figures that leave work out."""
 
 import gzip
+import re
 import shutil
 
 from support import ROOT, ProfilerTest
@@ -39,3 +40,21 @@ class LowerBoundTest(ProfilerTest):
                 content = (self.folder / name).read_bytes()
                 content = gzip.decompress(content) if name.endswith(".gz") else content
                 self.assertEqual(b"at least" in content, step == "passkey", name)
+
+    def test_a_lower_bound_passes_no_limit_and_is_no_saving(self):
+        scenario = (self.folder / "test.scenario").read_text()
+        self.write(
+            "test.scenario", scenario.replace("passkey   usdc transfer", "passkey usdc transfer --max-cpu 3000000")
+        )
+        for name in ("text", "markdown", "json", "junit"):
+            report = " ".join(self.output(name, "check", "test.scenario", status=3).split())
+            self.assertRegex(report, "cannot pass --max-cpu.*stand-in signature.*Limits and prices")
+        self.write("test.scenario", scenario)
+        baseline = (ROOT / "fixtures/accounts.scenario.baseline").read_text()
+        self.write("test.scenario.baseline", re.sub("step owned.*\n", "", baseline))
+        steps = self.profile("check", "test.scenario", status=3)["steps"]
+        self.assertEqual(
+            [(step["name"], step["status"]) for step in steps if not step["complete"]], [("passkey", "incomplete")]
+        )
+        self.assertIn("at least", self.run_profiler("check", "test.scenario", "--update").stdout)
+        self.run_profiler("check", "test.scenario")

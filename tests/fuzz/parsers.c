@@ -144,6 +144,14 @@ void fuzz_spec(struct attempt attempt) {
     expect_safe(arena, &help);
 }
 
+/* The detail of small.baseline. */
+static void read_detail(struct attempt attempt) {
+    fuzz_file("input.detail", attempt.bytes);
+    fuzz_command(attempt.arena,
+                 COMMAND_LINE("check", "small.scenario", "--baseline",
+                              fuzz_file("input", fuzz_load(attempt.arena, "small.baseline")), "--set=turns=2"));
+}
+
 static void read_baseline(struct attempt attempt) {
     static const char *const formats[] = {"text", "json", "markdown", "junit"};
     struct arena *arena = attempt.arena;
@@ -151,11 +159,14 @@ static void read_baseline(struct attempt attempt) {
     struct error error;
     if (!baseline_parse(&baseline, "input", attempt.bytes, arena, &error))
         return;
-    struct buf first = {0}, second = {0};
-    baseline_write(&first, &baseline);
-    expect(baseline_parse(&again, "input", buf_span(&first), arena, &error), error.message);
-    baseline_write(&second, &again);
-    expect(span_equal(buf_finish(&first, arena), buf_finish(&second, arena)), "a baseline survives being written");
+    struct buf first[2] = {0}, second[2] = {0};
+    baseline_write(&baseline, &first[0], &first[1]);
+    expect(baseline_parse(&again, "input", buf_span(&first[0]), arena, &error), error.message);
+    baseline_parse_detail(&again, buf_finish(&first[1], arena), arena);
+    baseline_write(&again, &second[0], &second[1]);
+    expect(span_equal(buf_finish(&first[0], arena), buf_finish(&second[0], arena)),
+           "a baseline survives being written");
+    buf_free(&second[1]);
     fuzz_command(arena, COMMAND_LINE("check", "small.scenario", "--baseline", fuzz_file("input", attempt.bytes), "-o-",
                                      "--format", formats[attempt.bytes.len % COUNT_OF(formats)]));
 }
@@ -171,6 +182,6 @@ static void read_budget_report(struct attempt attempt) {
 }
 
 void fuzz_baseline(struct attempt attempt) {
-    static fuzz_target *const readers[] = {read_baseline, read_profile, read_budget_report};
+    static fuzz_target *const readers[] = {read_baseline, read_profile, read_budget_report, read_detail};
     readers[attempt.choice % COUNT_OF(readers)](attempt);
 }

@@ -19,8 +19,9 @@ FIXTURES = HERE.parents[1] / "fixtures"
 TARGETS = "contract transaction scenario dwarf alignment wasm baseline spec json xdr".split()
 
 SMALL_SCENARIO = """\
+let turns = 3
 deploy dummy deployed.wasm --debug twin.wasm
-measure memory dummy memory_heavy_loop --max-cpu 900000 -- --iterations 3
+measure memory dummy memory_heavy_loop --max-cpu 900000 -- --iterations $turns
 """
 SCENARIO = """\
 let n = $((2 * (3 + 4) % 5))  # a comment
@@ -111,7 +112,9 @@ def fill(folder: pathlib.Path, profiler: pathlib.Path) -> dict[str, list[tuple[i
         "spec": [(n, types + values.encode()) for n in range(30) for values in VALUES],
         "baseline": [(0, (folder / "small.baseline").read_bytes())]
         + [(1, (folder / name).read_bytes()) for name in ("small.json", "small.folded")]
-        + [(2, report) for report in BUDGET_REPORTS],
+        + [(2, report) for report in BUDGET_REPORTS]
+        + [(0, (HERE.parent / "stored/version-1.baseline").read_bytes())]
+        + [(3, (folder / "small.baseline.detail").read_bytes())],
         "wasm": [*modules, (4, deployed), (1, stripped("kernels"))],
         "dwarf": [(0, debug_build("owned_account")), (0, debug_build("relay")), *((0, name) for name in SYMBOLS)],
         "alignment": [(0, deployed), (1, stripped("dummy_contract"))],

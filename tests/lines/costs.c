@@ -70,6 +70,7 @@ int main(int argc, char **argv) {
     struct scenario scenario;
     struct play play = {.scenario = &scenario,
                         .ceiling = CEILING,
+                        .verdict_ceiling = CEILING,
                         .trace_mode = TRACE_COUNTS,
                         .open_world = open_world,
                         .on_measure = print_trace};
