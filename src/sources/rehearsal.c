@@ -70,6 +70,15 @@ static bool accounts_will_do(const struct rehearsed *as_test, const struct rehea
     return with_accounts->finished || (!as_test->finished && with_accounts->calls.len >= as_test->calls.len);
 }
 
+/* A state that was saved with accounts has no test's form to go back to. */
+static bool has_accounts_already(struct rehearsal *rehearsal, struct ledger *base, struct world *world) {
+    struct ledger_keys keys = ledger_all_keys(base, &rehearsal->arena);
+    for (size_t i = 0; i < keys.len && keys.items[i].type == ACCOUNT; i++)
+        if (stand_ins_find(world, &keys.items[i].account.account_id))
+            return true;
+    return false;
+}
+
 void rehearsal_next(struct rehearsal *rehearsal, struct ledger *base, struct world *world, bool finished) {
     rehearsal->plays[rehearsal->stage].finished = finished;
     rehearsal->is_silent = false;
@@ -79,7 +88,8 @@ void rehearsal_next(struct rehearsal *rehearsal, struct ledger *base, struct wor
         return;
     }
     rehearsal->says_kept =
-        !accounts_will_do(&rehearsal->plays[REHEARSE_AS_TEST], &rehearsal->plays[REHEARSE_WITH_ACCOUNTS]);
+        !accounts_will_do(&rehearsal->plays[REHEARSE_AS_TEST], &rehearsal->plays[REHEARSE_WITH_ACCOUNTS]) &&
+        !has_accounts_already(rehearsal, base, world);
     rehearsal->stage = rehearsal->says_kept ? PLAY_AS_TEST : PLAY_WITH_ACCOUNTS;
 }
 

@@ -16,6 +16,10 @@ def entries_of(text):
     return [with_old_numbers((item["entry"] if isinstance(item, dict) else item[1][0])["data"]) for item in items]
 
 
+def count_of_data(entries):
+    return sum("contract_data" in entry for entry in entries)
+
+
 def question_of(entries):
     """A call that reads a token's first balance or allowance, and the amount in that entry."""
     for entry in entries:
@@ -48,7 +52,12 @@ class SamplesTest(ProfilerTest):
                 call, amount = question_of(entries)
                 profile = self.profile("--state", path, "--state-out", "after.json", *call)
                 self.assertEqual(profile["result"], amount)
-                self.assertCountEqual(entries_of((self.folder / "after.json").read_text()), entries)
+                after = entries_of((self.folder / "after.json").read_text())
+                if path.name.startswith("test-"):  # it gains an account for each generated address
+                    self.assertEqual(count_of_data(after), count_of_data(entries))
+                    self.assertEqual(self.profile("--state", "after.json", *call)["result"], amount)
+                else:
+                    self.assertCountEqual(after, entries)
                 self.assertEqual(self.profile("--state", self.resaved(path), *call), profile)
 
     def test_each_settings_file_prices_the_call(self):
