@@ -66,6 +66,26 @@ class ActionTest(DearerTest):
         (annotation,) = self.act(status=3)
         self.assertIn("/test.scenario,line=4::CPU is", annotation)
 
+    def test_a_step_that_the_run_lacks_is_an_error(self):
+        self.update()
+        self.write("test.scenario", SCENARIO.replace("measure entries", "call"))
+        (annotation,) = self.act(status=3)
+        self.assertRegex(annotation, r"^::error title=Step entries::\w")
+
+    def test_a_run_that_held_nothing_is_an_error(self):
+        self.update()
+        baseline = self.folder / "test.scenario.baseline"
+        self.write(baseline.name, baseline.read_text().split("\n\n")[0] + "\n")
+        (annotation,) = self.act(status=3)
+        self.assertRegex(annotation, "^::error title=`check` failed::")
+
+    def test_an_assumption_is_noted_once_for_all_its_steps(self):
+        steps = "".join(f"measure {name} usdc mint -- --to alice --amount 1\n" for name in ("first", "second"))
+        self.write("test.scenario", "asset usdc\n" + steps)
+        self.update()
+        self.assertEqual(self.act(), [])
+        self.assertIn("%0AIn: first, second", "".join(self.notices))
+
     def test_many_failing_steps_leave_room_for_the_line_that_grew(self):
         steps = "".join(f"measure over{n} dummy add --max-cpu 5 -- --a {n} --b 1\n" for n in range(12))
         self.update()
