@@ -8,7 +8,7 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "loads and stores copy
 /* A call clears its locals in blocks of this many, and so may write past its frame. */
 enum { ZEROED_BLOCK = 4, FIRST_VALUE_CAPACITY = 512 };
 
-/* tests/bench/stretches.c watches the loop through this. */
+/* tests/bench/stretches.c and tests/vm/sequences.c watch the loop through this. */
 #ifndef OBSERVE
 #define OBSERVE(pc)
 #endif

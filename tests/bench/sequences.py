@@ -24,7 +24,8 @@ HEADER = """\
  * than most instructions do. Any list gives the same results. tests/bench/sequences.py wrote this one.
  *
  * Clang copies the dispatch into every case, which makes up for much of the second part, and takes time in the square
- * of their number. Sanitizers are slow to compile too. So both get only the first part. */"""
+ * of their number. Sanitizers are slow to compile too. So both get only the first part, and tests/vm/sequences.c
+ * runs the whole list under sanitizers. */"""
 
 Ops = tuple[str, ...]
 
@@ -88,7 +89,7 @@ def main(build: pathlib.Path, *cases: pathlib.Path) -> None:
         weights = weigh([read_stretches(build / "bench-stretches", case) for case in (*own, *cases)])
     best = extend(set(), weights, BEST)
     rest = extend(best | likely_pairs(weights), weights, MORE) - best
-    print(HEADER, rows(best), "#if !defined(__clang__) && !defined(SANITIZED)", rows(rest), "#endif", sep="\n")
+    print(HEADER, rows(best), "#if defined(ALL_SEQUENCES) || (!defined(__clang__) && !defined(SANITIZED))", rows(rest), "#endif", sep="\n")
 
 
 if __name__ == "__main__":
