@@ -105,6 +105,7 @@ static void put_vec(struct printer *p, const struct sc_spec_type_def *type, cons
         put_items(p, type && type->type == SC_SPEC_TYPE_VEC ? &type->vec->element_type : NULL, true, items);
 }
 
+/* As stellar-cli prints them: integers of up to 64 bits are numbers, and wider ones are strings. */
 static void put_scalar(struct json_writer *out, const struct sc_val *value) {
     switch (value->type) {
     case SCV_BOOL: json_put_bool(out, value->b); break;

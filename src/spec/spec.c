@@ -102,6 +102,7 @@ static const struct sc_spec_function_v0 *find_function(const struct spec *spec, 
     return NULL;
 }
 
+/* Two names can have one kebab-case, so the exact name comes first. */
 const struct sc_spec_function_v0 *spec_function(const struct spec *spec, struct span name) {
     const struct sc_spec_function_v0 *exact = find_function(spec, name, span_equal);
     return exact ? exact : find_function(spec, name, is_kebab_of);

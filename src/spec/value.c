@@ -62,6 +62,7 @@ static bool parse_number(struct parser *p, struct span text, enum sc_val_type ty
     return number_parse(span_make(digits, len), type, value);
 }
 
+/* stellar-cli pads short hex for a BytesN with zeros on the left. */
 static bool parse_hex(struct parser *p, const struct sc_spec_type_def *type, struct span hex, struct span *bytes) {
     hex = span_slice(hex, span_starts_with(hex, "0x") ? 2 : 0, hex.len);
     size_t digits = type->type == SC_SPEC_TYPE_BYTES_N ? 2 * (size_t)type->bytes_n.n : 0;
@@ -189,6 +190,7 @@ static int compare_keys(const void *a, const void *b) {
     return xdr_compare(&xdr_sc_val, &((const struct sc_map_entry *)a)->key, &((const struct sc_map_entry *)b)->key);
 }
 
+/* The host refuses a map whose keys are out of order. */
 static bool sort_map(struct parser *p, const struct json *json, struct sc_map *map) {
     qsort(map->items, map->len, sizeof *map->items, compare_keys);
     for (size_t i = 1; i < map->len; i++)

@@ -10,6 +10,7 @@ struct trace_stop {
     struct trace_stop *next; /* at a higher offset */
 };
 
+/* The list is in order of offset, so that a pass over the plan meets the stops one after another. */
 void trace_stop(struct trace *trace, struct trace_wasm *wasm, uint32_t offset) {
     struct trace_stop **place = &wasm->stops;
     while (*place && (*place)->offset < offset)

@@ -4,6 +4,7 @@
 /* A run that makes this many segments merges them as it goes. */
 enum { RECORDED_SEGMENT_LIMIT = 1 << 20, FIRST_SEGMENT_CAPACITY = 256 };
 
+/* A parent's id is lower than its children's, so the higher of the two cannot be the ancestor. */
 static const struct trace_node *common_ancestor(const struct trace_node *a, const struct trace_node *b) {
     while (a != b) {
         if (a->id > b->id)
@@ -56,7 +57,7 @@ static void add_segment(struct trace *trace, struct trace_segment segment) {
         last->mem += segment.mem;
         return;
     }
-    if (trace->segment_count == RECORDED_SEGMENT_LIMIT)
+    if (trace->segment_count == RECORDED_SEGMENT_LIMIT) /* far below it, so that merging stays rare */
         merge_down_to(trace, RECORDED_SEGMENT_LIMIT / 8);
     if (trace->segment_count == trace->segment_capacity) {
         trace->segment_capacity = MAX(FIRST_SEGMENT_CAPACITY, 2 * trace->segment_capacity);

@@ -69,7 +69,7 @@ struct trace_node *trace_work_callee(struct trace *trace, struct trace_node *par
     if (trace->mode == TRACE_OFF)
         return trace->root;
     for (struct trace_link *link = site ? *site : NULL; link; link = link->next)
-        if (link->node->name == name)
+        if (link->node->name == name) /* names are constants, so the pointers will do */
             return link->node;
     struct trace_node header = {.parent = parent, .offset = offset, .kind = kind, .name = name};
     return remember(trace, site, add_work(trace, header));
@@ -102,6 +102,7 @@ struct trace_node *trace_enter_contract(struct trace *trace, const uint8_t contr
     return enter(trace, remember(trace, trace_current_site(trace), add_work(trace, header)));
 }
 
+/* Also serves a run with no trace: the interpreter always counts, so that its loop has no test for that. */
 static struct trace_node *shared_node(struct trace *trace, const struct trace_code *code) {
     if (!trace->overflow)
         trace->overflow =
@@ -143,6 +144,7 @@ struct trace_wasm *trace_wasm_callee(struct trace *trace, struct trace_node *par
     return (struct trace_wasm *)remember(trace, site, new_callee(trace, parent, offset, code));
 }
 
+/* Most nodes see a few of the cost types, so the list starts small. Its capacity is the next power of two. */
 void trace_add_tally(struct trace *trace, unsigned cost_type) {
     struct trace_work *work = (struct trace_work *)trace->current;
     size_t count = work->tally_count;

@@ -42,9 +42,9 @@ void ir_chain(struct ir_instruction *code, size_t count) {
     uint32_t held = NO_REGISTER;
     for (struct ir_instruction *at = code; at < code + count; at++) {
         enum ir_op op = (enum ir_op)at->op;
-        if (at->is_target)
+        if (at->is_target) /* a branch arrives with whatever it had */
             held = NO_REGISTER;
-        if (commutes[op] && at->b == held) {
+        if (commutes[op] && at->b == held) { /* one form for both orders, so that fewer sequences cover more code */
             at->b = at->a;
             at->a = held;
         }

@@ -30,7 +30,7 @@ static uint16_t *place_of(uint64_t key) {
 
 /* It works backwards, so the best way on from each later instruction is known. */
 void ir_fuse(struct ir_instruction *code, size_t count) {
-    if (!*place_of(sequences[1].key))
+    if (!*place_of(sequences[1].key)) /* the first call fills the table */
         for (size_t i = 1; i < COUNT_OF(sequences); i++)
             *place_of(sequences[i].key) = (uint16_t)i;
 
@@ -42,6 +42,7 @@ void ir_fuse(struct ir_instruction *code, size_t count) {
         for (size_t len = 2; len <= LONGEST; len++) {
             uint16_t found = *place_of(ahead & UINT64_MAX >> 16 * (LONGEST - len));
             uint32_t after = dispatches[(i + len) % LONGEST];
+            /* No branch here: which way it would go cannot be predicted. */
             bool better = (found != 0) & (after <= least);
             op = better ? sequences[found].op : op;
             least = better ? after : least;

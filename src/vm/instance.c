@@ -72,6 +72,7 @@ enum vm_trap vm_instantiate(struct vm_instance *vm, struct vm_program *program, 
     *vm = (struct vm_instance){.embedder = *embedder, .program = program, .trace = trace};
     vm->is_timed = trace->mode == TRACE_TIMELINE;
     pages_grow(&vm->memory, (size_t)module->memory.initial * VM_PAGE_SIZE);
+    /* Each array has a spare item, so that none is of size 0. */
     vm->table = heap_calloc(module->table.initial + 1, sizeof *vm->table);
     for (uint32_t i = 0; i < module->table.initial; i++)
         vm->table[i] = VM_NO_FUNCTION;
@@ -124,7 +125,7 @@ static enum vm_trap grow_memory(struct vm_instance *vm, const struct ir_instruct
                                 struct trace_wasm *node) {
     const struct vm_limits *limits = &vm->program->module->memory;
     uint64_t more = *pages * VM_PAGE_SIZE, size = vm->memory.size;
-    *pages = more ? UINT32_MAX : size / VM_PAGE_SIZE;
+    *pages = more ? UINT32_MAX : size / VM_PAGE_SIZE; /* -1 says that it failed, which is no trap */
     if (!more || more / VM_PAGE_SIZE > VM_PAGE_LIMIT)
         return VM_OK;
     if (!take_fuel(vm, &node->slots[pc->x], more / vm->program->policy->bytes_per_fuel))

@@ -57,6 +57,7 @@ OPERATION(WITHIN, a <= b)
     fp[pc->d] = acc = (result);                                                                                        \
     pc++;
 
+/* The network takes no fuel for a region that it cannot pay for in full, so `unpaid` gives it back. */
 #define PAY()                                                                                                          \
     if (UNLIKELY((fuel -= pc->price) < 0))                                                                             \
         goto unpaid;
@@ -70,6 +71,7 @@ OPERATION(WITHIN, a <= b)
     node->slots[pc->d].count++;                                                                                        \
     GO_ON()
 
+/* An address and an offset are 32 bits each, so their sum cannot wrap. */
 #define ACCESS(name, form)                                                                                             \
     name##_stored stored;                                                                                              \
     uint64_t address = FIRST_##form + (uint32_t)pc->x;                                                                 \
@@ -198,6 +200,7 @@ static enum vm_trap fail_at(struct trace *trace, const struct trace_node *node, 
 /* Runs a function that has been paid for, and whose frame is at the bottom of the stack. */
 QUICK_TO_COMPILE static enum vm_trap run(struct vm_instance *vm, const struct ir_instruction *pc,
                                          struct trace_wasm *node, uint64_t *result) {
+    /* These are copies, so that they can stay in machine registers. OUTSIDE writes back those that others read. */
     uint64_t *fp = vm->values, acc = 0, memory_size = vm->memory.size;
     uint8_t *memory = vm->memory.data;
     int64_t fuel = vm->fuel;
@@ -211,6 +214,7 @@ QUICK_TO_COMPILE static enum vm_trap run(struct vm_instance *vm, const struct ir
         switch (pc->op) {
 #define FORM(kind, name, form) CASE(IR_OP(kind, name, form), RUN(kind, name, form))
 #include "vm/ir.def"
+/* A sequence has no name, so its line in the file is its opcode, here and in fuse.c. */
 #define SEQUENCE(steps) CASE(IR_SEQUENCES + __LINE__, steps)
 #define DO RUN
 #include "vm/sequences.def"
@@ -229,6 +233,7 @@ QUICK_TO_COMPILE static enum vm_trap run(struct vm_instance *vm, const struct ir
         goto enter_import;
     }
 
+/* A call site remembers its callee's node, so only its first call searches the tree. */
 #define FIND_DIRECT_CALLEE()                                                                                           \
     callee = pc->callee;                                                                                               \
     callee_node = node->slots[pc->x].callee;                                                                           \
@@ -289,7 +294,7 @@ QUICK_TO_COMPILE static enum vm_trap run(struct vm_instance *vm, const struct ir
         OUTSIDE(trap = ir_run_bulk(vm, pc, fp + pc->a, node))
         if (UNLIKELY(trap != VM_OK))
             goto trapped;
-        memory = vm->memory.data;
+        memory = vm->memory.data; /* memory.grow may have moved it; a host function never does */
         memory_size = vm->memory.size;
         pc++;
     }
@@ -306,7 +311,7 @@ unpaid:
     trap = VM_TRAP_FUEL;
 trapped:
     ir_cut_timeline(vm, node, fuel);
-    OUTSIDE(ir_unwind(vm))
+    OUTSIDE(ir_unwind(vm)) /* which sees the frame that trapped as one more that waits */
     return fail_at(vm->trace, &node->node, pc->offset, trap);
 }
 

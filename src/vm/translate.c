@@ -241,6 +241,7 @@ static struct ir_instruction pop_two(struct translator *t, enum vm_opcode opcode
         .op = lowerings[opcode].op + IR_TO_IMMEDIATE, .a = pop_register(t), .immediate = b.value};
 }
 
+/* `a - first <= last - first` without sign covers every comparison with a constant, so they need only one opcode. */
 static struct ir_instruction within(uint32_t a, uint64_t first, uint64_t last) {
     return (struct ir_instruction){.op = IR_BINARY_WITHIN_RS, .a = a, .immediate = first, .span = last - first};
 }
@@ -306,6 +307,7 @@ static void translate_operation(struct translator *t, enum vm_opcode opcode) {
         emit_result(t, instruction, 0);
 }
 
+/* An i32 is kept zero-extended, so narrowing is a mask, and widening without sign is nothing. */
 static void translate_wrap(struct translator *t) {
     struct ir_instruction mask = pop_one(t, IR_BINARY_I64_AND_RI);
     mask.immediate = UINT32_MAX;
@@ -328,6 +330,7 @@ static void translate_select(struct translator *t) {
     emit_result(t, select, 0);
 }
 
+/* An operand that was read from the local earlier must keep the old value, so it moves to its own slot first. */
 static void translate_local_set(struct translator *t) {
     struct operand value = pop(t);
     for (uint32_t height = first_lazy(t); height < operands_count(t); height++)
@@ -424,6 +427,7 @@ static void end_path(struct translator *t, uint32_t label) {
     t->dead = true;
 }
 
+/* A branch forward needs no counter, since all the flow takes it. One back needs it, and pays for the loop again. */
 static void translate_br(struct translator *t, struct construct *target) {
     if (target == constructs_at(t, 0)) {
         emit_return(t);
@@ -457,6 +461,7 @@ static void translate_br_if(struct translator *t, struct construct *target) {
     aim_last_at(t, target);
 }
 
+/* Entries with one target share a counter, so a large table costs each node no more than its distinct targets. */
 static void translate_br_table(struct translator *t) {
     struct vm_reader labels = vm_reader_of(t->program->module->bytes, t->in.targets), first = labels;
     struct ir_instruction table = pop_one(t, IR_PLAIN_TABLE_R);
