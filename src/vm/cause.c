@@ -62,6 +62,8 @@ static void note_writes(struct search *s, const struct vm_instruction *in, uint3
 static bool is_doomed(const struct search *s, uint32_t step) {
     uint32_t count = s->node->node.code->step_count;
     for (uint32_t at = step, left = DOOM_STEPS; at < count && left; at++, left--) {
+        if (s->steps[at].action == TRACE_STEP_BRANCH) /* of a `br` back into a loop */
+            return false;
         if (s->steps[at].action == TRACE_STEP_JUMP) {
             uint32_t label = s->steps[at].label;
             while (at < count && (s->steps[at].action != TRACE_STEP_LABEL || s->steps[at].label != label))
