@@ -55,6 +55,8 @@ class IdentityTest(ProfilerTest):
         self.assertRegex(inner, rf"^C\w{{3}}\.\.\w{{4}}::{RUN}$")
         for profile in before, after:
             self.assertEqual((outer, calls(profile, outer), calls(profile, inner)), (RUN, 1, 2))
+        changes = self.profile("compare", "before.json", "after.json")
+        self.assertEqual({row["status"] for row in changes["functions"] + changes["lines"]}, {"changed"})
 
 
 class HitsTest(ProfilerTest):
