@@ -2,6 +2,7 @@
 #include "crypto/hash.h"
 
 #include <nettle/hmac.h>
+#include <nettle/pbkdf2.h>
 #include <nettle/sha2.h>
 #include <nettle/version.h>
 
@@ -39,6 +40,18 @@ void hash_hmac_sha256(struct span key, struct span message, uint8_t digest[HASH_
     if (message.len)
         hmac_sha256_update(&context, message.len, message.data);
     DIGEST(hmac_sha256_digest, &context, HASH_SIZE, digest);
+}
+
+void hash_hmac_sha512(struct span key, struct span message, uint8_t digest[HASH_SHA512_SIZE]) {
+    struct hmac_sha512_ctx context;
+    hmac_sha512_set_key(&context, key.len, key.data);
+    if (message.len)
+        hmac_sha512_update(&context, message.len, message.data);
+    DIGEST(hmac_sha512_digest, &context, HASH_SHA512_SIZE, digest);
+}
+
+void hash_pbkdf2_sha512(struct span password, struct span salt, unsigned rounds, uint8_t key[HASH_SHA512_SIZE]) {
+    pbkdf2_hmac_sha512(password.len, password.data, rounds, salt.len, salt.data, HASH_SHA512_SIZE, key);
 }
 
 enum { RATE_128 = 168, RATE_256 = 136, PADDING_KECCAK = 0x01, PADDING_SHAKE = 0x1f };

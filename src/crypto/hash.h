@@ -9,6 +9,8 @@ enum { HASH_SIZE = 32, HASH_SHA512_SIZE = 64 };
 
 void hash_sha256(struct span message, uint8_t digest[HASH_SIZE]);
 void hash_hmac_sha256(struct span key, struct span message, uint8_t digest[HASH_SIZE]);
+void hash_hmac_sha512(struct span key, struct span message, uint8_t digest[HASH_SHA512_SIZE]);
+void hash_pbkdf2_sha512(struct span password, struct span salt, unsigned rounds, uint8_t key[HASH_SHA512_SIZE]);
 void hash_keccak256(struct span message, uint8_t digest[HASH_SIZE]);
 
 /* Each hashes `count` parts as one message. */

@@ -15,15 +15,25 @@ struct call {
     bool is_asset;
 };
 
-/* A validator's cache has the code that was live when the ledger began, and not what was uploaded or restored since.
- * Null for a mock. */
+/* A validator's cache has the code that its state had when the ledger began: not what was uploaded since, or evicted.
+ */
+static const struct ledger_entry *find_cached(struct host *h, const struct storage_key *key) {
+    const struct host_entry *record = storage_record(key);
+    const struct ledger_entry *code = record->before.entry;
+    for (size_t i = 0; code && i < h->input->cache_facts.len; i++)
+        if (hash_equal(&h->input->cache_facts.items[i].code, &code->data.contract_code.hash))
+            return h->input->cache_facts.items[i].is_cached ? code : NULL;
+    return record->restored ? NULL : code;
+}
+
+/* Null for a mock. */
 static struct wasm_instance *instantiate(struct host *h, const struct hash *wasm_hash) {
     charge_copy(h, SIZE_HASH);
     struct storage_key key = contract_code_key(h, wasm_hash);
     bool exists = storage_has(h, &key);
     if (exists && h->input->mock && !storage_peek(&key).entry->data.contract_code.code.len)
         return NULL;
-    const struct ledger_entry *cached = exists ? storage_live_at_start(&key) : NULL;
+    const struct ledger_entry *cached = exists ? find_cached(h, &key) : NULL;
     struct wasm_instance *instance = cached ? wasm_instantiate_cached(h, &cached->data.contract_code) : NULL;
     if (instance)
         return instance;

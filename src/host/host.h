@@ -33,6 +33,14 @@ struct host_mock_answer {
 typedef const struct host_mock_answer *host_mock_fn(void *context, size_t turn, const struct hash *contract,
                                                     struct span function);
 
+/* A validator's module cache is taken to have the code that is live, unless one of these says otherwise. */
+struct host_cache_fact {
+    struct hash code;
+    bool is_cached;
+};
+
+typedef LIST(struct host_cache_fact) host_cache_facts;
+
 struct host_input {
     const struct invoke_host_function_op *operation;
     struct hash source;
@@ -45,6 +53,7 @@ struct host_input {
     void *find_context;
     const struct network_settings *settings; /* the cost parameters, and the limits of memory and of the footprint */
 
+    host_cache_facts cache_facts;
     struct module_cache *modules;
     struct trace *trace; /* a new one, or null. The host finishes it. */
     bool journal;        /* keep the order of what it does, which changes no charge */
@@ -82,6 +91,7 @@ struct host_entry {
     const struct ledger_key *key;
     bool writable;
     bool restored;              /* it was archived; `before` is as it came back, and rent is owed as for a new one */
+    bool passed_over;           /* by RestoreFootprint: it is paid for as read from disk and written, with no bytes */
     uint32_t lapsed_after;      /* the last ledger of an entry that was restored or that had expired; else 0 */
     struct host_version before; /* an expired temporary entry counts as absent */
     struct host_version after;  /* the same if the call failed */

@@ -182,8 +182,8 @@ struct host_version storage_peek(const struct storage_key *key) {
     return key->slot->record.after;
 }
 
-const struct ledger_entry *storage_live_at_start(const struct storage_key *key) {
-    return key->slot->record.restored ? NULL : key->slot->record.before.entry;
+const struct host_entry *storage_record(const struct storage_key *key) {
+    return &key->slot->record;
 }
 
 struct ledger_entry *storage_new_entry(struct host *h, const struct ledger_entry *entry) {

@@ -43,7 +43,7 @@ void storage_extend(struct host *h, struct storage_key *key, struct extension ex
 /* These charge nothing, and are for a key that has been used. */
 size_t storage_index(const struct storage_key *key); /* among the result's entries */
 struct host_version storage_peek(const struct storage_key *key);
-const struct ledger_entry *storage_live_at_start(const struct storage_key *key); /* null if it was absent or archived */
+const struct host_entry *storage_record(const struct storage_key *key);
 
 /* Charges an entry's allocation, and gives a copy in the arena. */
 struct ledger_entry *storage_new_entry(struct host *h, const struct ledger_entry *entry);

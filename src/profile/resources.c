@@ -130,15 +130,15 @@ static void count_read(struct account *account, const struct host_entry *entry) 
     add_metric(account, stack, METRIC_READ_BYTES, size);
     use(account, RESOURCE_LEDGER_ENTRIES, 1, stack);
     reach(account, RESOURCE_KEY_BYTES, xdr_size(&xdr_ledger_key, entry->key), stack);
-    bool on_disk = is_classic(entry) || entry->restored;
+    bool on_disk = is_classic(entry) || entry->restored || entry->passed_over;
     use(account, on_disk ? RESOURCE_DISK_READ_ENTRIES : RESOURCE_MEMORY_READ_ENTRIES, 1, stack);
-    use(account, RESOURCE_DISK_READ_BYTES, on_disk ? size : 0, stack);
+    use(account, RESOURCE_DISK_READ_BYTES, on_disk && !entry->passed_over ? size : 0, stack);
 }
 
 /* The network writes back every entry that is declared writable, changed or not. */
 static void count_write(struct account *account, const struct host_entry *entry) {
     uint32_t stack = stack_of(account, entry->last_write ? entry->last_write : entry->first_use);
-    uint64_t size = measure(account, entry->after.entry, stack);
+    uint64_t size = entry->passed_over ? 0 : measure(account, entry->after.entry, stack);
     add_metric(account, stack, METRIC_WRITES, 1);
     add_metric(account, stack, METRIC_WRITE_BYTES, size);
     claim(account, &account->claims[RESOURCE_WRITE_ENTRIES], stack, 1);
