@@ -27,6 +27,7 @@ struct schedule {
 /* A cost that is to be spread over the segments of a node, or that has been put at one segment. */
 struct piece {
     uint32_t where, frame;
+    uint32_t stack; /* the frame's dearest there, whose callers' lines are those of the node */
     uint64_t cpu, mem;
 };
 
@@ -34,16 +35,19 @@ typedef LIST(struct piece) pieces;
 
 static int by_where(const void *left, const void *right) {
     const struct piece *a = left, *b = right;
-    return a->where != b->where ? ORDER(a->where, b->where) : ORDER(a->frame, b->frame);
+    if (a->where != b->where || a->frame != b->frame)
+        return a->where != b->where ? ORDER(a->where, b->where) : ORDER(a->frame, b->frame);
+    return a->cpu != b->cpu ? ORDER(b->cpu, a->cpu) : ORDER(a->stack, b->stack);
 }
 
-/* Sorts pieces, and joins those that have the same place and frame. */
+/* Sorts pieces, and joins those that have the same place and frame to the dearest of them. */
 static void tidy(pieces *list) {
     if (list->len)
         qsort(list->items, list->len, sizeof *list->items, by_where);
     size_t kept = 0;
     for (size_t i = 0; i < list->len; i++) {
-        if (kept && by_where(&list->items[kept - 1], &list->items[i]) == 0) {
+        if (kept && list->items[kept - 1].where == list->items[i].where &&
+            list->items[kept - 1].frame == list->items[i].frame) {
             list->items[kept - 1].cpu += list->items[i].cpu;
             list->items[kept - 1].mem += list->items[i].mem;
         } else {
@@ -80,13 +84,14 @@ static pieces assign_portions(struct builder *builder, const struct schedule *sc
     for (size_t i = 0; i < builder->portions.len; i++) {
         const struct portion *portion = &builder->portions.items[i];
         const struct schedule *schedule = &schedules[portion->node];
-        struct piece kept = {portion->node, builder->profile->stacks.items[portion->stack].frame, portion->cpu,
-                             portion->mem};
+        struct piece kept = {portion->node, builder->profile->stacks.items[portion->stack].frame, portion->stack,
+                             portion->cpu, portion->mem};
         if (schedule->cpu < schedule->own_cpu) {
             kept.cpu = share_of(portion->cpu, schedule->cpu, schedule->own_cpu);
             kept.mem = share_of(portion->mem, schedule->cpu, schedule->own_cpu);
             LIST_PUSH(builder->scratch, &loads,
-                      (struct piece){schedule->shelter, kept.frame, portion->cpu - kept.cpu, portion->mem - kept.mem});
+                      (struct piece){schedule->shelter, kept.frame, kept.stack, portion->cpu - kept.cpu,
+                                     portion->mem - kept.mem});
         }
         if (kept.cpu || kept.mem)
             LIST_PUSH(builder->scratch, &loads, kept);
@@ -120,7 +125,7 @@ static void cut_load(struct builder *builder, pieces *cut, const struct piece *l
         struct piece to = load_before(load, schedule, end);
         if (to.cpu > from.cpu || to.mem > from.mem)
             LIST_PUSH(builder->scratch, cut,
-                      (struct piece){schedule->marks.items[start].segment, load->frame, to.cpu - from.cpu,
+                      (struct piece){schedule->marks.items[start].segment, load->frame, load->stack, to.cpu - from.cpu,
                                      to.mem - from.mem});
     }
 }
@@ -145,13 +150,14 @@ static pieces cut_portions(struct builder *builder) {
 struct progress {
     uint64_t cpu, mem;
     struct cost given;
+    uint32_t stack; /* the last that ran */
 };
 
 /* Gives a frame its cost up to here. The metrics that the trace does not time follow its CPU. */
 static void advance(struct builder *builder, uint32_t frame, struct progress *progress) {
     struct profile *profile = builder->profile;
     const struct cost *self = &profile->frames.items[frame].self;
-    struct profile_segment segment = {.frame = frame};
+    struct profile_segment segment = {.frame = frame, .stack = progress->stack};
     bool empty = true;
     for (int metric = 0; metric < METRIC_COUNT; metric++) {
         uint64_t due = self->of[metric];
@@ -165,7 +171,7 @@ static void advance(struct builder *builder, uint32_t frame, struct progress *pr
     if (empty)
         return;
     cost_add(&progress->given, &segment.cost);
-    if (profile->timeline.len && profile->timeline.items[profile->timeline.len - 1].frame == frame)
+    if (profile->timeline.len && profile->timeline.items[profile->timeline.len - 1].stack == segment.stack)
         cost_add(&profile->timeline.items[profile->timeline.len - 1].cost, &segment.cost);
     else
         LIST_PUSH(builder->arena, &profile->timeline, segment);
@@ -175,8 +181,11 @@ void builder_make_timeline(struct builder *builder) {
     size_t frame_count = builder->profile->frames.len;
     pieces cut = cut_portions(builder);
     struct progress *progress = ARENA_ARRAY(builder->scratch, struct progress, frame_count);
+    for (uint32_t stack = (uint32_t)builder->profile->stacks.len; stack--;)
+        progress[builder->profile->stacks.items[stack].frame].stack = stack;
     for (size_t i = 0; i < cut.len; i++) {
         const struct piece *piece = &cut.items[i];
+        progress[piece->frame].stack = piece->stack;
         progress[piece->frame].cpu += piece->cpu;
         progress[piece->frame].mem += piece->mem;
         advance(builder, piece->frame, &progress[piece->frame]);

@@ -1,0 +1,167 @@
+// answer.js: what a report opens on: the outcome, the fee and its causes, the nearest limit, and the findings.
+import { PAGE } from "./data.js";
+import { html } from "./dom.js";
+import { atLeast, capitalised, count, counted, lumens, share } from "./figures.js";
+import { badge, banner, foldedList, gauge, gaugeRow, headline, limitGauge, panel, prose } from "./parts.js";
+
+/** @import { Deployment, Finding, Profile } from "./data.js" */
+/** @import { Inspector } from "./inspector.js" */
+
+const SHOWN = { levels: 6, parts: 4, lines: 3, limits: 4, findings: 3 };
+
+/** The resource that each part of the fee prices, and its units. @type {Record<string, string[] | undefined>} */
+const FEE_CAUSES = {
+  instructions: ["instructions", "instructions"],
+  disk_read_entries: ["disk_read_entries", "entries"],
+  write_entries: ["write_entries", "entries"],
+  disk_read_bytes: ["disk_read_bytes", "bytes"],
+  write_bytes: ["write_bytes", "bytes"],
+  history: ["transaction_size_bytes", "transaction bytes"],
+  bandwidth: ["transaction_size_bytes", "transaction bytes"],
+  contract_events: ["events_and_result_size_bytes", "bytes"],
+};
+
+/** These do not grow as a contract is used, so they come last among the limits unless they are nearly reached. */
+const FIXED_SIZES = ["max_contract_data_key_size_bytes", "max_contract_code_entry_size_bytes"];
+
+/** @param {string} resource */
+export const resourceLabel = (resource) => PAGE.resource_labels[resource] ?? resource;
+
+/** @param {Profile} profile @param {Inspector} inspector */
+function failure({ cause, stack }, inspector) {
+  const levels = stack.map((level) => html("li", {}, html("code", {}, level.name), " ", inspector.link(level)));
+  return banner(
+    "bad",
+    html("p", {}, badge("bad", "Failed"), prose(cause ?? "")),
+    levels.length ? foldedList("levels", levels, SHOWN.levels) : [],
+  );
+}
+
+/** @param {Profile} profile @param {Inspector} inspector */
+function outcome(profile, inspector) {
+  const excesses = profile.limits_exceeded.map((excess) => {
+    const used = `${atLeast(profile.ok && profile.complete)}${count(excess.used)} of ${count(excess.limit)}`;
+    const words = `${capitalised(resourceLabel(excess.resource))}, ${used} `;
+    return banner("bad", html("p", {}, badge("bad", "Over a network limit"), words, inspector.link(excess)));
+  });
+  const result = html("code", { class: "result" }, profile.result_text ?? "nothing");
+  const lowerBounds = "Some work was not priced, so the network would charge more. The assumptions below say which.";
+  return html(
+    "section",
+    { class: "outcome" },
+    profile.verdict && html("p", { class: "verdict" }, profile.verdict),
+    profile.ok ? html("p", { class: "returned" }, badge("good", "Returned"), result) : failure(profile, inspector),
+    excesses,
+    profile.complete === false && banner("warn", html("p", {}, badge("warn", "Lower bounds"), lowerBounds)),
+    profile.hints.map((hint) => banner("warn", prose(hint))),
+  );
+}
+
+/** @param {Profile} profile */
+function feeParts({ fee, resources }) {
+  const parts = Object.entries(PAGE.fee_labels).filter(([key]) => fee[key]);
+  const rows = parts
+    .sort(([a], [b]) => fee[b] - fee[a])
+    .map(([key, label]) => {
+      const [resource, units] = FEE_CAUSES[key] ?? [];
+      const cause = resource && counted(resources[resource], units);
+      return gaugeRow(capitalised(label), cause, gauge(fee[key], fee.total), count(fee[key]));
+    });
+  return foldedList("gauges", rows, SHOWN.parts);
+}
+
+/** @param {Profile} profile @param {Inspector} inspector */
+function payingLines({ lines, fee }, inspector) {
+  const paying = lines.map((row) => ({ row, paid: row.self.fee ?? 0 })).filter(({ paid }) => paid);
+  const rows = paying
+    .sort((a, b) => b.paid - a.paid)
+    .slice(0, SHOWN.lines)
+    .map(({ row, paid }) => {
+      const label = `${row.file.split("/").at(-1)}:${row.line}`;
+      return gaugeRow(inspector.link(row, label), inspector.source.textOf(row), gauge(paid, fee.total), count(paid));
+    });
+  return rows.length ? [html("h3", {}, "The lines that pay most"), html("ul", { class: "gauges paying" }, rows)] : [];
+}
+
+/** @param {Profile} profile @param {Inspector} inspector */
+function feePanel(profile, inspector) {
+  const { total } = profile.fee;
+  return panel(
+    "Resource fee",
+    headline(count(total), `stroops, or ${lumens(total)}`, profile.complete),
+    feeParts(profile),
+    payingLines(profile, inspector),
+  );
+}
+
+/** @param {Deployment} deployment @param {number} total */
+function deploymentPanel({ upload, create, rent_per_year, bytes }, total) {
+  const rows = [
+    gaugeRow("Upload", `${counted(bytes, "bytes")} of code`, gauge(upload.total, total), count(upload.total)),
+    gaugeRow("Creation", null, gauge(create.total, total), count(create.total)),
+  ];
+  return panel(
+    "Deployment",
+    headline(lumens(rent_per_year), "of rent for each year"),
+    html("ul", { class: "gauges" }, rows),
+  );
+}
+
+/** @param {Profile} profile */
+function limitPanel(profile) {
+  const { resources, limits, limits_exceeded, complete } = profile;
+  const uses = Object.entries(limits).map(([resource, limit = 0]) => {
+    const used = limits_exceeded.find((excess) => excess.resource === resource)?.used ?? resources[resource];
+    const isFixed = FIXED_SIZES.includes(resource) && !profile.deploy && used < 0.9 * limit;
+    return { label: resourceLabel(resource), used, limit, nearness: used / limit - Number(isFixed) };
+  });
+  const ranked = uses.filter(({ used, limit }) => used && limit).sort((a, b) => b.nearness - a.nearness);
+  if (!ranked.length) return null;
+  const rows = ranked.map(({ label, used, limit }) => {
+    const note = `${atLeast(complete)}${count(used)} of ${count(limit)}`;
+    return gaugeRow(capitalised(label), note, limitGauge(used, limit), share(used, limit));
+  });
+  const [{ label, used, limit }] = ranked;
+  const cpu = `${atLeast(complete)}${counted(profile.cpu, "instructions")}`;
+  const padded = profile.ok ? `, which an RPC simulation pads to ${count(profile.cpu_simulated)}` : "";
+  return panel(
+    "Nearest limit",
+    headline(share(used, limit), `of the limit on ${label}`, complete),
+    foldedList("gauges", rows, SHOWN.limits),
+    html("p", { class: "faint aside" }, `The CPU is ${cpu}${padded}.`),
+  );
+}
+
+/** A profile that an earlier release stored has no savings. @param {Profile} profile @param {Finding} finding */
+function worth(profile, { saving, cpu }) {
+  const savings = [
+    saving?.fee && `${counted(saving.fee, "stroops")} (${share(saving.fee, profile.fee.total)})`,
+    saving?.cpu && `${counted(saving.cpu, "instructions")} (${share(saving.cpu, profile.cpu)})`,
+  ].filter(Boolean);
+  if (savings.length) return `Save ${savings.join(" and ")}`;
+  return cpu > 0 && `${counted(cpu, "instructions")} (${share(cpu, profile.cpu)})`;
+}
+
+/** @param {Profile} profile @param {Inspector} inspector */
+function findingsPanel(profile, inspector) {
+  const items = profile.findings.map((finding) =>
+    html(
+      "li",
+      {},
+      html("p", {}, badge("warn", finding.kind), html("strong", {}, worth(profile, finding)), inspector.link(finding)),
+      html("div", {}, prose(finding.message)),
+    ),
+  );
+  const none = html("p", { class: "faint" }, "None of the known wasteful patterns holds a large share of the cost.");
+  return panel("Findings", items.length ? foldedList("findings", items, SHOWN.findings) : none);
+}
+
+/** @param {Profile} profile @param {Inspector} inspector */
+export function answerOf(profile, inspector) {
+  const deployment = profile.deploy && deploymentPanel(profile.deploy, profile.fee.total);
+  return [
+    outcome(profile, inspector),
+    html("div", { class: "totals" }, feePanel(profile, inspector), deployment, limitPanel(profile)),
+    findingsPanel(profile, inspector),
+  ];
+}
