@@ -1,23 +1,26 @@
 // playground.js: shows a visitor's own JSON profile in the place of the sample.
 // It runs after the report's script, which has what is imported from outside this folder.
-import { fill, switcher } from "../src/out/web/dom.js";
-import { REPORT, showReport } from "../src/out/web/report.js";
-import { readProfiles } from "./read.js";
+import { PAGE } from "../src/out/web/data.js";
+import { fill } from "../src/out/web/dom.js";
+import { VIEWS } from "../src/out/web/page.js";
+import { Switcher } from "../src/out/web/switcher.js";
+import { readReports } from "./read.js";
 
 /** @param {string} id */
 const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
-let shownProfile = REPORT.profile;
+/** @type {Pick<import("./read.js").Loaded, "view" | "report">} */
+let shownReport = PAGE;
 
-/** A profile that cannot be drawn leaves the last one in place. @param {typeof shownProfile} profile */
-function showOwn(profile) {
+/** A report that cannot be drawn leaves the last one in place. @param {typeof shownReport} loaded */
+function showOwn(loaded) {
   try {
-    showReport(profile);
+    VIEWS[loaded.view](loaded.report);
   } catch (cause) {
-    showReport(shownProfile);
-    throw new Error("a part of the profile is missing. Make it again with --output profile.json.", { cause });
+    VIEWS[shownReport.view](shownReport.report);
+    throw new Error(`a part of the ${loaded.view} is missing. Make it again with --output profile.json.`, { cause });
   }
-  shownProfile = profile;
+  shownReport = loaded;
 }
 
 /** @param {File} file @param {() => unknown} work */
@@ -27,16 +30,16 @@ async function reporting(file, work) {
     fill(byId("problem"));
   } catch (error) {
     fill(byId("problem"), `Cannot show ${file.name}: ${/** @type {Error} */ (error).message}`);
+    byId("problem").scrollIntoView({ block: "nearest" });
   }
 }
 
 /** @param {File} file */
 async function load(file) {
-  const profiles = await readProfiles(file);
-  showOwn(profiles[0][1]);
-  const steps = profiles.map(([name]) => ({ name, label: name }));
-  const choose = (/** @type {number} */ index) => reporting(file, () => showOwn(profiles[index][1]));
-  fill(byId("steps"), switcher("step", "Profile", steps, 0, choose));
+  const reports = await readReports(file);
+  const steps = new Switcher("step", "Profile", reports, (chosen) => reporting(file, () => showOwn(chosen)));
+  showOwn(steps.chosen);
+  fill(byId("steps"), steps.element);
   document.querySelector('nav [aria-current="page"]')?.removeAttribute("aria-current");
   byId("downloads").hidden = true;
 }

@@ -1,6 +1,7 @@
 // read.js: reads a visitor's file, and checks it so that a damaged one gets a message and not a wrong picture.
 
 /** @import { Profile } from "../src/out/web/data.js" */
+/** @typedef {{name: string, label: string, view: string, report: any}} Loaded */
 
 const SCHEMA = 1;
 const SIZE_LIMIT_MIB = 256;
@@ -38,8 +39,8 @@ function check(profile) {
   }
 }
 
-/** One profile, or those of a scenario's steps. @param {File} file @returns {Promise<[string, Profile][]>} */
-export async function readProfiles(file) {
+/** One profile, or those of a scenario's steps. @param {File} file @returns {Promise<Loaded[]>} */
+export async function readReports(file) {
   if (file.size > SIZE_LIMIT_MIB * 2 ** 20) throw new Error(`it is larger than ${SIZE_LIMIT_MIB} MiB.`);
   const text = await textOf(file);
   let json;
@@ -52,5 +53,5 @@ export async function readProfiles(file) {
   const named = typeof json?.schema === "number" ? [[file.name, json]] : Object.entries(json ?? {});
   if (!named.length || !named.every(([, each]) => each?.schema)) throw new Error(`it is not a profile. ${HOW}`);
   for (const [, profile] of named) check(profile);
-  return named;
+  return named.map(([name, report]) => ({ name, label: name, view: "profile", report }));
 }

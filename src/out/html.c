@@ -1,11 +1,19 @@
-/* html.c: the report, the comparison and the sweep as pages. Each is only data and the script of web/ that shows it. */
+/* html.c: the reports as pages. Each is only data, and the script of web/ that shows it. */
 #include "out/graph.h"
 #include "out/markup.h"
 #include "out/pages.h"
 #include "out/web/assets.h"
 
-/* The policy lets the page load nothing and send nothing. */
-static void begin_page(struct buf *out, const char *title) {
+static void put_labels(struct json_writer *json, const struct resource_info *table, size_t count) {
+    json_begin_object(json);
+    for (size_t i = 0; i < count; i++)
+        json_put_text(json_key(json, table[i].key), table[i].label);
+    json_end_object(json);
+}
+
+/* Returns the writer, at the place for the report. The policy lets the page load nothing and send nothing. */
+static struct json_writer *begin_page(struct buf *out, struct page_data *data, const char *view, const char *title,
+                                      const struct format_options *options) {
     buf_put_text(out, "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
                       "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
                       "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
@@ -16,28 +24,31 @@ static void begin_page(struct buf *out, const char *title) {
                "</title>\n<style>\n%s</style>\n</head>\n<body>\n<div id=\"page\"></div>\n"
                "<noscript>This page draws itself with a script. Save it and open it in a browser.</noscript>\n",
                asset_page_css);
+    struct json_writer *json = page_data_begin(data, options->metric);
+    json_put_text(json_key(json, "view"), view);
+    graph_put_style(json_key(json, "flame"));
+    graph_put_metrics(json_key(json, "metrics"), METRIC_COUNT);
+    put_labels(json_key(json, "resource_labels"), resource_table, RESOURCE_COUNT);
+    put_labels(json_key(json, "fee_labels"), fee_part_table, FEE_PART_COUNT);
+    return json_key(json, "report");
 }
 
-static void end_page(struct buf *out, struct page_data *data, const unsigned char *script) {
-    page_data_end(data, out, script);
+static void end_page(struct buf *out, struct page_data *data) {
+    page_data_end(data, out, asset_page_js);
     buf_put_text(out, "</body>\n</html>\n");
 }
 
-static void put_labels(struct json_writer *json, const struct resource_info *table, size_t count) {
-    json_begin_object(json);
-    for (size_t i = 0; i < count; i++)
-        json_put_text(json_key(json, table[i].key), table[i].label);
-    json_end_object(json);
+void html_write(struct buf *out, const struct profile *profile, const struct format_options *options) {
+    struct page_data data;
+    json_profile_put(begin_page(out, &data, "profile", profile->title, options), profile);
+    end_page(out, &data);
 }
 
-void html_write(struct buf *out, const struct profile *profile, const struct format_options *options) {
-    begin_page(out, profile->title);
+void html_write_json(struct buf *out, const char *view, const char *title, struct span json,
+                     const struct format_options *options) {
     struct page_data data;
-    struct json_writer *json = page_data_begin(&data, options->metric);
-    put_labels(json_key(json, "resource_labels"), resource_table, RESOURCE_COUNT);
-    put_labels(json_key(json, "fee_labels"), fee_part_table, FEE_PART_COUNT);
-    json_profile_put(json_key(json, "profile"), profile);
-    end_page(out, &data, asset_report_js);
+    json_put_raw(begin_page(out, &data, view, title, options), json);
+    end_page(out, &data);
 }
 
 static void put_change(struct json_writer *json, const struct page_change *change) {
@@ -54,16 +65,17 @@ static void put_change(struct json_writer *json, const struct page_change *chang
 void html_write_comparison(struct buf *out, const struct page_comparison *comparison,
                            const struct format_options *options) {
     struct arena arena = {0};
-    struct graph graph = graph_of_comparison(comparison->before, comparison->after, &arena);
-    begin_page(out, graph.title);
+    struct graph graph = graph_of_comparison(comparison, &arena);
     struct page_data data;
-    struct json_writer *json = page_data_begin(&data, options->metric);
+    struct json_writer *json = begin_page(out, &data, "comparison", graph.title, options);
+    json_begin_object(json);
     graph_put(json_key(json, "graph"), &graph, METRIC_COUNT);
     json_begin_array(json_key(json, "changes"));
     for (size_t i = 0; i < comparison->change_count; i++)
         put_change(json, &comparison->changes[i]);
     json_end_array(json);
-    end_page(out, &data, asset_comparison_js);
+    json_end_object(json);
+    end_page(out, &data);
     arena_free(&arena);
 }
 
@@ -71,6 +83,7 @@ static void put_point(struct json_writer *json, const struct page_point *point) 
     json_begin_object(json);
     json_put_text(json_key(json, "value"), point->value);
     graph_put_cost(json_key(json, "total"), &point->total, METRIC_COUNT);
+    json_put_u64(json_key(json, "peak"), point->peak);
     json_put_text(json_key(json, "failure"), point->failure);
     json_end_object(json);
 }
@@ -92,15 +105,16 @@ static void put_series(struct json_writer *json, const struct page_series *serie
 }
 
 void html_write_sweep(struct buf *out, const struct page_sweep *sweep, const struct format_options *options) {
-    begin_page(out, sweep->title);
     struct page_data data;
-    struct json_writer *json = page_data_begin(&data, options->metric);
+    struct json_writer *json = begin_page(out, &data, "sweep", sweep->title, options);
+    json_begin_object(json);
     json_put_text(json_key(json, "title"), sweep->title);
     json_put_text(json_key(json, "variable"), sweep->variable);
     json_put_text(json_key(json, "verdict"), sweep->verdict);
     json_put_text(json_key(json, "breaks_at"), sweep->breaks_at);
-    graph_put_metrics(json_key(json, "metrics"), METRIC_COUNT);
+    json_put_texts(json_key(json, "assumptions"), sweep->notes, sweep->note_count);
     graph_put_cost(json_key(json, "limits"), &sweep->limits, METRIC_COUNT);
+    json_put_u64(json_key(json, "peak_limit"), sweep->peak_limit);
     json_begin_array(json_key(json, "points"));
     for (size_t i = 0; i < sweep->point_count; i++)
         put_point(json, &sweep->points[i]);
@@ -109,5 +123,6 @@ void html_write_sweep(struct buf *out, const struct page_sweep *sweep, const str
     for (size_t i = 0; i < sweep->series_count; i++)
         put_series(json, &sweep->series[i], sweep->point_count);
     json_end_array(json);
-    end_page(out, &data, asset_sweep_js);
+    json_end_object(json);
+    end_page(out, &data);
 }

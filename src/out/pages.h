@@ -4,6 +4,10 @@
 
 #include "out/format.h"
 
+/* The page of a report that has a view in web/page.js, such as "search". `json` is the report as that view reads it. */
+void html_write_json(struct buf *out, const char *view, const char *title, struct span json,
+                     const struct format_options *options);
+
 /* A row in a comparison's table of changes. */
 struct page_change {
     const char *kind; /* "line", "function" or "host call": each kind gets a table, in order of first use */
@@ -13,7 +17,7 @@ struct page_change {
     struct cost before, after;
 };
 
-/* Of the profiles, only the titles, the tables of stacks and the limits are read, so folded files will do. */
+/* Of the profiles, only what regress/saved.h reads back is used, so folded files will do. */
 struct page_comparison {
     const struct profile *before, *after;
     const struct page_change *changes; /* for HTML: all that differ in any metric, in any order */
@@ -30,6 +34,7 @@ struct page_point {
     const char *value; /* in decimal, of any size */
     struct cost total;
     const char *failure; /* null, or why the call failed or which limit it passed */
+    uint64_t peak;       /* of memory */
 };
 
 /* A line of source, or other work, across a sweep. */
@@ -49,6 +54,9 @@ struct page_sweep {
     size_t point_count;
     const struct page_series *series; /* in any order: the page plots those that grow most */
     size_t series_count;
+    uint64_t peak_limit; /* on memory, if that is the limit that broke; else 0 */
+    const char *const *notes;
+    size_t note_count;
 };
 
 /* A plot of cost against the swept value. */

@@ -206,6 +206,19 @@ static void put_json(struct json_writer *json, const struct report *report, cons
 
 /* HTML */
 
+/* The metric whose growth explains a limit. */
+static enum metric metric_behind(enum resource resource) {
+    for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
+        if (metric_table[metric].resource == resource)
+            return metric;
+    switch (resource) {
+    case RESOURCE_DISK_READ_ENTRIES: return METRIC_READS;
+    case RESOURCE_DISK_READ_BYTES: return METRIC_READ_BYTES;
+    case RESOURCE_TRANSACTION_BYTES: return METRIC_FEE;
+    default: return METRIC_WRITE_BYTES; /* the size of one key or entry */
+    }
+}
+
 static void write_page(struct buf *out, const struct report *report, size_t part, const struct output *output) {
     const struct sweep *sweep = report->data;
     const struct sweep_curve *curve = &sweep->curves.items[part];
@@ -213,7 +226,8 @@ static void write_page(struct buf *out, const struct report *report, size_t part
     struct page_point *points = ARENA_ARRAY(&scratch, struct page_point, curve->points.len);
     for (size_t i = 0; i < curve->points.len; i++) {
         const struct sweep_point *point = &curve->points.items[i];
-        points[i] = (struct page_point){.value = point->value, .failure = point->failure};
+        points[i] = (struct page_point){
+            .value = point->value, .failure = point->failure, .peak = point->costs->totals[TOTAL_PEAK_MEMORY]};
         memcpy(points[i].total.of, point->costs->totals, sizeof points[i].total.of);
     }
     struct page_series *series = ARENA_ARRAY(&scratch, struct page_series, curve->series.len);
@@ -224,11 +238,25 @@ static void write_page(struct buf *out, const struct report *report, size_t part
         for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
             series[i].growth[metric] = from->growth[metric] ? growth_names[from->growth[metric]] : NULL;
     }
-    html_write_sweep(out,
-                     &(struct page_sweep){curve->title, sweep->variable, headline(sweep, &scratch),
-                                          sweep->breaks_at ? sweep->breaks_at->value : NULL, curve->limits, points,
-                                          curve->points.len, series, curve->series.len},
-                     &output->options);
+    const struct sweep_break *at = sweep->breaks_at;
+    struct format_options options = output->options;
+    if (at && !options.metric_chosen)
+        options.metric = metric_behind(at->resource);
+    struct page_sweep page = {
+        .title = curve->title,
+        .variable = sweep->variable,
+        .verdict = headline(sweep, &scratch),
+        .breaks_at = at ? at->value : NULL,
+        .limits = curve->limits,
+        .points = points,
+        .point_count = curve->points.len,
+        .series = series,
+        .series_count = curve->series.len,
+        .peak_limit = at && at->resource == RESOURCE_MEM_BYTES ? at->limit : 0,
+        .notes = sweep->notes.items,
+        .note_count = sweep->notes.len,
+    };
+    html_write_sweep(out, &page, &options);
     arena_free(&scratch);
 }
 

@@ -5,6 +5,7 @@ import {
   BORROW,
   DUMMY,
   MAGENTA,
+  PHONE,
   ROOT,
   assertHas,
   box,
@@ -12,6 +13,8 @@ import {
   clickBox,
   grouped,
   hover,
+  inSight,
+  open,
   output,
   pageTest,
   press,
@@ -20,6 +23,7 @@ import {
   saved,
   scratch,
   search,
+  tapBox,
   text,
   texts,
 } from "./support.js";
@@ -119,6 +123,33 @@ for (const format of ["svg", "html"]) {
   );
 
   pageTest(
+    `${format}: on a phone, a tap shows a frame's details`,
+    () => borrow,
+    async (page) => {
+      const card = format === "svg" ? ".tooltip:not([hidden])" : ".inspector.open .card";
+      await tapBox(page, "[host] call");
+      await page.waitForSelector(card);
+      assertHas(await text(page, card), "[host] call", "risk.rs:20", "Share of the transaction");
+      assert.ok(await inSight(page, card));
+      assert.equal(await page.evaluate(() => innerWidth), PHONE.width);
+    },
+    { viewport: PHONE },
+  );
+
+  pageTest(
+    `${format}: allocated memory is not a share of the limit on the peak`,
+    () => output(`memory.${format}`, [...BORROW, "--metric", "memory"]),
+    async (page) => {
+      const said = (await hover(page, "root")) + (await text(page, ".caption"));
+      assertHas(said, grouped(profile.mem_allocated));
+      assert.doesNotMatch(
+        said + fs.readFileSync(scratch(`memory.${format}`), "utf8"),
+        /(%|Share) of the limit[|<]|limit$/,
+      );
+    },
+  );
+
+  pageTest(
     `${format}: a hostile name stays text`,
     () => output(`hostile.${format}`, hostileCall()),
     async (page) => {
@@ -143,3 +174,73 @@ for (const format of ["svg", "html"]) {
     },
   );
 }
+
+for (const [name, args] of Object.entries({
+  "a profile": () => BORROW,
+  "a comparison": () => ["compare", output("from.json", BORROW.with(-1, "withdraw")), output("to.json", BORROW)],
+})) {
+  pageTest(
+    `the still picture of ${name} has the boxes of the live one`,
+    () => output("live.svg", args()),
+    async (page) => {
+      /** Each box that is wide enough to be drawn alone in both. */
+      const shapes = async () => {
+        const all = await boxes(page);
+        const [root] = all;
+        const scale = (/** @type {number} */ pixels) => pixels / root.width;
+        return all.map(({ x, y, width, fill }) => ({
+          left: scale(x - root.x),
+          y: y - root.y,
+          width: scale(width),
+          fill,
+        }));
+      };
+      const live = await shapes();
+      await open(
+        page,
+        saved("still.svg", fs.readFileSync(scratch("live.svg"), "utf8").replace(/<script>.*<\/script>/s, "")),
+      );
+      const still = await shapes();
+      for (const [these, those] of [
+        [live, still],
+        [still, live],
+      ]) {
+        const wide = these.filter(({ width }) => width > 0.01);
+        assert.ok(wide.length > 15);
+        for (const { left, y, width, fill } of wide) {
+          const isNear = (/** @type {typeof live[0]} */ other) =>
+            Math.abs(other.y - y) < 1 && Math.abs(other.left - left) + Math.abs(other.width - width) < 0.004;
+          assert.equal(those.find(isNear)?.fill, fill);
+        }
+      }
+    },
+  );
+}
+
+/** A call by a wallet contract that was given no signature, so that its check does not run. */
+function unsignedCall() {
+  const scenario = fs
+    .readFileSync(`${ROOT}/fixtures/accounts.scenario`, "utf8")
+    .replace(/^(auth +wallet|measure +owned).*/gm, "");
+  fs.cpSync(`${ROOT}/fixtures/wasm`, scratch("wasm"), { recursive: true });
+  return ["run", saved("unsigned.scenario", scenario), "--only", "passkey"];
+}
+
+for (const format of ["svg", "html"])
+  pageTest(
+    `${format}: figures that leave work out are lower bounds, and the reason is given`,
+    () => output(`bound.${format}`, unsignedCall()),
+    async (page) => {
+      const { cpu, complete, assumptions } = profileOf(unsignedCall());
+      assert.equal(complete, false);
+      assertHas(await text(page, ".caption"), `at least ${grouped(cpu)}`);
+      assertHas(await hover(page, "root"), `at least ${grouped(cpu)}`);
+      assert.equal((await texts(page, ".notes li")).length, assumptions.length);
+      if (format === "html")
+        assert.deepEqual(
+          (await texts(page, ".headline")).map((line) => line.split("|")[0]),
+          ["at least ", "at least "],
+        );
+      else assertHas(fs.readFileSync(scratch("bound.svg"), "utf8"), `>CPU: at least ${grouped(cpu)}`, '"note">');
+    },
+  );

@@ -4,7 +4,10 @@ import fs from "node:fs";
 import {
   BORROW,
   DUMMY,
+  PHONE,
   ROOT,
+  assertFits,
+  inSight,
   assertHas,
   grouped,
   hover,
@@ -22,16 +25,9 @@ const SITE = `${ROOT}/build/site`;
 const index = () => `${SITE}/index.html`;
 const own = profileOf(["--wasm", DUMMY, "--fn", "storage_loop", "--", "--iterations", "7"]);
 
-/** Drags a file in from outside the browser, and waits for the page to name it. @param {Page} page @param {string} file */
-async function drop(page, file) {
-  const session = await page.createCDPSession();
-  for (const type of /** @type {const} */ (["dragEnter", "dragOver", "drop"]))
-    await session.send("Input.dispatchDragEvent", {
-      type,
-      x: 400,
-      y: 400,
-      data: { items: [], files: [file], dragOperationsMask: 1 },
-    });
+/** Gives the page a file as its button would, and waits for the page to name it. @param {Page} page @param {string} file */
+async function choose(page, file) {
+  await (await page.$("input#file"))?.uploadFile(file);
   await page.waitForSelector(`#drop ::-p-text("${file.split("/").at(-1)}")`);
 }
 
@@ -48,7 +44,7 @@ pageTest("each sample has its report and its files", index, async (page) => {
   }
 });
 
-pageTest("a dropped profile takes the sample's place, however it was saved", index, async (page) => {
+pageTest("a visitor's profile takes the sample's place, however it was saved", index, async (page) => {
   const json = (/** @type {string} */ title) => JSON.stringify({ ...own, title }, null, 1).replaceAll("\n", "\r\n");
   const files = {
     plain: json("plain"),
@@ -56,21 +52,43 @@ pageTest("a dropped profile takes the sample's place, however it was saved", ind
     wide: Buffer.from(`\ufeff${json("wide")}`, "utf16le"),
   };
   for (const [name, content] of Object.entries(files)) {
-    await drop(page, saved(`${name}.json`, content));
+    await choose(page, saved(`${name}.json`, content));
     assert.equal(await text(page, ".bar h1"), name);
     assertHas(await hover(page, "root"), grouped(own.cpu));
   }
 });
 
-pageTest("a scenario's profile, chosen by the button, offers its steps", index, async (page) => {
-  const file = output("steps.json", BORROW.slice(0, 2));
-  const steps = JSON.parse(fs.readFileSync(file, "utf8"));
-  const [chooser] = await Promise.all([page.waitForFileChooser(), page.click("#choose")]);
-  await chooser.accept([file]);
-  await page.locator("#steps [value=withdraw]").click();
-  assert.deepEqual(await texts(page, "#steps label"), Object.keys(steps));
-  assertHas(await text(page, ".caption"), grouped(steps.withdraw.cpu));
-});
+pageTest(
+  "a scenario's profile, dragged in, offers its steps",
+  index,
+  async (page) => {
+    const file = output("steps.json", BORROW.slice(0, 2));
+    const steps = JSON.parse(fs.readFileSync(file, "utf8"));
+    const session = await page.createCDPSession();
+    const data = { items: [], files: [file], dragOperationsMask: 1 };
+    for (const type of /** @type {const} */ (["dragEnter", "dragOver", "drop"]))
+      await session.send("Input.dispatchDragEvent", { type, x: 400, y: 400, data });
+    await page.locator("#steps [value=withdraw]").click();
+    assert.deepEqual(await texts(page, "#steps label"), Object.keys(steps));
+    assertHas(await text(page, ".caption"), grouped(steps.withdraw.cpu));
+    const [chooser] = await Promise.all([page.waitForFileChooser(), page.click("#choose")]);
+    await chooser.accept([saved("chosen.json", JSON.stringify(own))]);
+    await page.waitForSelector("#steps [value='chosen.json']");
+  },
+  { only: "chromium" },
+);
+
+pageTest(
+  "on a phone, the reason for refusing a file comes into sight",
+  index,
+  async (page) => {
+    await assertFits(page);
+    await page.$eval(".chart", (chart) => chart.scrollIntoView());
+    await choose(page, saved("wrong.json", "[1]"));
+    assert.ok(await inSight(page, "#problem"));
+  },
+  { viewport: PHONE },
+);
 
 pageTest("a file that is no sound profile gets its reason, and the report stays", index, async (page) => {
   const before = await text(page, "main");
@@ -82,12 +100,12 @@ pageTest("a file that is no sound profile gets its reason, and the report stays"
     "a part of the profile is missing": JSON.stringify({ ...own, findings: undefined }),
   };
   for (const [number, [reason, content]] of Object.entries(reasons).entries()) {
-    await drop(page, saved(`bad${number}.json`, content));
+    await choose(page, saved(`bad${number}.json`, content));
     assertHas(await text(page, "#problem"), reason);
     assert.equal(await text(page, "main"), before);
   }
   const huge = saved("huge.json", "");
   fs.truncateSync(huge, 2 ** 28 + 1);
-  await drop(page, huge);
+  await choose(page, huge);
   assertHas(await text(page, "#problem"), "larger than 256 MiB");
 });

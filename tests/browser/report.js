@@ -4,7 +4,12 @@ import fs from "node:fs";
 import {
   BORROW,
   DUMMY,
+  PHONE,
   ROOT,
+  assertFits,
+  assertShows,
+  inSight,
+  open,
   assertHas,
   box,
   boxes,
@@ -20,38 +25,24 @@ import {
   texts,
 } from "./support.js";
 
-/** @import { Page } from "puppeteer-core" */
-
 const TOWER = ["--wasm", "fixtures/wasm/findings.wasm", "--fn", "tower", "--", "--stairs", "22"];
 const PANIC = ["--wasm", DUMMY, "--fn", "panic_after", "--", "--iterations", "100"];
-const TABLE = ".rankings > :first-child";
+const TABLE = ".rankings";
 
 const profile = profileOf(BORROW);
 const borrow = output("report.html", BORROW);
 
-/** Checks that the drawer shows a line as it is on disk, in sight. @param {Page} page @param {string} place */
-async function assertShows(page, place) {
-  const [file, line] = place.split(":");
-  const shown = await page.$eval(".listing [aria-current]", (row) => {
-    const { top, height } = row.getBoundingClientRect();
-    const inSight = row.contains(document.elementFromPoint(20, top + height / 2));
-    return { line: row.querySelector("th")?.textContent, code: row.lastChild?.textContent, inSight };
-  });
-  const code = fs.readFileSync(`${ROOT}/${file}`, "utf8").split("\n")[Number(line) - 1];
-  assert.deepEqual(shown, { line, code, inSight: true });
-}
-
 pageTest(
-  "the summary has the totals, the limits and the assumptions",
+  "the first screen has the fee and its causes and the nearest limit, and the assumptions follow",
   () => borrow,
   async (page) => {
     const { cpu, cpu_simulated, mem, fee, resources, limits } = profile;
-    const figures = [cpu, cpu_simulated, mem, fee.total, limits.instructions].map(grouped);
-    assertHas(
-      await text(page, ".totals"),
-      ...figures,
-      `${grouped(resources.write_bytes)}|of ${grouped(limits.write_bytes)}`,
-    );
+    const [cost, nearest] = await texts(page, ".totals .panel");
+    assertHas(cost, grouped(fee.total), `${resources.write_entries} entries|${grouped(fee.write_entries)}`);
+    assertHas(cost, "1 entry|", "lib.rs:196");
+    assertHas(nearest, `${((100 * mem) / Number(limits.mem_bytes)).toFixed(1)}%| of the limit on peak memory`);
+    assertHas(nearest, grouped(cpu), grouped(cpu_simulated), `of ${grouped(limits.write_bytes)}`);
+    assert.ok(await inSight(page, ".totals"));
     assertHas(await text(page, ".outcome"), `Returned|${profile.result_text}`);
     assertHas(
       (await text(page, ".notes")).replaceAll("|", ""),
@@ -70,7 +61,7 @@ pageTest(
         await page.click(`[name=metric][value=${name}]`);
         assertHas(await hover(page, "root"), `|${grouped(profile.totals[name])} ${unit}`);
         const most = Math.max(...profile.lines.map((row) => row.self[name] ?? 0));
-        assert.equal(await text(page, `${TABLE} td:nth-child(3)`), grouped(most));
+        assert.equal(await text(page, `${TABLE} td:nth-child(2)`), grouped(most));
       }
     }
   },
@@ -81,19 +72,30 @@ pageTest(
   () => output("fee.html", [...BORROW, "--metric", "fee"]),
   async (page) => {
     assertHas(await text(page, ".caption"), `${grouped(profile.fee.total)} stroops`);
-    await press(page, "Tab", "ArrowRight");
+    await page.focus("[name=metric]:checked");
+    await press(page, "ArrowRight");
     assertHas(await text(page, ".caption"), `Skipped CPU: ${grouped(profile.totals.skipped)}`);
   },
 );
 
 pageTest(
-  "the timeline keeps calls apart, and zooms and pans",
+  "the timeline keeps calls apart, each with its own line, and zooms and pans",
   () => borrow,
   async (page) => {
     await page.click("[value=timeline]");
-    const label = /^(price_oracle::)?PriceOracle::price$/;
-    const calls = (await boxes(page)).filter((each) => label.test(each.label));
-    assert.equal(calls.length, profile.functions.find((row) => label.test(row.name))?.calls);
+    await hover(page, "root");
+    const calls = (await boxes(page)).filter(({ label }) => /(^|PriceOracle::)price$/.test(label));
+    const deepest = calls.filter(({ y }) => y === Math.max(...calls.map((call) => call.y)));
+    const lines = [];
+    for (const { x, y, width } of deepest) {
+      await page.mouse.move(Math.round(x + width / 2), Math.round(y - 10));
+      lines.push(/called at .*risk.rs:(\d+)/.exec(await text(page, ".tooltip"))?.[1]);
+    }
+    assert.deepEqual(lines, ["20", "20", "20", "20", "24"]);
+    await page.mouse.down();
+    await page.mouse.up();
+    await assertShows(page, "fixtures/vault/src/risk.rs:24");
+    await press(page, "Escape");
 
     await hover(page, "root");
     await page.keyboard.down("Control");
@@ -103,28 +105,100 @@ pageTest(
     const zoomed = await texts(page, ".tick");
     assert.notEqual(zoomed[0], "0");
     await page.mouse.down();
-    await page.mouse.move(1270, (await box(page, "root")).y + 10, { steps: 2 });
+    await page.mouse.move(880, Math.round((await box(page, "root")).y + 10), { steps: 2 });
     await page.mouse.up();
     assert.ok(parseInt((await text(page, ".tick")).replaceAll(",", "")) < parseInt(zoomed[0].replaceAll(",", "")));
   },
 );
 
 pageTest(
-  "a click on a frame opens the source at its line",
+  "a click on a frame opens the source at its line, and does not move the page",
   () => borrow,
   async (page) => {
+    const root = await box(page, "root");
+    await page.mouse.click(Math.round(root.x + root.width / 2), Math.round(root.y + 50));
+    assert.equal(await text(page, ".about strong"), "vault::risk::covered_debt");
+    assert.equal((await box(page, "root")).y, root.y);
     for (const label of ["vault::risk::covered_debt", "[host] call", "price_oracle::PriceOracle::price"]) {
+      await press(page, "Escape");
       const [place] = /fixtures[^|]*/.exec(await hover(page, label)) ?? [""];
       await clickBox(page, label);
       await assertShows(page, place);
-      assert.equal(await text(page, ".neighbours h3"), label);
-      assert.ok(
-        (await box(page, label)).y < (await page.$eval(".drawer", (drawer) => drawer.getBoundingClientRect().top)),
-      );
-      await press(page, "Escape");
+      assert.equal(await text(page, ".about strong"), label);
     }
-    assert.ok(await page.$(".drawer[hidden]"));
   },
+);
+
+pageTest(
+  "host functions and cost types follow the metric, or say that they have none of it",
+  () => borrow,
+  async (page) => {
+    await page.click("[value=host]");
+    await page.click("[value=writes]");
+    assertHas(await text(page, `${TABLE} tbody`), "put_contract_data");
+    assert.doesNotMatch(await text(page, `${TABLE} tbody`), /get_contract_data/);
+    await page.click("[value=types]");
+    assert.equal(await text(page, `${TABLE} .empty:not([hidden])`), "Cost types have no cost in Writes.");
+    await page.click("[value=memory]");
+    const most = Math.max(...Object.values(profile.cost_types).map(({ mem }) => mem));
+    assert.equal(await text(page, `${TABLE} td:nth-child(2)`), grouped(most));
+  },
+);
+
+pageTest(
+  "after Back, the switches and the view are as they were left",
+  () => borrow,
+  async (page) => {
+    for (const value of ["fee", "timeline", "host"]) await page.click(`[value=${value}]`);
+    await page.type(".search", "price");
+    // A page with this handler is loaded again, as one from a file usually is, and not kept in memory.
+    await page.evaluate(() => addEventListener("unload", () => {}));
+    await open(page, saved("other.html", "<!doctype html><link rel=icon href=data:,>"));
+    await page.goBack();
+    await page.waitForSelector("[value=fee]:checked");
+    assertHas(await text(page, ".caption"), "Fee: ");
+    assert.ok((await page.$("[value=timeline]:checked")) && (await page.$(".tick")));
+    assert.ok((await page.$("[value=host]:checked")) && (await page.$('[aria-label="Host functions"] tbody')));
+    const typed = await page.$eval(".search", (input) => /** @type {HTMLInputElement} */ (input).value);
+    assert.equal(Boolean(typed), Boolean(await text(page, ".matched")));
+  },
+);
+
+pageTest(
+  "the keyboard keeps its place when a view is drawn again",
+  () => borrow,
+  async (page) => {
+    await page.click("[value=callers]");
+    await page.focus("[aria-label=Callees] .name");
+    const callee = await text(page, ":focus");
+    await press(page, "Enter");
+    assert.equal(await text(page, ".neighbours h3"), callee);
+    assert.ok(await page.$(".neighbours :focus"));
+
+    while (await page.$(`${TABLE} .more:not([hidden])`)) {
+      await page.focus(`${TABLE} .more`);
+      await press(page, "Enter");
+      assert.ok(await page.$(`${TABLE} tbody :focus`));
+    }
+  },
+);
+
+pageTest(
+  "on a phone every table fits with its figures, and the source opens over the page and closes again",
+  () => borrow,
+  async (page) => {
+    for (const table of ["functions", "host", "types", "lines"]) {
+      await page.click(`[value=${table}]`);
+      await assertFits(page);
+    }
+    await page.$eval(`${TABLE} .place`, (place) => place.scrollIntoView({ block: "center" }));
+    await page.tap(`${TABLE} .place`);
+    await page.waitForSelector(".inspector.open");
+    await assertShows(page, await text(page, `${TABLE} .place`));
+    await press(page, "Escape");
+    assert.ok((await page.$(".inspector:not(.open)")) && (await page.$(`${TABLE} .place:focus`)));
+  },
+  { viewport: PHONE },
 );
 
 pageTest(
@@ -138,13 +212,14 @@ pageTest(
       .sort((a, b) => b - a);
     await page.click("[value=functions]");
     await page.click(`${TABLE} th:last-child button`);
-    assert.deepEqual(await calls(), all.slice(0, 15));
+    assert.deepEqual(await calls(), all.slice(0, 12));
     await press(page, "Enter");
     while (await page.$(`${TABLE} .more:not([hidden])`)) await page.click(`${TABLE} .more`);
     assert.deepEqual(await calls(), all.reverse());
 
     await page.type(`${TABLE} [type=search]`, "covered_");
     await page.click(`${TABLE} .name`);
+    await page.click("[value=callers]");
     const total = profile.functions.find((row) => row.name === "vault::risk::covered_debt")?.total.cpu;
     assert.deepEqual(await texts(page, "[aria-label=Callers] tbody tr"), [`vault::Vault::borrow|${grouped(total)}`]);
     assertHas(await text(page, "[aria-label=Callees] tbody tr"), "OracleClient::price");
@@ -156,15 +231,14 @@ pageTest(
   () => output("tower.html", TOWER),
   async (page) => {
     const { findings, functions } = profileOf(TOWER);
-    assertHas(await text(page, ".findings li"), findings[0].kind, grouped(findings[0].cpu));
+    assertHas(await text(page, ".findings li"), findings[0].kind, grouped(findings[0].saving?.cpu ?? findings[0].cpu));
     await page.click(".findings .place");
     await assertShows(page, `${findings[0].file}:${findings[0].line}`);
-    await press(page, "Escape");
-    assert.ok(await page.$(".findings .place:focus"));
 
     const recursive = functions.reduce((a, b) => (b.calls > a.calls ? b : a));
     await page.click("[value=functions]");
     await page.click(`${TABLE} .name`);
+    await page.click("[value=callers]");
     assert.equal(await text(page, ".neighbours h3"), recursive.name);
     const callers = (await texts(page, "[aria-label=Callers] td:last-child")).map((cell) =>
       Number(cell.replaceAll(",", "")),
@@ -193,23 +267,31 @@ function withoutSource() {
 }
 
 pageTest("a missing file is named, and keeps its costs", withoutSource, async (page) => {
-  await page.click("::-p-text(Source)");
-  assertHas(await text(page, ".drawer"), "bil.rs", "was not found");
+  assertHas(await text(page, ".inspector"), "bil.rs", "was not found");
   assert.ok(await page.$(".listing [aria-current]"));
 });
 
+/** @param {import("puppeteer-core").Page} page */
+const isDark = (page) => page.$eval("body", (body) => parseInt(getComputedStyle(body).backgroundColor.slice(4)) < 128);
+
 pageTest(
-  "the theme follows the system until it is switched, and a phone needs no scrolling sideways",
+  "the theme follows the system",
   () => borrow,
   async (page) => {
-    const isDark = () => page.$eval("body", (body) => parseInt(getComputedStyle(body).backgroundColor.slice(4)) < 128);
     for (const value of ["light", "dark"]) {
       await page.emulateMediaFeatures([{ name: "prefers-color-scheme", value }]);
-      assert.equal(await isDark(), value === "dark");
+      assert.equal(await isDark(page), value === "dark");
     }
+  },
+  { only: "chromium" },
+);
+
+pageTest(
+  "the theme can be switched",
+  () => borrow,
+  async (page) => {
+    const before = await isDark(page);
     await page.click(".theme");
-    assert.equal(await isDark(), false);
-    await page.setViewport({ width: 390, height: 800 });
-    assert.equal(await page.$eval("html", (root) => root.scrollWidth), 390);
+    assert.equal(await isDark(page), !before);
   },
 );

@@ -40,7 +40,7 @@ function failure({ cause, stack }, inspector) {
 /** @param {Profile} profile @param {Inspector} inspector */
 function outcome(profile, inspector) {
   const excesses = profile.limits_exceeded.map((excess) => {
-    const used = `${atLeast(profile.ok && profile.complete)}${count(excess.used)} of ${count(excess.limit)}`;
+    const used = `${profile.ok ? atLeast(profile.lower_bounds, "cpu") : "at least "}${count(excess.used)} of ${count(excess.limit)}`;
     const words = `${capitalised(resourceLabel(excess.resource))}, ${used} `;
     return banner("bad", html("p", {}, badge("bad", "Over a network limit"), words, inspector.link(excess)));
   });
@@ -88,7 +88,7 @@ function feePanel(profile, inspector) {
   const { total } = profile.fee;
   return panel(
     "Resource fee",
-    headline(count(total), `stroops, or ${lumens(total)}`, profile.complete),
+    headline(count(total), `stroops, or ${lumens(total)}`, atLeast(profile.lower_bounds, "fee")),
     feeParts(profile),
     payingLines(profile, inspector),
   );
@@ -109,7 +109,8 @@ function deploymentPanel({ upload, create, rent_per_year, bytes }, total) {
 
 /** @param {Profile} profile */
 function limitPanel(profile) {
-  const { resources, limits, limits_exceeded, complete } = profile;
+  const { resources, limits, limits_exceeded } = profile;
+  const bound = atLeast(profile.lower_bounds, "cpu");
   const uses = Object.entries(limits).map(([resource, limit = 0]) => {
     const used = limits_exceeded.find((excess) => excess.resource === resource)?.used ?? resources[resource];
     const isFixed = FIXED_SIZES.includes(resource) && !profile.deploy && used < 0.9 * limit;
@@ -118,15 +119,15 @@ function limitPanel(profile) {
   const ranked = uses.filter(({ used, limit }) => used && limit).sort((a, b) => b.nearness - a.nearness);
   if (!ranked.length) return null;
   const rows = ranked.map(({ label, used, limit }) => {
-    const note = `${atLeast(complete)}${count(used)} of ${count(limit)}`;
+    const note = `${bound}${count(used)} of ${count(limit)}`;
     return gaugeRow(capitalised(label), note, limitGauge(used, limit), share(used, limit));
   });
   const [{ label, used, limit }] = ranked;
-  const cpu = `${atLeast(complete)}${counted(profile.cpu, "instructions")}`;
+  const cpu = `${bound}${counted(profile.cpu, "instructions")}`;
   const padded = profile.ok ? `, which an RPC simulation pads to ${count(profile.cpu_simulated)}` : "";
   return panel(
     "Nearest limit",
-    headline(share(used, limit), `of the limit on ${label}`, complete),
+    headline(share(used, limit), `of the limit on ${label}`, bound),
     foldedList("gauges", rows, SHOWN.limits),
     html("p", { class: "faint aside" }, `The CPU is ${cpu}${padded}.`),
   );

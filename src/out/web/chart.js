@@ -1,6 +1,7 @@
 // chart.js: draws rows of boxes, and moves over them by pointer and by keyboard.
 // Only a box that is a few pixels wide gets elements. The rest share one path for each colour, which keeps a drawing
 // quick however many boxes there are.
+import { PAGE, greatest } from "./data.js";
 import { fill, html, onResize, svg } from "./dom.js";
 import { count, ticks } from "./figures.js";
 
@@ -10,15 +11,13 @@ import { count, ticks } from "./figures.js";
  * @typedef {object} ChartOwner
  * @property {(frame: Frame) => string} colour The class of a frame's box.
  * @property {(box: Box | null, x: number, y: number) => void} point The pointer or the keyboard is on a box, or none.
- * @property {(box: Box) => void} choose
+ * @property {(box: Box, tap: MouseEvent | null) => void} choose A finger cannot hover, so its tap is passed on.
  * @property {(zoomed: boolean) => void} drawn
  */
 
 // In pixels.
-const ROW = 20;
+const { row: ROW, padding: PADDING, letter: LETTER } = PAGE.flame;
 const AXIS = 20;
-const PADDING = 4;
-const LETTER = 6.7;
 const NARROWEST = 4;
 
 /** The index of the first box that ends after a position. @param {Box[]} row @param {number} position */
@@ -84,13 +83,14 @@ export class Chart {
   #cursor = null;
   /** @type {WeakMap<Element, Box>} */
   #boxOf = new WeakMap();
-  /** @type {{x: number, from: number, moved: boolean} | null} */
+  /** @type {{x: number, from: number, moved: boolean, isTouch: boolean} | null} */
   #drag = null;
   #owner;
   #outline = svg("rect", { class: "cursor", height: ROW - 1, rx: 2 });
   #drawing = svg("svg", {
     width: "100%",
-    pointerdown: (event) => (this.#drag = { x: event.clientX, from: this.#from, moved: false }),
+    pointerdown: (event) =>
+      (this.#drag = { x: event.clientX, from: this.#from, moved: false, isTouch: event.pointerType === "touch" }),
     pointermove: (event) => this.#onMove(event),
     pointerleave: () => this.#owner.point(null, 0, 0),
     click: (event) => this.#onClick(event),
@@ -131,9 +131,12 @@ export class Chart {
     this.#view(box?.start ?? 0, box ? box.end - box.start : this.#whole);
   }
 
-  /** Scrolls the page so that the chosen box and its first callees are in sight. */
-  reveal() {
-    this.#outline.scrollIntoView({ block: "nearest" });
+  /** Zooms to a frame's widest box, and takes the reader there. @param {Frame} frame */
+  goTo(frame) {
+    const boxes = this.#rows[frame.depth]?.filter((box) => box.frame === frame) ?? [];
+    this.zoomTo(greatest(boxes, (box) => box.end - box.start) ?? null);
+    this.element.focus({ preventScroll: true });
+    this.#outline.scrollIntoView({ block: "center" });
   }
 
   get #whole() {
@@ -248,14 +251,14 @@ export class Chart {
   /** @param {MouseEvent} event */
   #onClick(event) {
     const box = this.#drag?.moved ? null : this.#boxAt(event);
+    if (box) this.#choose(box, this.#drag?.isTouch ? event : null);
     this.#drag = null;
-    if (box) this.#choose(box);
   }
 
-  /** @param {Box} box */
-  #choose(box) {
+  /** @param {Box} box @param {MouseEvent | null} tap */
+  #choose(box, tap) {
     this.zoomTo(box);
-    this.#owner.choose(box);
+    this.#owner.choose(box, tap);
   }
 
   /** A pinch on a touchpad comes as the wheel with Ctrl. @param {WheelEvent} event */
@@ -286,7 +289,7 @@ export class Chart {
       this.#view(box.start, this.#to - this.#from);
     }
     this.#drawCursor();
-    this.reveal();
+    this.#outline.scrollIntoView({ block: "nearest" });
     const { left, bottom } = this.#outline.getBoundingClientRect();
     this.#owner.point(box, left, bottom - ROW / 2);
   }
@@ -297,7 +300,7 @@ export class Chart {
     const box = this.#cursor ?? this.#rows[0][0];
     const middle = (Math.max(box.start, this.#from) + Math.min(box.end, this.#to)) / 2;
     if (event.key.startsWith("Arrow")) this.#moveTo(this.#neighbour(box, event.key) ?? box);
-    else if (event.key === "Enter" || event.key === " ") this.#choose(box);
+    else if (event.key === "Enter" || event.key === " ") this.#choose(box, null);
     else if (event.key === "+" || event.key === "=") this.#magnify(2, middle);
     else if (event.key === "-") this.#magnify(0.5, middle);
     else return;

@@ -1,9 +1,10 @@
 // comparison.js: the page of `compare`: the totals before and after, a differential flame graph, and what changed.
-import { amount, pageData } from "./data.js";
+import { PAGE, amount } from "./data.js";
 import { html } from "./dom.js";
-import { capitalised, count, placeText, relativeChange, signed } from "./figures.js";
+import { atLeast, capitalised, count, counted, placeText, relativeChange, signed } from "./figures.js";
 import { Flame } from "./flame.js";
-import { panel, showPage } from "./layout.js";
+import { showPage } from "./layout.js";
+import { assumptionList, banner, headline, panel, prose } from "./parts.js";
 import { Table } from "./table.js";
 import { Tree } from "./tree.js";
 
@@ -22,13 +23,16 @@ function totalsOf({ stacks }, metric) {
   return { metric, before, after };
 }
 
-/** @param {{metric: Metric, before: number, after: number}} totals */
-function totalCard({ metric, before, after }) {
-  const difference = html("strong", {}, tinted(before, after, signed(after - before)));
+/** After a failure, less cost is no gain. @param {Graph} graph @param {{metric: Metric, before: number, after: number}} totals */
+function totalCard(graph, { metric, before, after }) {
+  const difference = signed(after - before);
+  const from = before === after ? "" : `${atLeast(graph.lower_bounds_before, metric.name)}${count(before)} → `;
   return panel(
     metric.label,
-    html("p", { class: "headline" }, difference, ` ${relativeChange(before, after)}`),
-    html("p", { class: "faint" }, `${before === after ? "" : `${count(before)} → `}${count(after)} ${metric.unit}`),
+    graph.alerts?.length
+      ? headline(difference, "")
+      : headline(tinted(before, after, difference), relativeChange(before, after)),
+    html("p", { class: "faint" }, from + atLeast(graph.lower_bounds, metric.name) + counted(after, metric.unit)),
   );
 }
 
@@ -36,7 +40,12 @@ function totalCard({ metric, before, after }) {
 function changeTable(kind, changes) {
   /** @type {import("./table.js").Column<Place & {name: string, before: number, after: number}>[]} */
   const columns = [
-    { title: capitalised(kind), isText: true, value: (row) => row.name, cell: (row) => html("code", {}, row.name) },
+    {
+      title: capitalised(kind),
+      isText: true,
+      value: (row) => `${placeText(row)} ${row.name}`,
+      cell: (row) => [html("code", {}, row.name), html("span", { class: "place" }, placeText(row))],
+    },
     { title: "Before", value: (row) => row.before },
     { title: "After", value: (row) => row.after },
     {
@@ -50,7 +59,6 @@ function changeTable(kind, changes) {
       cell: (row) => relativeChange(row.before, row.after),
     },
   ];
-  if (changes.some((change) => change.file)) columns.unshift({ title: "Place", isText: true, value: placeText });
   const table = new Table(`Changes by ${kind}`, columns, columns.length - 2);
   const measure = (/** @type {Metric} */ metric) => {
     const rows = changes.map((row) => ({
@@ -63,29 +71,31 @@ function changeTable(kind, changes) {
   return { measure, element: panel(`Changes by ${kind}`, table.element) };
 }
 
-/** @param {{metric: string, graph: Graph, changes: Change[]}} data */
-function showComparison({ metric, graph, changes }) {
+/** @param {{graph: Graph, changes: Change[]}} data */
+export function showComparison({ graph, changes }) {
   const tree = new Tree(graph);
   const flame = new Flame(tree);
   const used = graph.metrics.map((each) => totalsOf(graph, each)).filter(({ before, after }) => before || after);
   const tables = [...Map.groupBy(changes, (change) => change.kind)].map(([kind, rows]) => changeTable(kind, rows));
-  onkeydown = (event) => flame.onPageKey(event);
   showPage({
     title: graph.title,
+    answer: [
+      ...(graph.alerts ?? []).map((alert) => banner("bad", prose(alert))),
+      html(
+        "div",
+        { class: "cards" },
+        used.map((totals) => totalCard(graph, totals)),
+      ),
+    ],
     metrics: graph.metrics,
-    metric,
-    isEmpty: (each) => !used.some((totals) => totals.metric === each),
+    metric: PAGE.metric,
+    isEmpty: (each) => !used.some((totals) => totals.metric.name === each.name),
     measure: (chosen) => {
       tree.measure(chosen);
       flame.update();
       for (const table of tables) table.measure(chosen);
     },
-    content: [
-      html("div", { class: "cards" }, used.map(totalCard)),
-      panel(null, flame.element),
-      ...tables.map((table) => table.element),
-    ],
+    details: [panel(null, flame.element), ...tables.map((table) => table.element), assumptionList(graph.assumptions)],
+    onKey: (event) => flame.onPageKey(event),
   });
 }
-
-showComparison(pageData());

@@ -39,31 +39,33 @@ export function svg(tag, attributes = {}, ...children) {
   return /** @type {SVGElementTagNameMap[Tag]} */ (create("http://www.w3.org/2000/svg", tag, attributes, children));
 }
 
-/**
- * Radio buttons that look like tabs.
- * @param {string} name @param {string} label
- * @param {{name: string, label: string, faint?: boolean}[]} options
- * @param {number} chosen @param {(index: number) => void} choose
- */
-export function switcher(name, label, options, chosen, choose) {
-  const buttons = options.map((option, index) =>
-    html(
-      "label",
-      { class: option.faint && "faint" },
-      html("input", {
-        type: "radio",
-        name,
-        value: option.name,
-        checked: index === chosen,
-        change: () => choose(index),
-      }),
-      html("span", {}, option.label),
-    ),
-  );
-  return html("div", { class: "switcher", role: "radiogroup", "aria-label": label }, buttons);
+/** A button that looks like a link. @param {string} kind @param {() => void} click @param {...(Child | Child[])} children */
+export function link(kind, click, ...children) {
+  return html("button", { class: `link ${kind}`, click }, ...children);
 }
 
-/** @param {[colour: string, label: string][]} keys */
+const CONTROLS = "button, input, select, summary, [tabindex]";
+
+/**
+ * Like `fill`, for an element that the keyboard may be in: it stays on the control at the same position.
+ * @param {Element} element @param {...(Child | Child[])} children
+ */
+export function redraw(element, ...children) {
+  const controls = () => /** @type {HTMLElement[]} */ ([...element.querySelectorAll(CONTROLS)]);
+  const position = controls().findIndex((control) => control === document.activeElement);
+  fill(element, ...children);
+  if (position < 0) return;
+  const next = controls()[position] ?? controls().at(-1) ?? element.closest(CONTROLS);
+  next?.focus({ preventScroll: true });
+}
+
+/** A browser would put back the text when the reader returns, and tell no script. @param {string} label @param {() => void} input */
+export function searchBox(label, input) {
+  const attributes = { type: "search", autocomplete: "off", spellcheck: "false" };
+  return html("input", { ...attributes, placeholder: label, "aria-label": label, input });
+}
+
+/** @param {string[][]} keys The class and the label of each. */
 export function legend(keys) {
   const items = keys.map(([colour, label]) => html("li", {}, html("i", { class: colour }), label));
   return html("ul", { class: "legend", "aria-label": "Legend" }, items);

@@ -2,10 +2,22 @@
 
 const GROUPED = new Intl.NumberFormat("en-US");
 const SIGNED = new Intl.NumberFormat("en-US", { signDisplay: "exceptZero" });
+const LUMENS = new Intl.NumberFormat("en-US", { maximumFractionDigits: 7 });
 const COMPACT = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 4 });
 
 /** "1,234,567" @param {number | bigint} number */
 export const count = (number) => GROUPED.format(number);
+
+/** "1 entry", "2 entries" @param {number} number @param {string} units In the plural. */
+export function counted(number, units) {
+  return `${count(number)} ${number === 1 ? units.replace(/ies$/, "y").replace(/s$/, "") : units}`;
+}
+
+/** "0.0013514 XLM" @param {number} stroops */
+export const lumens = (stroops) => `${LUMENS.format(stroops / 1e7)} XLM`;
+
+/** What goes before a figure that may leave work out. @param {string[] | undefined} lowerBounds @param {string} metric */
+export const atLeast = (lowerBounds, metric) => (lowerBounds?.includes(metric) ? "at least " : "");
 
 /** "+1,234" @param {number} number */
 export const signed = (number) => SIGNED.format(number);

@@ -1,36 +1,24 @@
 // flame.js: the flame graph and the timeline, with their search, legend and tooltip. Every page that has one uses this.
 import { Chart } from "./chart.js";
-import { limitOf } from "./data.js";
-import { fill, html, legend, switcher } from "./dom.js";
-import { count, placeText, relativeChange, share, signed } from "./figures.js";
+import { PAGE, limitOf } from "./data.js";
+import { fill, html, legend, searchBox } from "./dom.js";
+import { atLeast, count, counted, placeText, relativeChange, share, signed } from "./figures.js";
+import { Switcher } from "./switcher.js";
 import { Tooltip } from "./tooltip.js";
 
 /** @import { Callable } from "./data.js" */
 /** @import { Box, Frame, Tree } from "./tree.js" */
 
-/** @type {[string, string][]} */
-const KIND_KEYS = [
-  ["own", "Own code"],
-  ["sdk", "SDK and libraries"],
-  ["host", "Host functions"],
-  ["builtin", "Built-in work"],
-];
-/** @type {[string, string][]} */
-const CHANGE_KEYS = [
-  ["dearer3", "Dearer"],
-  ["same", "Unchanged"],
-  ["cheaper3", "Cheaper"],
-];
-const VIEWS = [
+const GRAPH_VIEWS = [
   { name: "flame", label: "Flame graph" },
   { name: "timeline", label: "Timeline" },
 ];
 
-/** A change is shaded by how much of the box it is. The still picture in svg.c does the same. @param {Frame} frame */
+/** @param {Frame} frame */
 function changeColour({ total, totalBefore, width }) {
   if (total === totalBefore) return "same";
-  const part = Math.abs(total - totalBefore) / width;
-  return `${total > totalBefore ? "dearer" : "cheaper"}${1 + Number(part >= 0.1) + Number(part >= 0.5)}`;
+  const depth = PAGE.flame.shades.filter((shade) => 10 * Math.abs(total - totalBefore) >= shade * width).length;
+  return `${total > totalBefore ? "dearer" : "cheaper"}${1 + depth}`;
 }
 
 /**
@@ -44,66 +32,93 @@ function matcher(query) {
   return (name) => pattern.test(name);
 }
 
+/** @param {Tree} tree @param {{total: number, totalBefore: number}} costs */
+function formerCost({ graph, metric, isComparison }, { total, totalBefore }) {
+  if (!isComparison) return "";
+  return `, was ${atLeast(graph.lower_bounds_before, metric.name)}${count(totalBefore)} (${relativeChange(totalBefore, total)})`;
+}
+
 /** @param {Tree} tree */
-function caption({ graph, metric, root, isComparison }) {
+function caption(tree) {
+  const { graph, metric, root } = tree;
   const limit = limitOf(graph, metric);
-  const parts = [
-    `${metric.label}: ${count(root.total)} ${metric.unit}`,
-    isComparison && `was ${count(root.totalBefore)} (${relativeChange(root.totalBefore, root.total)})`,
-    limit && `${share(root.total, limit)} of the limit`,
-  ];
-  return parts.filter(Boolean).join(", ");
+  const ofLimit = limit ? `, ${atLeast(graph.lower_bounds, metric.name)}${share(root.total, limit)} of the limit` : "";
+  const total = atLeast(graph.lower_bounds, metric.name) + counted(root.total, metric.unit);
+  return `${metric.label}: ${total}${formerCost(tree, root)}${ofLimit}`;
+}
+
+/** @param {Tree} tree @param {Box} box @returns {import("./tooltip.js").Card} */
+export function describeBox(tree, box) {
+  const { frame, start, end, segments } = box;
+  const { graph, metric, isComparison } = tree;
+  const cost = segments ? end - start : frame.total;
+  const limit = limitOf(graph, metric);
+  const stack = tree.stackOf(box);
+  const [place, ownLine] = [graph.stacks[stack], tree.ownLineOf(stack)];
+  const change = `${signed(cost - frame.totalBefore)} (${relativeChange(frame.totalBefore, cost)})`;
+  return {
+    title: frame.callable.name,
+    notes: [placeText(place), ownLine && ownLine !== place ? `called at ${placeText(ownLine)}` : ""],
+    facts: [
+      [segments ? "This stretch" : "Total", atLeast(graph.lower_bounds, metric.name) + counted(cost, metric.unit)],
+      segments ? ["Starts at", count(start)] : ["Self", count(frame.self)],
+      isComparison && ["Total before", atLeast(graph.lower_bounds_before, metric.name) + count(frame.totalBefore)],
+      isComparison && ["Change", change],
+      isComparison && ["Change in self", signed(frame.self - frame.selfBefore)],
+      ["Share of the transaction", share(cost, tree.root.total)],
+      limit > 0 && ["Share of the limit", share(cost, limit)],
+    ],
+  };
 }
 
 export class Flame {
   #tree;
   #chart;
-  #inTime = false;
+  #views;
   /** @type {Set<Callable>} */
   #hits = new Set();
   #tooltip = new Tooltip();
   #matched = html("output", { class: "matched" });
   #caption = html("p", { class: "caption" });
   #reset = html("button", { class: "reset", click: () => this.#resetZoom() }, "Reset Zoom");
-  #search = html("input", {
-    type: "search",
-    class: "search",
-    placeholder: `Search (${navigator.platform.startsWith("Mac") ? "⌘F" : "Ctrl-F"})`,
-    "aria-label": "Search the frames",
-    spellcheck: "false",
-    input: () => {
-      this.#findHits();
-      this.#chart.draw();
-    },
+  #search = searchBox("Search frames", () => {
+    this.#findHits();
+    this.#chart.draw();
   });
 
-  /** @param {Tree} tree @param {(frame: Frame) => void} [choose] Called for a frame that is clicked. */
-  constructor(tree, choose) {
+  /** @param {Tree} tree @param {(box: Box) => void} [inspect] Shows the details of a box that is chosen. */
+  constructor(tree, inspect) {
     this.#tree = tree;
+    /** @param {Box | null} box @param {number} x @param {number} y */
+    const point = (box, x, y) => (box ? this.#tooltip.show(describeBox(tree, box), x, y) : this.#tooltip.hide());
     this.#chart = new Chart({
       colour: (frame) => this.#colour(frame),
-      point: (box, x, y) => (box ? this.#tooltip.show(this.#describe(box), x, y) : this.#tooltip.hide()),
-      choose: (box) => {
+      point,
+      choose: (box, tap) => {
         this.#tooltip.hide();
-        choose?.(box.frame);
+        if (inspect) inspect(box);
+        else if (tap) point(box, tap.clientX, tap.clientY);
       },
       drawn: (zoomed) => (this.#reset.disabled = !zoomed),
     });
-    const views = switcher("view", "View", VIEWS, 0, (index) => {
-      this.#inTime = index === 1;
-      this.update();
-    });
+    const views = GRAPH_VIEWS.slice(0, tree.graph.timeline?.length ? 2 : 1);
+    this.#views = new Switcher("view", "View", views, () => this.update());
+    this.#search.classList.add("search");
     this.element = html(
       "div",
       { class: "flame" },
       html(
         "div",
         { class: "toolbar" },
-        Boolean(tree.graph.timeline?.length) && views,
-        legend(tree.isComparison ? CHANGE_KEYS : KIND_KEYS),
+        views.length > 1 && this.#views.element,
         html("div", { class: "tools" }, this.#matched, this.#search, this.#reset),
       ),
-      this.#caption,
+      html(
+        "div",
+        { class: "key" },
+        this.#caption,
+        legend(Object.entries(tree.isComparison ? PAGE.flame.changes : PAGE.flame.kinds)),
+      ),
       this.#chart.element,
       this.#tooltip.element,
     );
@@ -112,14 +127,15 @@ export class Flame {
   /** Draws the tree as it was last measured. The element must be in the document. */
   update() {
     const tree = this.#tree;
+    const inTime = this.#views.chosen.name === "timeline";
     fill(this.#caption, caption(tree));
     this.#findHits();
-    this.#chart.show(this.#inTime ? tree.timelineRows() : tree.flameRows(), this.#inTime);
+    this.#chart.show(inTime ? tree.timelineRows() : tree.flameRows(), inTime);
   }
 
-  /** For when something has opened over the chosen frame. */
-  reveal() {
-    this.#chart.reveal();
+  /** @param {Frame} frame */
+  goTo(frame) {
+    this.#chart.goTo(frame);
   }
 
   /** The keys that work anywhere on a page. A second Ctrl-F is left to the browser. @param {KeyboardEvent} event */
@@ -136,8 +152,8 @@ export class Flame {
   }
 
   #resetZoom() {
-    this.#chart.zoomTo(null);
     this.#chart.element.focus({ preventScroll: true });
+    this.#chart.zoomTo(null);
   }
 
   /** @param {Frame} frame */
@@ -158,31 +174,8 @@ export class Flame {
       return fill(this.#matched, "Not a valid regular expression");
     }
     for (const callable of graph.functions) if (matches(callable.name)) this.#hits.add(callable);
-    const total = this.#tree.totalUnder(this.#hits);
-    const summary = `Matched: ${count(total)} ${metric.unit} (${share(total, root.total)})`;
-    fill(this.#matched, this.#hits.size ? summary : "No match");
-  }
-
-  /** @param {Box} box */
-  #describe({ frame, start, end }) {
-    const tree = this.#tree;
-    const cost = this.#inTime ? end - start : frame.total;
-    const limit = limitOf(tree.graph, tree.metric);
-    const place = tree.stackOf(frame);
-    const ownLine = tree.ownLineOf(frame);
-    const change = `${signed(cost - frame.totalBefore)} (${relativeChange(frame.totalBefore, cost)})`;
-    return {
-      title: frame.callable.name,
-      notes: [placeText(place), ownLine && ownLine !== place ? `called at ${placeText(ownLine)}` : ""],
-      facts: [
-        [this.#inTime ? "This stretch" : "Total", `${count(cost)} ${tree.metric.unit}`],
-        this.#inTime ? ["Starts at", count(start)] : ["Self", count(frame.self)],
-        tree.isComparison && ["Total before", count(frame.totalBefore)],
-        tree.isComparison && ["Change", change],
-        tree.isComparison && ["Change in self", signed(frame.self - frame.selfBefore)],
-        ["Share of the transaction", share(cost, tree.root.total)],
-        limit > 0 && ["Share of the limit", share(cost, limit)],
-      ].filter((fact) => fact !== false),
-    };
+    const sum = this.#tree.totalUnder(this.#hits);
+    const now = `${counted(sum.total, metric.unit)} (${share(sum.total, root.total)})`;
+    fill(this.#matched, this.#hits.size ? `Matched: ${now}${formerCost(this.#tree, sum)}` : "No match");
   }
 }

@@ -1,5 +1,6 @@
-// layout.js: what the HTML pages share: the bar with the title, the metric switch and the theme, and the panels.
-import { fill, html, switcher } from "./dom.js";
+// layout.js: the frame of every HTML page: the title, then the answer, then a switch of the metric over the details.
+import { fill, html } from "./dom.js";
+import { Switcher } from "./switcher.js";
 
 /** @import { Child } from "./dom.js" */
 /** @import { Metric } from "./data.js" */
@@ -7,12 +8,15 @@ import { fill, html, switcher } from "./dom.js";
 /**
  * @typedef {object} Page
  * @property {string} title
+ * @property {Child} [back] A way to the page that this one is part of.
+ * @property {Child[]} answer What no metric changes.
  * @property {Metric[]} metrics
  * @property {string} metric The name of the one to show first.
  * @property {(metric: Metric) => boolean} isEmpty
  * @property {(metric: Metric) => void} measure Called at first, and whenever the metric is switched.
- * @property {Child} [tool] A button for the bar.
- * @property {Child[]} content
+ * @property {Child[]} details
+ * @property {import("./inspector.js").Inspector} [inspector]
+ * @property {(event: KeyboardEvent) => void} [onKey]
  */
 
 function switchTheme() {
@@ -21,24 +25,23 @@ function switchTheme() {
   style.colorScheme = isDark ? "light" : "dark";
 }
 
-/** @param {string | null} title @param {...(Child | Child[])} children */
-export function panel(title, ...children) {
-  return html("section", { class: "panel" }, title && html("h2", {}, title), ...children);
-}
-
 /** @param {Page} page */
-export function showPage({ title, metrics, metric, isEmpty, measure, tool, content }) {
-  const first = metrics.find(({ name }) => name === metric) ?? metrics[0];
-  const options = metrics.map((option) => ({ ...option, faint: isEmpty(option) }));
+export function showPage({ title, back, answer, metrics, metric, isEmpty, measure, details, inspector, onKey }) {
+  const options = metrics.map((each) => ({ ...each, faint: isEmpty(each) }));
+  const switcher = new Switcher("metric", "Metric", options, measure, metric);
   const theme = html("button", { class: "theme", "aria-label": "Light or dark", click: switchTheme }, "◐");
-  const bar = html(
-    "header",
-    { class: "bar" },
-    html("h1", { title }, title),
-    switcher("metric", "Metric", options, metrics.indexOf(first), (index) => measure(metrics[index])),
-    html("div", { class: "tools" }, tool, theme),
+  const main = html(
+    "main",
+    {},
+    html("header", { class: "bar" }, back, html("h1", { tabindex: -1 }, title), theme),
+    answer,
+    html("div", { class: "metrics" }, switcher.element),
+    details,
   );
   document.title = title;
-  fill(/** @type {Element} */ (document.getElementById("page")), bar, html("main", {}, content));
-  measure(first);
+  fill(/** @type {Element} */ (document.getElementById("page")), main, inspector?.element);
+  onkeydown = (event) => (event.key === "Escape" && inspector?.isOverPage ? inspector.close() : onKey?.(event));
+  measure(switcher.chosen);
+  const { element } = switcher;
+  element.scrollLeft = (element.querySelector(":checked")?.parentElement?.offsetLeft ?? 0) - element.clientWidth / 2;
 }

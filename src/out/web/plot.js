@@ -14,7 +14,7 @@ import { compact, count, ticks } from "./figures.js";
  */
 
 // In pixels.
-const PLOT = { height: 400, left: 64, right: 24, top: 28, bottom: 44 };
+const PLOT = { height: 400, left: 56, right: 24, top: 44, bottom: 44 };
 
 export class Plot {
   /** @type {Curves | null} */
@@ -34,6 +34,7 @@ export class Plot {
       role: "application",
       "aria-label": "Plot. The left and right arrows move from point to point.",
       pointermove: (event) => this.#moveTo(this.#nearest(event.clientX), event.clientY),
+      click: (event) => this.#moveTo(this.#nearest(event.clientX), event.clientY),
       pointerleave: () => this.#moveTo(-1),
       blur: () => this.#moveTo(-1),
       keydown: (event) => this.#onKey(event),
@@ -78,7 +79,12 @@ export class Plot {
       label(data.yLabel, 0, 12, "start"),
       label(data.xLabel, (PLOT.left + right) / 2, PLOT.height - 4, "middle"),
       showsLimit && across("limit", limit, label(`limit ${count(limit)}`, PLOT.left + 6, y(limit) - 6, "start")),
-      breaksAt !== null && upright("limit", breaksAt, label(`breaks at ${count(breaksAt)}`, x(breaksAt), 20, "end")),
+      breaksAt !== null &&
+        upright(
+          "limit",
+          breaksAt,
+          label(`breaks at ${count(breaksAt)}`, x(breaksAt), 36, x(breaksAt) < right / 2 ? "start" : "end"),
+        ),
       curves.toReversed().map(({ colour, ys }) => {
         const points = ys.map((cost, i) => `${x(xs[i])},${y(cost)}`).join(" ");
         return svg("polyline", { class: colour, points });

@@ -1,51 +1,71 @@
-// report.js: the HTML report, which is a view of one JSON profile.
-import { amount, pageData } from "./data.js";
-import { html } from "./dom.js";
+// report.js: the report of one call, which is a view of its JSON profile.
+import { Activity } from "./activity.js";
+import { answerOf } from "./answer.js";
+import { PAGE, amount } from "./data.js";
+import { html, link } from "./dom.js";
 import { Flame } from "./flame.js";
-import { panel, showPage } from "./layout.js";
-import { Rankings } from "./rankings.js";
-import { SourceDrawer } from "./source.js";
-import { findings, notes, outcome, totals } from "./summary.js";
+import { Inspector } from "./inspector.js";
+import { showPage } from "./layout.js";
+import { Neighbours } from "./neighbours.js";
+import { assumptionList, panel } from "./parts.js";
+import { rankings } from "./rankings.js";
+import { Subjects } from "./subjects.js";
 import { Tree } from "./tree.js";
 
-/** @import { Labels, Profile } from "./data.js" */
+/** @import { Callable, Profile } from "./data.js" */
 
-/** @type {Labels & {metric: string, profile: Profile}} */
-export const REPORT = pageData();
-
-/** @param {Profile} profile */
-export function showReport(profile) {
+/** @param {Profile} profile @param {Element} [back] */
+export function showReport(profile, back) {
   const tree = new Tree(profile);
-  const source = new SourceDrawer(profile);
-  const rankings = new Rankings(profile, tree, source);
-  const flame = new Flame(tree, (frame) => {
-    rankings.choose(frame.callable);
-    source.open(tree.ownLineOf(frame) ?? /** @type {import("./data.js").FunctionRow} */ (frame.callable));
-    flame.reveal();
+  /** @type {(callable: Callable, label?: string) => Element} */
+  const linkTo = (callable, label = callable.name) =>
+    link(
+      "name",
+      () => inspector.enter(() => subjects.ofFunction(callable)),
+      html("i", { class: callable.kind }),
+      label,
+    );
+  const neighbours = new Neighbours(tree, linkTo);
+
+  /** @type {Subjects} */
+  const subjects = new Subjects(profile, tree, {
+    frame: (frame) => flame.goTo(frame),
+    steps: (steps, of) => activity.goToSteps(steps, of),
+    entries: (entries, of) => activity.goToEntries(entries, of),
+    callers: (callable) => neighbours.show(callable),
   });
-  onkeydown = (event) => (event.key === "Escape" && !source.element.hidden ? source.close() : flame.onPageKey(event));
+  const inspector = new Inspector({
+    sources: profile.sources,
+    lines: profile.lines,
+    ofLine: (place) => subjects.ofLine(place),
+    atFirst: () => subjects.first(),
+    panes: [{ name: "callers", label: "Callers", element: neighbours.element }],
+  });
+  const flame = new Flame(tree, (box) => {
+    // A stretch of the timeline exists in one metric only. In another, its whole frame stands in.
+    const chosenIn = tree.metric;
+    inspector.show((metric) => subjects.ofBox(metric === chosenIn ? box : { ...box, segments: undefined }));
+  });
+  const activity = new Activity(profile, tree, {
+    step: (step) => inspector.show(() => subjects.ofStep(step)),
+    entry: (entry) => inspector.enter(() => subjects.ofEntry(entry)),
+  });
+  const tables = rankings(profile, tree, inspector, linkTo);
+
   showPage({
     title: profile.title,
+    back,
+    answer: answerOf(profile, inspector),
     metrics: profile.metrics,
-    metric: REPORT.metric,
+    metric: profile.deploy ? "fee" : PAGE.metric,
     isEmpty: (metric) => !amount(profile.totals, metric),
     measure: (metric) => {
       tree.measure(metric);
-      flame.update();
-      rankings.update();
-      source.setMetric(metric);
+      for (const view of [flame, activity, tables]) view.update();
+      inspector.measure(metric);
     },
-    tool: profile.sources.length > 0 && html("button", { click: () => source.toggle() }, "Source"),
-    content: [
-      outcome(profile, REPORT, source),
-      totals(profile, REPORT),
-      findings(profile, source),
-      panel(null, flame.element),
-      rankings.element,
-      notes(profile),
-      source.element,
-    ],
+    details: [panel(null, flame.element), activity.element, tables.element, assumptionList(profile.assumptions)],
+    inspector,
+    onKey: (event) => flame.onPageKey(event),
   });
 }
-
-showReport(REPORT.profile);

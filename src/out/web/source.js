@@ -1,9 +1,10 @@
-// source.js: the drawer that shows one of the user's files, with cost in the margin.
-import { amount } from "./data.js";
-import { fill, html } from "./dom.js";
-import { count, placeText } from "./figures.js";
+// source.js: one of the user's files at a time, with the cost of each line in the margin.
+import { amount, greatest } from "./data.js";
+import { fill, html, link, redraw } from "./dom.js";
+import { count } from "./figures.js";
 
-/** @import { LineRow, Metric, Place, Profile, SourceFile } from "./data.js" */
+/** @import { Cost, Metric, Place, SourceFile } from "./data.js" */
+/** @typedef {{file: string, line: number, total: Cost}} CostedLine */
 
 /** @type {Record<string, string | undefined>} */
 const STATE_NOTES = {
@@ -33,134 +34,86 @@ function highlighted(text) {
   return [...parts, text.slice(done)];
 }
 
-export class SourceDrawer {
-  #profile;
-  #metric;
-  /** By path. @type {Map<string, SourceFile & {texts: string[], costs: Map<number, LineRow>}>} */
+export class Source {
+  #lines;
+  #choose;
+  /** By path. @type {Map<string, SourceFile & {texts: string[], costs: Map<number, Cost>}>} */
   #files = new Map();
-  /** @type {Place} */
-  #place = {};
-  #drawnFile = "";
-  /** Where the keyboard goes back to. @type {Element | null} */
-  #opener = null;
-  #picker = html("select", { "aria-label": "File", change: () => this.open(this.#dearest(this.#picker.value)) });
-  #note = html("span", { class: "warn" });
-  #unit = html("span", { class: "faint unit" });
+  /** What the listing holds. @type {{file?: string, metric?: Metric}} */
+  #drawn = {};
+  #picker = html("select", { "aria-label": "File", autocomplete: "off", change: () => this.#pick() });
+  #note = html("p", { class: "warn" });
   #listing = html("div", { class: "listing", tabindex: 0, role: "region", "aria-label": "Annotated source" });
+  element = html("div", { class: "source" }, this.#picker, this.#note, this.#listing);
 
-  element = html(
-    "aside",
-    { class: "drawer", hidden: true, "aria-label": "Source" },
-    html(
-      "div",
-      { class: "toolbar" },
-      this.#picker,
-      this.#note,
-      html("div", { class: "tools" }, this.#unit, html("button", { click: () => this.close() }, "Close")),
-    ),
-    this.#listing,
-  );
-
-  /** @param {Profile} profile */
-  constructor(profile) {
-    this.#profile = profile;
-    this.#metric = profile.metrics[0];
-    for (const source of profile.sources) {
+  /** @param {SourceFile[]} sources @param {CostedLine[]} lines @param {(place: Place) => void} choose */
+  constructor(sources, lines, choose) {
+    this.#lines = lines;
+    this.#choose = choose;
+    for (const source of sources) {
       const texts = source.text?.replace(/\n$/, "").split("\n") ?? [];
       this.#files.set(source.file, { ...source, texts, costs: new Map() });
     }
-    for (const row of profile.lines) this.#files.get(row.file)?.costs.set(row.line, row);
-    const paths = [...this.#files.keys()].sort();
-    fill(
-      this.#picker,
-      paths.map((path) => html("option", { value: path }, path)),
-    );
+    for (const row of lines) this.#files.get(row.file)?.costs.set(row.line, row.total);
+    const options = [...this.#files.keys()].sort().map((path) => html("option", { value: path }, path));
+    fill(this.#picker, options);
   }
 
-  /** The text of a line, if the file is the one that was built. @param {LineRow} row */
+  /** @param {Place | null | undefined} place */
+  has(place) {
+    return this.#files.has(place?.file ?? "");
+  }
+
+  /** The text of a line, if the file is the one that was built. @param {Place} place */
   textOf({ file, line }) {
+    const source = this.#files.get(file ?? "");
+    return source?.state === "read" && line ? source.texts[line - 1]?.trim() : undefined;
+  }
+
+  /** Without a place, the file stays and no line is marked. @param {Place | null | undefined} place @param {Metric} metric */
+  show(place, metric) {
+    const file = (this.has(place) ? place?.file : this.#drawn.file) ?? this.#picker.value;
+    if (file !== this.#drawn.file || metric !== this.#drawn.metric) this.#drawFile(file, metric);
+    const listing = this.#listing;
+    listing.querySelector("[aria-current]")?.removeAttribute("aria-current");
+    const row = this.has(place) && listing.querySelector(`[data-line="${Number(place?.line)}"]`);
+    if (!(row instanceof HTMLElement)) return;
+    row.setAttribute("aria-current", "location");
+    // A line that the reader chose in the listing stays under their hand.
+    if (!row.contains(document.activeElement))
+      listing.scrollTop = row.offsetTop - (listing.clientHeight - row.offsetHeight) / 3;
+  }
+
+  #pick() {
+    const file = this.#picker.value;
+    const { metric } = this.#drawn;
+    const lines = this.#lines.filter((row) => row.file === file);
+    this.#choose((metric && greatest(lines, (row) => amount(row.total, metric))) ?? { file });
+  }
+
+  /** @param {string} file @param {Metric} metric */
+  #drawFile(file, metric) {
     const source = this.#files.get(file);
-    return source?.state === "read" ? source.texts[line - 1]?.trim() : undefined;
-  }
-
-  /** A place, as a button that opens it where that can be done. @param {Place} place */
-  link(place) {
-    if (!this.#files.has(place.file ?? "")) return html("span", { class: "place" }, placeText(place));
-    return html("button", { class: "link place", click: () => this.#enter(place) }, placeText(place));
-  }
-
-  /** @param {Place} place */
-  open(place) {
-    if (!this.#files.has(place.file ?? "")) return;
-    this.#place = place;
-    this.element.hidden = false;
-    this.#draw();
-  }
-
-  toggle() {
-    if (this.element.hidden) this.#enter(this.#place.file ? this.#place : this.#dearest(null));
-    else this.close();
-  }
-
-  close() {
-    const hadFocus = this.element.contains(document.activeElement);
-    this.element.hidden = true;
-    if (hadFocus && this.#opener instanceof HTMLElement) this.#opener.focus({ preventScroll: true });
-  }
-
-  /** @param {Metric} metric */
-  setMetric(metric) {
-    this.#metric = metric;
-    this.#drawnFile = "";
-    if (!this.element.hidden) this.#draw();
-  }
-
-  /** Opens a place and takes the keyboard there. @param {Place} place */
-  #enter(place) {
-    this.#opener = document.activeElement;
-    this.open(place);
-    this.#listing.focus();
-  }
-
-  /** @param {string | null} file Null for any. @returns {Place} */
-  #dearest(file) {
-    const rows = this.#profile.lines.filter((row) => file === null || row.file === file);
-    rows.sort((a, b) => amount(b.self, this.#metric) - amount(a.self, this.#metric));
-    return rows[0] ?? { file: file ?? this.#picker.value };
-  }
-
-  #draw() {
-    const { file, line } = this.#place;
-    if (file && file !== this.#drawnFile) this.#drawFile(file);
-    this.#listing.querySelector("[aria-current]")?.removeAttribute("aria-current");
-    const row = this.#listing.querySelector(`[data-line="${Number(line)}"]`);
-    row?.setAttribute("aria-current", "location");
-    this.#listing.scrollTop = row instanceof HTMLElement ? row.offsetTop - this.#listing.clientHeight / 2 : 0;
-  }
-
-  /** @param {string} path */
-  #drawFile(path) {
-    const source = this.#files.get(path);
     if (!source) return;
     const { texts, costs } = source;
     const numbers = [...new Set([...texts.map((_, i) => i + 1), ...costs.keys()])].sort((a, b) => a - b);
-    const most = this.#profile.lines.reduce((most, row) => Math.max(most, amount(row.self, this.#metric)), 1);
-    const rows = numbers.map((number) => {
-      const row = costs.get(number);
-      const self = amount(row?.self, this.#metric);
-      const figures = [row?.hits, amount(row?.total, this.#metric), self];
+    const most = this.#lines.reduce((most, row) => Math.max(most, amount(row.total, metric)), 1);
+    const rows = numbers.map((line) => {
+      const cost = amount(costs.get(line), metric);
+      const text = (texts[line - 1] ?? "").replaceAll("\t", "    ");
+      const choose = () => this.#choose({ file, line });
       return html(
         "tr",
-        { "data-line": number, style: self > 0 && `--heat: ${Math.ceil(65 * Math.sqrt(self / most))}%` },
-        figures.map((figure) => html("td", {}, figure ? count(figure) : "")),
-        html("th", { scope: "row" }, String(number)),
-        html("td", { class: "code" }, highlighted(texts[number - 1] ?? "")),
+        { "data-line": line, style: cost > 0 && `--heat: ${Math.ceil(65 * Math.sqrt(cost / most))}%` },
+        html("td", {}, costs.has(line) && link("", choose, count(cost))),
+        html("th", { scope: "row" }, String(line)),
+        html("td", { class: "code", style: `--indent: ${Math.min(text.search(/\S|$/), 20) + 2}ch` }, highlighted(text)),
       );
     });
-    const titles = ["Hits", "Total", "Self", "Line", ""].map((title) => html("th", { scope: "col" }, title));
-    fill(this.#listing, html("table", {}, html("thead", {}, html("tr", {}, titles)), html("tbody", {}, rows)));
+    const titles = [metric.label, "Line", ""].map((title) => html("th", { scope: "col" }, title));
+    redraw(this.#listing, html("table", {}, html("thead", {}, html("tr", {}, titles)), html("tbody", {}, rows)));
     fill(this.#note, STATE_NOTES[source.state]);
-    fill(this.#unit, `${this.#metric.label}, in ${this.#metric.unit}`);
-    this.#picker.value = this.#drawnFile = path;
+    this.#picker.value = file;
+    this.#drawn = { file, metric };
   }
 }

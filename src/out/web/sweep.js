@@ -1,28 +1,29 @@
 // sweep.js: the page of `--sweep`: cost against the swept value, and how each line grows.
-import { amount, pageData } from "./data.js";
+import { PAGE, amount } from "./data.js";
 import { fill, html, legend } from "./dom.js";
-import { capitalised, count, share, signed } from "./figures.js";
-import { panel, showPage } from "./layout.js";
+import { capitalised, count, counted, share, signed } from "./figures.js";
+import { showPage } from "./layout.js";
+import { assumptionList, banner, panel, shareCell } from "./parts.js";
 import { Plot } from "./plot.js";
-import { Table, shareCell } from "./table.js";
+import { Table } from "./table.js";
 import { Tooltip } from "./tooltip.js";
 
 /** @import { Cost, Metric } from "./data.js" */
 /** @import { Column } from "./table.js" */
 
 /**
- * @typedef {{value: string, total: Cost, failure: string | null}} Point
+ * @typedef {{value: string, total: Cost, peak: number, failure: string | null}} Point
  * @typedef {{name: string, source: string, growth: string, ys: number[], first: number, last: number}} Curve
  */
 
 /**
  * @typedef {object} Sweep
- * @property {string} metric
  * @property {string} title
  * @property {string} variable
  * @property {string | null} verdict
  * @property {string | null} breaks_at
- * @property {Metric[]} metrics
+ * @property {number} peak_limit On memory, if that is the limit that broke; else 0.
+ * @property {string[]} assumptions
  * @property {Cost} limits
  * @property {Point[]} points
  * @property {{name: string, source: string, growth: Record<string, string | undefined>, costs: Cost[]}[]} series
@@ -52,14 +53,18 @@ function growthTable({ variable, points }) {
   const [first, last] = ends(points);
   /** @type {Column<Curve>[]} */
   const columns = [
-    { title: "Place", isText: true, value: (row) => row.name },
-    { title: "Line", isText: true, value: (row) => row.source, cell: (row) => html("code", {}, row.source) },
+    {
+      title: "Line",
+      isText: true,
+      value: (row) => `${row.name} ${row.source}`,
+      cell: (row) => [html("code", {}, row.source), html("span", { class: "place" }, row.name)],
+    },
     { title: "Growth", value: (row) => row.growth },
     { title: `${variable} = ${points[first].value}`, value: (row) => row.first },
     { title: `${variable} = ${points[last].value}`, value: (row) => row.last },
     { title: "Change", value: (row) => row.last - row.first, cell: (row) => signed(row.last - row.first) },
   ];
-  return new Table("Growth", columns, 5);
+  return new Table("Growth", columns, 4);
 }
 
 /** @param {Sweep} sweep */
@@ -74,20 +79,27 @@ function pointTable({ variable }) {
   return new Table("Points", columns, 0, false);
 }
 
+/** The curve that the limit is on. @param {Sweep} sweep @param {Metric} metric */
+function totalOf({ points, limits, peak_limit }, metric) {
+  const isPeak = metric.resource === "mem_bytes" && peak_limit > 0;
+  const ys = points.map((point) => (isPeak ? point.peak : amount(point.total, metric)));
+  return { name: isPeak ? "Peak" : "Total", ys, limit: isPeak ? peak_limit : amount(limits, metric), isPeak };
+}
+
 /** @param {Sweep} sweep @param {Metric} metric @param {Curve[]} plotted @param {number} index */
-function describePoint({ variable, points, limits }, metric, plotted, index) {
-  const { value, total, failure } = points[index];
-  const [cost, limit] = [amount(total, metric), amount(limits, metric)];
-  const facts = [["Total", `${count(cost)} ${metric.unit}`]];
-  if (limit) facts.push(["Share of the limit", share(cost, limit)]);
+function describePoint(sweep, metric, plotted, index) {
+  const { value, failure } = sweep.points[index];
+  const { name, ys, limit } = totalOf(sweep, metric);
+  const facts = [[name, counted(ys[index], metric.unit)]];
+  if (limit) facts.push(["Share of the limit", share(ys[index], limit)]);
   facts.push(...plotted.map(({ name, ys }) => [name, count(ys[index])]));
-  return { title: `${variable} = ${value}`, notes: [failure ?? ""], facts };
+  return { title: `${sweep.variable} = ${value}`, notes: [failure ?? ""], facts };
 }
 
 /** @param {Sweep} sweep */
-function showSweep(sweep) {
+export function showSweep(sweep) {
   const { points, verdict } = sweep;
-  let metric = sweep.metrics[0];
+  let metric = PAGE.metrics[0];
   /** @type {Curve[]} */
   let plotted = [];
   const tooltip = new Tooltip();
@@ -100,9 +112,10 @@ function showSweep(sweep) {
   const measure = (/** @type {Metric} */ chosen) => {
     metric = chosen;
     const curves = curvesOf(sweep, metric);
-    const limit = amount(sweep.limits, metric);
-    plotted = curves.filter((curve) => curve.last !== curve.first).slice(0, PLOTTED_LINES);
-    const total = { name: "Total", ys: points.map((point) => amount(point.total, metric)) };
+    const total = totalOf(sweep, metric);
+    const { limit } = total;
+    // The lines share out all that was allocated, which can be far more than the peak.
+    plotted = curves.filter((curve) => curve.last !== curve.first).slice(0, total.isPeak ? 0 : PLOTTED_LINES);
     const drawn = [total, ...plotted].map((curve, i) => ({ ...curve, colour: `series${i}` }));
     fill(keys, legend(drawn.map(({ colour, name }) => [colour, name])));
     plot.show({
@@ -119,16 +132,19 @@ function showSweep(sweep) {
   };
 
   showPage({
-    ...sweep,
+    title: sweep.title,
+    answer: [
+      verdict && banner(`verdict ${points.some((point) => point.failure) ? "bad" : "good"}`, capitalised(verdict)),
+    ],
+    metrics: PAGE.metrics,
+    metric: PAGE.metric,
     isEmpty: (each) => !points.some((point) => amount(point.total, each)),
     measure,
-    content: [
-      verdict && html("p", { class: sweep.breaks_at === null ? "verdict" : "verdict bad" }, capitalised(verdict)),
+    details: [
       panel(null, keys, plot.element, tooltip.element),
       panel("Growth", growth.element),
       panel("Points", values.element),
+      assumptionList(sweep.assumptions),
     ],
   });
 }
-
-showSweep(pageData());

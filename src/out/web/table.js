@@ -1,6 +1,6 @@
 // table.js: a table that sorts by any column, and draws only its first rows until more are asked for.
-import { fill, html } from "./dom.js";
-import { count, share } from "./figures.js";
+import { fill, html, redraw } from "./dom.js";
+import { count } from "./figures.js";
 
 /**
  * @template Row
@@ -11,19 +11,8 @@ import { count, share } from "./figures.js";
  * @property {boolean} [isText] It is aligned left, sorts upwards first, and is what a filter reads.
  */
 
-const FIRST_ROWS = 15;
+const FIRST_ROWS = 12;
 const NATURAL = new Intl.Collator("en", { numeric: true });
-
-/** A bar that is filled to a share. @param {number} part @param {number} whole @param {string} [mood] */
-export function gauge(part, whole, mood = "") {
-  const width = part && whole ? `max(2px, ${Math.min(100, (100 * part) / whole)}%)` : 0;
-  return html("span", { class: `gauge ${mood}` }, html("span", { style: `width: ${width}` }));
-}
-
-/** @param {number} part @param {number} whole */
-export function shareCell(part, whole) {
-  return html("span", { class: "share" }, gauge(part, whole), share(part, whole));
-}
 
 /** @template Row */
 export class Table {
@@ -36,14 +25,8 @@ export class Table {
   #filter = "";
   #headers;
   #body = html("tbody");
-  #empty = html("p", { class: "empty" }, "Nothing to list.");
-  #more = html("button", {
-    class: "more",
-    click: () => {
-      this.#shown += Math.min(3 * this.#shown, 1000);
-      this.#draw();
-    },
-  });
+  #empty = html("p", { class: "empty" });
+  #more = html("button", { class: "more", click: () => this.#showMore() });
 
   /** @param {string} label @param {Column<Row>[]} columns @param {number} sorted The column to sort by at first. */
   constructor(label, columns, sorted, descending = true) {
@@ -58,13 +41,14 @@ export class Table {
       ),
     );
     const table = html("table", { "aria-label": label }, html("thead", {}, html("tr", {}, this.#headers)), this.#body);
-    this.element = html("div", { class: "table" }, table, this.#empty, this.#more);
+    this.element = html("div", { class: "table", tabindex: -1 }, table, this.#empty, this.#more);
   }
 
-  /** @param {Row[]} rows @param {string} [filter] Text that a row must have. */
-  show(rows, filter = "") {
+  /** @param {Row[]} rows @param {string} [filter] Text that a row must have. @param {string} [ifNone] */
+  show(rows, filter = "", ifNone = "Nothing to list.") {
     this.#rows = rows;
     this.#filter = filter.trim().toLowerCase();
+    fill(this.#empty, rows.length ? "No match." : ifNone);
     this.#draw();
   }
 
@@ -73,6 +57,15 @@ export class Table {
     this.#descending = index === this.#sorted ? !this.#descending : !this.#columns[index].isText;
     this.#sorted = index;
     this.#draw();
+  }
+
+  /** The keyboard goes on at the first new row, since the button moves away or is gone. */
+  #showMore() {
+    const first = this.#shown;
+    this.#shown += Math.min(3 * this.#shown, 1000);
+    this.#draw();
+    this.#body.rows[first].tabIndex = -1;
+    this.#body.rows[first].focus({ preventScroll: true });
   }
 
   #sortedRows() {
@@ -88,10 +81,10 @@ export class Table {
 
   /** @param {Row} row */
   #drawRow(row) {
-    const cells = this.#columns.map(({ value, cell, isText }) => {
+    const cells = this.#columns.map(({ title, value, cell, isText }) => {
       const plain = value(row);
-      const text = typeof plain === "number" ? count(plain) : plain;
-      return html("td", { class: isText && "text", title: isText && text }, cell ? cell(row) : text);
+      const content = cell ? cell(row) : typeof plain === "number" ? count(plain) : plain;
+      return html("td", isText ? { class: "text" } : { "data-title": title }, content);
     });
     return html("tr", {}, cells);
   }
@@ -100,7 +93,7 @@ export class Table {
     const rows = this.#sortedRows();
     const order = this.#descending ? "descending" : "ascending";
     this.#headers.forEach((header, index) => header.setAttribute("aria-sort", index === this.#sorted ? order : "none"));
-    fill(this.#body, rows.slice(0, this.#shown).map(this.#drawRow, this));
+    redraw(this.#body, rows.slice(0, this.#shown).map(this.#drawRow, this));
     fill(this.#more, `Show more (${count(rows.length - this.#shown)} left)`);
     this.#more.hidden = rows.length <= this.#shown;
     this.#empty.hidden = rows.length > 0;

@@ -1,10 +1,16 @@
 // tree.js: merges a graph's stacks into frames, sums them in one metric, and lays them out as rows of boxes.
 // Nothing recurses, since a stack can be thousands of frames deep.
-import { amount } from "./data.js";
+import { amount, greatest } from "./data.js";
 
 /** @import { Callable, Graph, Metric, Stack } from "./data.js" */
 
-/** A frame where it is drawn, in units of the metric. @typedef {{frame: Frame, start: number, end: number}} Box */
+/**
+ * @typedef {object} Box A frame where it is drawn, in units of the metric.
+ * @property {Frame} frame
+ * @property {number} start
+ * @property {number} end
+ * @property {[first: number, end: number]} [segments] On the timeline, those that it spans.
+ */
 
 /** All the stacks that have the same functions, whatever their lines. */
 export class Frame {
@@ -39,6 +45,8 @@ export class Tree {
   #frameOf = [];
   /** In preorder. @type {Frame[]} */
   frames = [];
+  /** By stack, in the tree's metric. */
+  stackTotals = new Float64Array();
 
   /** @param {Graph} graph */
   constructor(graph) {
@@ -84,7 +92,7 @@ export class Tree {
       frame.self = frame.total = frame.selfBefore = frame.totalBefore = frame.width = frame.stack = 0;
 
     const { stacks } = this.graph;
-    const totals = new Float64Array(stacks.length);
+    const totals = (this.stackTotals = new Float64Array(stacks.length));
     const weight = (/** @type {number} */ i) => (stacks[i].line ? totals[i] : -1);
     for (let i = stacks.length; i--;) {
       const frame = this.#frameOf[i];
@@ -106,29 +114,39 @@ export class Tree {
     }
   }
 
-  /** The frame's dearest stack that has a line. @param {Frame} frame */
-  stackOf(frame) {
-    return this.graph.stacks[frame.stack];
+  /** @param {number} stack */
+  frameOf(stack) {
+    return this.#frameOf[stack];
   }
 
-  /** The innermost line of the user's on that stack. @param {Frame} frame @returns {Stack | null} */
-  ownLineOf(frame) {
+  /** The stack that spent most in a box. On the timeline it has the lines of that one call. @param {Box} box */
+  stackOf({ frame, segments }) {
+    const { stacks, timeline = [] } = this.graph;
+    const dearest = segments && greatest(timeline.slice(...segments), ({ self }) => amount(self, this.metric));
+    let stack = dearest?.stack ?? frame.stack;
+    while (this.#frameOf[stack] !== frame) stack = stacks[stack].parent ?? 0;
+    return stack;
+  }
+
+  /** The innermost line of the user's on a stack. @param {number} stack @returns {Stack | null} */
+  ownLineOf(stack) {
     const { stacks, functions } = this.graph;
-    for (let i = frame.stack; i; i = stacks[i].parent ?? 0)
+    for (let i = stack; i; i = stacks[i].parent ?? 0)
       if (stacks[i].line && functions[stacks[i].function].kind === "own") return stacks[i];
     return null;
   }
 
   /** The cost of the stacks that hold one of these functions, each counted once. @param {Set<Callable>} callables */
   totalUnder(callables) {
-    let total = 0;
+    const sum = { total: 0, totalBefore: 0 };
     for (let i = 0; i < this.frames.length;) {
       const frame = this.frames[i];
       const found = callables.has(frame.callable);
-      if (found) total += frame.total;
+      if (found) sum.total += frame.total;
+      if (found) sum.totalBefore += frame.totalBefore;
       i = found ? frame.end : i + 1;
     }
-    return total;
+    return sum;
   }
 
   /**
@@ -150,7 +168,7 @@ export class Tree {
     return [...found.values()].sort((a, b) => b.total - a.total);
   }
 
-  /** A box for each frame that has a cost. @returns {Box[][]} */
+  /** A box for each frame that has a cost, where svg.c puts it in the still picture. @returns {Box[][]} */
   flameRows() {
     const rows = [];
     let row = this.root.width ? [{ frame: this.root, start: 0, end: this.root.width }] : [];
@@ -167,27 +185,50 @@ export class Tree {
 
   /** A box for each stretch of the run during which a frame was on the stack. @returns {Box[][]} */
   timelineRows() {
+    const { stacks, timeline = [] } = this.graph;
     /** @type {Box[][]} */
     const rows = [];
-    /** @type {Box[]} */
+    /** By depth. @type {{box: Required<Box>, stack: number}[]} */
     const open = [];
     let now = 0;
-    const closeTo = (/** @type {number} */ depth) => open.splice(depth).forEach((box) => (box.end = now));
-    for (const segment of this.graph.timeline ?? []) {
+    /** @param {number} depth @param {number} segment */
+    const closeTo = (depth, segment) => {
+      for (const { box } of open.splice(depth)) [box.end, box.segments[1]] = [now, segment];
+    };
+    for (const [index, segment] of timeline.entries()) {
       const cost = amount(segment.self, this.metric);
       if (!cost) continue;
-      const entering = [];
-      /** @type {Frame | null} */
-      let shared = this.#frameOf[segment.stack];
-      for (; shared && open[shared.depth]?.frame !== shared; shared = shared.parent) entering.push(shared);
-      closeTo(shared ? shared.depth + 1 : 0);
-      for (const frame of entering.reverse()) {
-        open.push({ frame, start: now, end: now });
-        (rows[frame.depth] ??= []).push(open[frame.depth]);
+      const changed = [];
+      /** @type {number | null | undefined} */
+      let shared = segment.stack;
+      for (; typeof shared === "number" && open[this.#frameOf[shared].depth]?.stack !== shared;) {
+        changed.push(shared);
+        shared = stacks[shared].parent;
       }
+      for (const stack of changed.reverse()) {
+        const frame = this.#frameOf[stack];
+        if (!this.#continues(open[frame.depth]?.stack, stack)) {
+          closeTo(frame.depth, index);
+          open.push({ box: { frame, start: now, end: now, segments: [index, index] }, stack });
+          (rows[frame.depth] ??= []).push(open[frame.depth].box);
+        }
+        open[frame.depth].stack = stack;
+      }
+      closeTo(this.#frameOf[segment.stack].depth + 1, index);
       now += cost;
     }
-    closeTo(0);
+    closeTo(0, timeline.length);
     return rows;
+  }
+
+  /**
+   * Whether a stack goes on with the call that another was in. A call from another line is a new one. Inlined code is
+   * paid for together with its caller's, so the order of its lines is not known.
+   * @param {number | undefined} last @param {number} next
+   */
+  #continues(last, next) {
+    const { stacks } = this.graph;
+    if (last === undefined || this.#frameOf[last] !== this.#frameOf[next]) return false;
+    return stacks[next].inlined || stacks[last].parent === stacks[next].parent;
   }
 }
