@@ -98,9 +98,11 @@ static void consider(struct search *s, struct offer *offer) {
     struct twin *twin = &s->twin;
     struct arena trial = {0};
     struct alignment alignment;
-    struct refusal refusal = objection(s, &trial, offer);
-    if (!refusal.reason && twin->offer && has_same_code(twin->offer->module, offer->module))
+    /* A folder of Cargo's holds each build several times. */
+    if (twin->offer && twin->offer->outline->code_size == offer->outline->code_size && offer_load(offer) &&
+        has_same_code(twin->offer->module, offer->module))
         return;
+    struct refusal refusal = objection(s, &trial, offer);
     if (!refusal.reason)
         refusal = try_aligning(s, &trial, offer, &alignment);
     if (refusal.reason && was_meant(s, refusal)) {

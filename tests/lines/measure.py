@@ -1,8 +1,8 @@
 """Usage: measure.py BUILD_FOLDER OPTIMISER SCENARIO DEBUG_BUILD...
 
 Optimises the debug builds in one of the ways that truth.py names, plays the scenario, which finds them as
-wasm/NAME.wasm, and prints for each how much of the CPU that ran, of all its instructions and of its host calls we put on
-the line that wasm-opt's source map gives. Fails unless that is 98% and every host call, in the code that did not run
+wasm/NAME.wasm, and prints for each how much of the CPU that ran, of all its instructions and of its host calls we put
+on the line that wasm-opt's source map gives. Fails unless that is 98% and every host call, in the code that did not run
 too, or if a twin is taken for stale.
 """
 
