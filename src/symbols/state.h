@@ -57,3 +57,10 @@ bool module_add_frames(struct module_symbols *module, uint32_t offset, struct ch
 
 /* The first frame of the user's in which the code differs from its twin's, or one with no file. */
 struct source_frame module_conflict(struct module_symbols *module);
+
+/* ending.c: the offsets of the first branch at or after `offset`, and of the call that never returns to which one of
+ * its sides leads. Either is 0 if there is none. The function must be valid. */
+struct twin_ending {
+    uint32_t branch, call;
+};
+struct twin_ending twin_ending(const struct vm_module *twin, uint32_t function, uint32_t offset);

@@ -220,16 +220,19 @@ static const struct location *locate_plainly(struct module_symbols *m, uint32_t 
     return keep(m, &chain, (struct location){.placement = placement});
 }
 
+static const struct view *view_of(const struct module_symbols *m, const struct location *caller, uint32_t function) {
+    const struct view *view = caller ? caller->callee : NULL;
+    if (!m->twin.alignment)
+        return NULL;
+    return view && view->function == function ? view : m->twin.alignment->functions[function];
+}
+
 const struct location *symbols_locate(struct module_symbols *module, const struct location *caller, uint32_t offset) {
     const struct vm_module *code = module->deployed.module;
     uint32_t function = function_at(code, offset);
-    if (module->twin.alignment) {
-        const struct view *view = caller ? caller->callee : NULL;
-        if (!view || view->function != function)
-            view = module->twin.alignment->functions[function];
-        if (view)
-            return locate_in_view(module, view, offset);
-    }
+    const struct view *view = view_of(module, caller, function);
+    if (view)
+        return locate_in_view(module, view, offset);
     struct span body = code->functions[function].body;
     size_t count = module->twin.offer && !module->twin.alignment ? body.len : 1;
     if (!module->locations[function])
@@ -238,6 +241,26 @@ const struct location *symbols_locate(struct module_symbols *module, const struc
     if (!*memo)
         *memo = locate_plainly(module, function, offset);
     return *memo;
+}
+
+static const struct location *locate_near(struct module_symbols *m, const struct spot *spot, uint32_t twin_offset) {
+    if (!twin_offset)
+        return NULL;
+    struct chain chain;
+    chain.depth = 0;
+    add_inlinings(m, spot->inlining, &chain);
+    module_add_frames(m, twin_offset, &chain);
+    return keep(m, &chain, (struct location){.placement = PLACED_BY_INFERENCE});
+}
+
+struct twin_panic symbols_ending(struct module_symbols *module, const struct location *caller, uint32_t offset) {
+    const struct view *view = view_of(module, caller, function_at(module->deployed.module, offset));
+    const struct spot *spot = view ? view_spot(view, offset) : NULL;
+    if (!spot || !spot->twin_offset)
+        return (struct twin_panic){0};
+    const struct vm_module *twin = module->debug.module;
+    struct twin_ending found = twin_ending(twin, function_at(twin, spot->twin_offset), spot->twin_offset);
+    return (struct twin_panic){locate_near(module, spot, found.branch), locate_near(module, spot, found.call)};
 }
 
 const struct location *symbols_export(struct module_symbols *module, struct span name) {

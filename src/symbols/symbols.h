@@ -41,6 +41,13 @@ struct module_symbols *symbols_of(struct symbols *symbols, struct span wasm, con
  * location of the call that entered this function, or what symbols_export gave, or null if that is not known. */
 const struct location *symbols_locate(struct module_symbols *module, const struct location *caller, uint32_t offset);
 
+/* For a branch of optimised code that led to a panic, or for one test of its condition: the twin's own branch for that,
+ * and the call to which it leads there. Either is null if the twin has none, or the code was not aligned. */
+struct twin_panic {
+    const struct location *branch, *call;
+};
+struct twin_panic symbols_ending(struct module_symbols *module, const struct location *caller, uint32_t offset);
+
 /* The `caller` for a function that the host entered under this name. It has no frames, and may be null. */
 const struct location *symbols_export(struct module_symbols *module, struct span name);
 
