@@ -1,5 +1,7 @@
-/* error.c: messages are cut to fit, never allocated. */
+/* error.c: messages are cut to fit, never allocated. They quote their input, which may be a secret key. */
 #include "base/error.h"
+
+#include "base/secret.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -9,6 +11,7 @@ bool error_set(struct error *error, const char *format, ...) {
     va_start(args, format);
     vsnprintf(error->message, sizeof error->message, format, args);
     va_end(args);
+    secret_blot(error->message);
     return false;
 }
 

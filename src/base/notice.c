@@ -2,6 +2,7 @@
 #include "base/notice.h"
 
 #include "base/error.h"
+#include "base/secret.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -18,6 +19,7 @@ void notice(enum notice_kind kind, const char *format, ...) {
     va_start(args, format);
     vsnprintf(text, sizeof text, format, args);
     va_end(args);
+    secret_blot(text);
     if (current)
         current(kind, text);
 }

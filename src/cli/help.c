@@ -13,7 +13,7 @@ const char *const help_exit_statuses[EXIT_STATUS_COUNT] = {
     [EXIT_DONE] = "Done",
     [EXIT_CALL_FAILED] = "The call failed or passed a network limit; its profile so far is written",
     [EXIT_BAD_INPUT] = "Bad usage or input, or an output that could not be written",
-    [EXIT_REGRESSION] = "`check` found a regression or a breached limit",
+    [EXIT_REGRESSION] = "A check failed: a cost grew, a limit was not met, or a step is missing",
 };
 
 /* `text` starts at column `indent`, on the next line if `label` reaches that far, and is wrapped. */

@@ -72,8 +72,19 @@ static void add_output(struct report *report, const char *path, const struct for
 /* --format rules a lone output. Among several, it is for those whose extension does not name another format. */
 static const struct format *format_of(const char *name, const char *path, bool alone) {
     const struct format *by_extension = format_for_path(path), *named = name ? format_named(name, path) : NULL;
+    if (!by_extension)
+        return named;
     bool agree = named && strcmp(named->extension, by_extension->extension) == 0;
     return named && (alone || agree || by_extension == format_table) ? named : by_extension;
+}
+
+static bool refuse_extension(const struct report *report, const char *path, struct error *error) {
+    struct buf known = {0};
+    for (const struct format *format = format_table; format->name; format++)
+        if (format == format_for_path(format->extension) && report_suits(report->kind, format))
+            buf_printf(&known, "%s%s", known.len ? ", " : "", format->extension);
+    return error_set(error, "%s: its extension names no format; use one of %s, or give --format", path,
+                     buf_finish(&known, report->arena).data);
 }
 
 static bool choose(struct report *report, const struct options *options, struct error *error) {
@@ -90,10 +101,13 @@ static bool choose(struct report *report, const struct options *options, struct 
         option_value(options, OPTION_QUIET) || (state_out && output_is_stdout(state_out)) ? NULL : format_table;
     for (size_t i = 0; i < count; i++) {
         const char *path = options->values[OPTION_OUTPUT].items[i];
+        const struct format *format = format_of(name, path, count == 1 || output_is_stdout(path));
+        if (!format)
+            return refuse_extension(report, path, error);
         if (output_is_stdout(path))
-            for_stdout = format_of(name, path, true);
+            for_stdout = format;
         else
-            add_output(report, path, format_of(name, path, count == 1), metric);
+            add_output(report, path, format, metric);
     }
     if (!count && named && named->for_terminal)
         for_stdout = named;

@@ -4,6 +4,7 @@
 #include "base/encoding.h"
 #include "base/file.h"
 #include "base/notice.h"
+#include "base/text.h"
 #include "ledger/settings.h"
 #include "ledger/snapshot.h"
 #include "symbols/symbols.h"
@@ -108,13 +109,36 @@ static uint32_t sdk_protocol(const struct engine *engine, const struct world *wo
     return world->code_protocol && !engine->state ? world->code_protocol : engine->ledger->info.protocol_version;
 }
 
+/* A test's snapshot has the ledger as one member of several, and the others are kept as they are. */
+static bool keep_other_sections(const char *path, struct buf *snapshot, struct error *error) {
+    struct arena arena = {0};
+    struct span old, ledger = {0};
+    bool ok = file_read_text(&arena, path, SNAPSHOT_SIZE_LIMIT, &old, error);
+    struct json_reader reader = json_reader_of(&arena, ok ? old : span_of_text(""));
+    for (bool more = json_open(&reader, JSON_OBJECT); more; more = json_next(&reader, JSON_OBJECT)) {
+        bool is_ledger = span_is(json_read_key(&reader), "ledger");
+        struct span value = json_skip(&reader);
+        ledger = is_ledger ? value : ledger;
+    }
+    if (ledger.len) {
+        struct span rest = buf_finish(snapshot, &arena);
+        buf_put(snapshot, span_slice(old, 0, ledger.data - old.data));
+        while (buf_put(snapshot, text_take_line(&rest)), rest.len)
+            buf_put_text(snapshot, "\n  ");
+        buf_put(snapshot, span_slice(old, ledger.data + ledger.len - old.data, old.len));
+    }
+    arena_free(&arena);
+    return ok;
+}
+
 bool engine_save_state(struct engine *engine, struct world *world, const char *path, struct error *error) {
     const char *extension = strrchr(path, '.');
     bool is_update = engine->state && file_is_same(path, engine->state);
     struct buf snapshot = {0}, packed = {0};
     notice(NOTICE_PROGRESS, "writing %s", path);
     bool ok = (is_update || file_is_free(path, error)) && names_add_trust_lines(world, error) &&
-              snapshot_write(world->ledger, sdk_protocol(engine, world), &snapshot, error);
+              snapshot_write(world->ledger, sdk_protocol(engine, world), &snapshot, error) &&
+              (!is_update || keep_other_sections(path, &snapshot, error));
     if (ok && extension && strcmp(extension, ".gz") == 0)
         gzip_put(&packed, buf_span(&snapshot));
     if (ok)

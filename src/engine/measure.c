@@ -1,7 +1,6 @@
 /* measure.c: measures a run. */
 #include "engine/measure.h"
 
-#include "base/suggest.h"
 #include "engine/caveats.h"
 #include "profile/figures.h"
 #include "tx/authorise.h"
@@ -20,24 +19,6 @@ static const char *title_of(struct run *run, const struct measure *step) {
     if (!step || span_is(call->function_name, step->name))
         return arena_text(&run->arena, call->function_name);
     return arena_printf(&run->arena, "%s (%.*s)", step->name, SPAN_ARGS(call->function_name));
-}
-
-static bool read_maxima(struct measurement *measurement, struct error *error) {
-    for (size_t i = 0; measurement->step && i < measurement->step->limits.len; i++) {
-        const struct step_limit *limit = &measurement->step->limits.items[i];
-        enum metric metric = metric_named(span_of_text(limit->metric));
-        if (metric == METRIC_COUNT) {
-            struct suggestion best = {.typed = span_of_text(limit->metric), .prefix = "--max-"};
-            for (metric = 0; metric < METRIC_COUNT; metric++)
-                suggest_offer(&best, span_of_text(metric_table[metric].name));
-            return error_set(error, "`--max-%.80s` names no metric%s", limit->metric, suggest_text(&best));
-        }
-        if (measurement->has_max[metric])
-            return error_set(error, "`--max-%s` is given twice", limit->metric);
-        measurement->has_max[metric] = true;
-        measurement->max[metric] = limit->most;
-    }
-    return true;
 }
 
 static bool holds(struct profile *profile, struct arena *arena, const char *what, uint64_t declared, uint64_t needed) {
@@ -77,8 +58,7 @@ bool engine_measure(struct engine *engine, struct measurement *measurement, stru
     struct world *world = measurement->world;
     struct run *run = measurement->run;
     const struct measure *step = measurement->step;
-    if (!read_maxima(measurement, error) || !authorise_list_stand_ins(world, run, error) ||
-        !diagnose(world, run, error))
+    if (!authorise_list_stand_ins(world, run, error) || !diagnose(world, run, error))
         return false;
     caveats_of_run(world, run);
     struct profile *profile = measurement->profile = run_profile(world, run, engine->view, title_of(run, step), arena);

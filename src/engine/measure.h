@@ -7,9 +7,7 @@
 struct measurement {
     const struct measure *step; /* null outside a scenario */
     struct profile *profile;
-    bool passed;                /* it ended as expected, within the network's limits and what its envelope declares */
-    bool has_max[METRIC_COUNT]; /* the step's --max-METRIC */
-    uint64_t max[METRIC_COUNT];
+    bool passed; /* it ended as expected, within the network's limits and what its envelope declares */
     struct world *world;
     struct run *run;
 };

@@ -1,6 +1,7 @@
 /* options.c: parses the command line. No name may be abbreviated, so that a new option never breaks a script. */
 #include "options/options.h"
 
+#include "base/secret.h"
 #include "base/suggest.h"
 
 const struct command_info command_table[COMMAND_COUNT] = {
@@ -166,10 +167,31 @@ static bool check_stdin(const struct options *options, struct error *error) {
     return readers < 2 || error_set(error, "two inputs come from stdin; put one of them in a file");
 }
 
+static bool takes_secret(const char *word) {
+    for (const struct option_info *option = option_table; option < option_table + OPTION_COUNT; option++)
+        if (option->traits & SECRET && span_starts_with(span_of_text(word), "--") &&
+            span_is(span_make(word + 2, strcspn(word + 2, "=")), option->name))
+            return true;
+    return false;
+}
+
+/* It comes before all else, since any other error might repeat the word. */
+static bool refuse_secrets(char *const *words, struct arena *arena, struct error *error) {
+    LIST(const char *) plain = {0};
+    for (bool is_ours = true; *words; words++) {
+        is_ours &= strcmp(*words, "--") != 0;
+        if (!is_ours || !takes_secret(*words))
+            LIST_PUSH(arena, &plain, *words);
+        else if (!strchr(*words, '=') && words[1])
+            words++;
+    }
+    return secret_refuse(plain.items, plain.len, error);
+}
+
 bool options_parse(struct options *options, struct arena *arena, char *const *words, struct error *error) {
     *options = (struct options){0};
     struct parser parser = {options, arena, words, error};
-    if (!parse_command(&parser))
+    if (!refuse_secrets(words, arena, error) || !parse_command(&parser))
         return false;
     bool raw = command_table[options->command].operands == RAW_WORDS;
     while (!raw && *parser.next) {

@@ -36,6 +36,7 @@ enum option_trait {
     COMMON = 1,  /* it is in the short help */
     REPEATS = 2, /* it may be given more than once */
     ALIAS = 4,   /* it is another name for the option above it */
+    SECRET = 8,  /* its value may hold a secret, so that is no reason to refuse it */
 };
 
 struct option_info {

@@ -29,5 +29,6 @@ const struct format *format_for_path(const char *path) {
     for (const struct format *format = format_table; format->name; format++)
         if (ends_with(path, format->extension) && (!found || strlen(format->extension) > strlen(found->extension)))
             found = format;
-    return found ? found : format_table;
+    const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    return found || strchr(name, '.') ? found : format_table;
 }

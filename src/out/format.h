@@ -31,7 +31,7 @@ extern const struct format format_table[];
 /* The format that --format names, or null. Where rows share the name, the output's path chooses; it may be null. */
 const struct format *format_named(const char *name, const char *path);
 
-/* The format that the path's extension stands for, else text. */
+/* The format that the path's extension stands for, or null. A path with no extension is text. */
 const struct format *format_for_path(const char *path);
 
 #define FORMAT(name, extension, for_terminal, needs, view, write) format_writer write;

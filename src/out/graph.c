@@ -85,6 +85,8 @@ struct graph graph_of_comparison(const struct page_comparison *comparison, struc
                           .before = union_of(before, after, true, arena)};
     add_alerts(&graph, after, "The second call", arena);
     add_alerts(&graph, before, "The first call", arena);
+    for (size_t i = 0; i < comparison->note_count; i++)
+        LIST_PUSH(arena, &graph.assumptions, comparison->notes[i]);
     for (size_t i = 0; i < before->assumptions.len; i++)
         if (!assumes(after, before->assumptions.items[i]))
             LIST_PUSH(arena, &graph.assumptions, arena_printf(arena, "Before: %s", before->assumptions.items[i]));

@@ -2,6 +2,7 @@
  * see docs/json.md. */
 #include "base/json.h"
 #include "out/format.h"
+#include "out/graph.h"
 #include "profile/ranking.h"
 
 struct document {
@@ -266,18 +267,13 @@ static void put_stacks(struct document *document) {
     json_end_array(json);
 }
 
-/* Frames are not stored, so a segment names the first stack of its frame. */
 static void put_timeline(struct document *document) {
     struct json_writer *json = document->json;
     const struct profile *profile = document->profile;
-    uint32_t *first_stack = ARENA_ARRAY(&document->scratch, uint32_t, profile->frames.len);
-    for (uint32_t i = (uint32_t)profile->stacks.len; i--;)
-        first_stack[profile->stacks.items[i].frame] = i;
-
     json_begin_array(json_key(json, "timeline"));
     for (size_t i = 0; i < profile->timeline.len; i++) {
         bool pretty = begin_row(json);
-        json_put_u64(json_key(json, "stack"), first_stack[profile->timeline.items[i].frame]);
+        json_put_u64(json_key(json, "stack"), profile->timeline.items[i].stack);
         put_cost(json_key(json, "self"), &profile->timeline.items[i].cost, WITHOUT_ZEROS);
         end_row(json, pretty);
     }
@@ -310,6 +306,7 @@ void json_profile_put(struct json_writer *json, const struct profile *profile) {
     json_put_text(json_key(json, "title"), profile->title);
     json_put_text(json_key(json, "verdict"), profile->verdict);
     json_put_bool(json_key(json, "complete"), profile_is_complete(profile));
+    graph_put_lower_bounds(json_key(json, "lower_bounds"), profile);
     put_answer(json, &profile->answer);
     put_outcome(&document);
 

@@ -22,6 +22,8 @@ struct page_comparison {
     const struct profile *before, *after;
     const struct page_change *changes; /* for HTML: all that differ in any metric, in any order */
     size_t change_count;
+    const char *const *notes;
+    size_t note_count;
 };
 
 /* A differential flame graph. */

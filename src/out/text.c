@@ -51,7 +51,8 @@ static void put_failure(struct terminal *terminal) {
         for (times = 1; i + times < count && memcmp(&levels[i], &levels[i + times], sizeof *levels) == 0;)
             times++;
         bool is_own_line = levels[i].place.line && profile->functions.items[levels[i].function].kind == WORK_OWN;
-        bool is_wanted = shown < SHOWN_LEVELS || (is_own_line && !past_own_line) || count - i - times <= !left_out;
+        bool is_wanted = profile->has_all_frames || shown < SHOWN_LEVELS || (is_own_line && !past_own_line) ||
+                         count - i - times <= !left_out;
         past_own_line |= is_own_line;
         if (!is_wanted) {
             left_out += times;

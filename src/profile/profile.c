@@ -94,6 +94,7 @@ struct profile *profile_build(const struct profile_input *input, struct arena *a
         LIST_PUSH(arena, &profile->gaps, (struct gap){text_safe(arena, span_of_text(gap->text)), gap->is_only_fee});
         builder_assume(&builder, gap->text);
     }
+    profile->has_all_frames = input->view.all_frames;
     builder_copy_answer(&builder);
     builder_attribute_trace(&builder);
     builder_attribute_resources(&builder);
@@ -141,4 +142,21 @@ const char *profile_failure_line(const struct profile *profile, struct arena *ar
                                 place.line);
     }
     return profile->cause;
+}
+
+const char *profile_failure_stack(const struct profile *profile, struct arena *arena) {
+    enum { MOST_LEVELS = 8 };
+    struct buf text = {0};
+    buf_put_text(&text, profile->cause);
+    for (size_t i = 0, shown = 0; i < profile->failure.len && shown < MOST_LEVELS; i++) {
+        struct profile_level level = profile->failure.items[i];
+        const struct profile_function *function = &profile->functions.items[level.function];
+        if (function->kind != WORK_OWN || (!level.place.line && shown && profile->lines.len))
+            continue;
+        buf_put_text(&text, shown++ ? ", called" : ",");
+        if (level.place.line)
+            buf_printf(&text, " at %s:%" PRIu32, profile->files.items[level.place.file].path, level.place.line);
+        buf_printf(&text, " in %s", function->name);
+    }
+    return (const char *)buf_finish(&text, arena).data;
 }

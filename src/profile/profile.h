@@ -188,6 +188,7 @@ struct gap {
 struct profile {
     const char *title;         /* what was called */
     const char *settings_name; /* where limits and prices come from */
+    bool has_all_frames;       /* --frames all */
     const char *verdict;       /* null, or a line that reports open with */
     struct profile_answer answer;
     struct profile_value result;
@@ -285,6 +286,9 @@ const char *profile_gap(const struct profile *profile, enum metric metric);
 static inline const char *profile_bound(const struct profile *profile, enum metric metric) {
     return profile_gap(profile, metric) ? "at least " : "";
 }
+
+/* The same, followed by the functions of the user's that led there. */
+const char *profile_failure_stack(const struct profile *profile, struct arena *arena);
 
 /* Whether the call succeeded within every network limit. */
 bool profile_passed(const struct profile *profile);

@@ -6,6 +6,8 @@
 #include "base/text.h"
 
 #include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <strings.h>
 
 static const struct budget_metric metrics[] = {
@@ -51,8 +53,18 @@ static bool add_row(struct reader *reader, struct span package, struct span func
 
 /* JSON */
 
+/* A figure that went through a spreadsheet or a script may have become 920000.0 or 9.2e5. */
 static bool read_number(const struct json *object, const char *key, uint64_t *number) {
-    return json_get(object, key) && json_to_u64(json_get(object, key), number);
+    const struct json *json = json_get(object, key);
+    if (json && json_to_u64(json, number))
+        return true;
+    if (!json_is(json, JSON_NUMBER))
+        return false;
+    char text[64];
+    snprintf(text, sizeof text, "%.*s", SPAN_ARGS(json->text));
+    double value = strtod(text, NULL);
+    *number = value >= 0 && value < 0x1p63 ? (uint64_t)value : 0;
+    return value >= 0 && value < 0x1p63;
 }
 
 static bool read_json(struct reader *reader, const struct json *document) {

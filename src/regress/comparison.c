@@ -25,10 +25,10 @@ static void put_document(struct document *document, const struct report *report,
     (void)output;
     const struct comparison *comparison = report->data;
     document_heading(document, STYLE_STRONG, "From %s to %s", comparison->paths[0], comparison->paths[1]);
-    for (size_t i = 0; i < comparison->pairs.len; i++)
-        put_pair(document, &comparison->pairs.items[i], comparison->pairs.len > 1 ? SHOWN_ROWS_OF_A_STEP : SHOWN_ROWS);
     for (size_t i = 0; i < comparison->notes.len; i++)
         document_paragraph(document, STYLE_WARM, "%s", comparison->notes.items[i]);
+    for (size_t i = 0; i < comparison->pairs.len; i++)
+        put_pair(document, &comparison->pairs.items[i], comparison->pairs.len > 1 ? SHOWN_ROWS_OF_A_STEP : SHOWN_ROWS);
 }
 
 static void put_json(struct json_writer *json, const struct report *report, const struct output *output) {
@@ -52,7 +52,8 @@ static void put_json(struct json_writer *json, const struct report *report, cons
 }
 
 static void write_page(struct buf *out, const struct report *report, size_t part, const struct output *output) {
-    const struct pair *pair = &((const struct comparison *)report->data)->pairs.items[part];
+    const struct comparison *comparison = report->data;
+    const struct pair *pair = &comparison->pairs.items[part];
     struct arena scratch = {0};
     LIST(struct page_change) changes = {0};
     for (enum row_kind kind = 0; kind < ROW_KIND_COUNT; kind++) {
@@ -70,8 +71,9 @@ static void write_page(struct buf *out, const struct report *report, size_t part
     }
     struct format_options options = output->options;
     options.metric = pair->difference.metric;
-    (output->format->view == VIEW_SVG ? svg_write_comparison : html_write_comparison)(
-        out, &(struct page_comparison){pair->before, pair->after, changes.items, changes.len}, &options);
+    struct page_comparison page = {
+        pair->before, pair->after, changes.items, changes.len, comparison->notes.items, comparison->notes.len};
+    (output->format->view == VIEW_SVG ? svg_write_comparison : html_write_comparison)(out, &page, &options);
     arena_free(&scratch);
 }
 

@@ -72,6 +72,7 @@ static struct profile *read_folded(struct span text, enum metric metric, struct 
     }
     tables_summarise(&loader.tables);
     struct profile *profile = tables_end(&loader.tables);
+    profile->answer.ok = true; /* the format cannot say otherwise */
     return ok ? profile : NULL;
 }
 
@@ -181,6 +182,34 @@ static bool read_tables(struct loader *loader, const struct json *document) {
     return true;
 }
 
+static const char *text_or_null(const struct json *json, struct arena *arena) {
+    return json_is(json, JSON_STRING) ? text_safe(arena, json->text) : NULL;
+}
+
+/* What the call gave, and how it stood to the limits. */
+static void read_ending(struct profile *profile, const struct json *document, struct arena *arena) {
+    profile->answer.result_xdr = text_or_null(json_get(document, "result_xdr"), arena);
+    profile->result.text = text_or_null(json_get(document, "result_text"), arena);
+    profile->cause = profile->answer.ok ? NULL : text_safe(arena, json_text(json_get(document, "cause")));
+    JSON_EACH(event, json_get(document, "events_xdr"))
+        LIST_PUSH(arena, &profile->answer.events_xdr, text_safe(arena, json_text(event)));
+    JSON_EACH(line, json_get(document, "assumptions"))
+        LIST_PUSH(arena, &profile->assumptions, text_safe(arena, json_text(line)));
+    JSON_EACH(name, json_get(document, "lower_bounds"))
+        LIST_PUSH(arena, &profile->gaps,
+                  (struct gap){"Some work was not priced.", metric_named(json_text(name)) == METRIC_FEE});
+    for (enum resource id = 0; id < RESOURCE_COUNT; id++) {
+        struct profile_resource *resource = &profile->resources[id];
+        const char *key = resource_table[id].key;
+        *resource = (struct profile_resource){.used = number_or_zero(json_get(json_get(document, "resources"), key)),
+                                              .limit = number_or_zero(json_get(json_get(document, "limits"), key)),
+                                              .place = NO_PLACE};
+        JSON_EACH(exceeded, json_get(document, "limits_exceeded"))
+            if (span_is(json_text(json_get(exceeded, "resource")), key))
+                resource->needed = number_or_zero(json_get(exceeded, "used"));
+    }
+}
+
 static const struct profile *read_json(const struct json *document, struct arena *arena, struct error *error) {
     uint64_t schema = number_or_zero(json_get(document, "schema"));
     if (schema > JSON_SCHEMA || !schema || !json_is(json_get(document, "stacks"), JSON_ARRAY)) {
@@ -196,8 +225,7 @@ static const struct profile *read_json(const struct json *document, struct arena
     profile->title = text_safe(arena, json_text(json_get(document, "title")));
     profile->answer.mem = number_or_zero(json_get(document, "mem"));
     profile->answer.ok = !json_is(json_get(document, "ok"), JSON_FALSE);
-    for (enum resource id = 0; id < RESOURCE_COUNT; id++)
-        profile->resources[id].limit = number_or_zero(json_get(json_get(document, "limits"), resource_table[id].key));
+    read_ending(profile, document, arena);
     return ok ? profile : NULL;
 }
 

@@ -1,5 +1,5 @@
 /* saved.h: reads profiles back: folded stacks, a JSON profile, or the JSON of a scenario's steps.
- * Only what a comparison needs is filled in: the title, the tables, the limits and the peak of memory. */
+ * Only what a comparison needs is filled in: the title, the ending, the tables, the limits and the peak of memory. */
 #pragma once
 
 #include "base/error.h"

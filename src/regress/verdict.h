@@ -3,17 +3,10 @@
 
 #include "base/error.h"
 #include "out/report.h"
+#include "profile/tolerance.h"
 #include "regress/baseline.h"
 #include "regress/difference.h"
 #include "shell/words.h"
-
-/* The growth that is allowed: one of the two is 0. */
-struct tolerance {
-    uint64_t units, millionths;
-};
-
-/* "2%", "0.5%" or "1000". */
-bool tolerance_parse(const char *text, struct tolerance *tolerance, struct error *error);
 
 /* The totals that are paid for or limited. The others only explain. */
 enum {

@@ -1,22 +1,20 @@
 /* play.c: a scenario's order of steps, its loops and its words. */
 #include "scenario/player.h"
 
+#include "base/file.h"
 #include "base/notice.h"
+#include "base/secret.h"
 #include "base/suggest.h"
 #include "world/names.h"
 
 #include <inttypes.h>
-
-static bool is_literal(const char *word) {
-    return !strpbrk(word, "$'\"\\");
-}
 
 /* A step may name a contract that a later one deploys, as contracts that know each other must. */
 static void declare_contracts(struct player *player) {
     const struct scenario *scenario = player->play->scenario;
     for (const struct step *step = scenario->steps.items; step < LIST_END(scenario->steps); step++) {
         struct error left_for_the_step;
-        if ((step->kind == STEP_DEPLOY || step->kind == STEP_ASSET) && is_literal(step->operands.items[0]))
+        if ((step->kind == STEP_DEPLOY || step->kind == STEP_ASSET) && word_is_literal(step->operands.items[0]))
             names_declare(player->world, step->kind == STEP_ASSET ? NAME_ASSET : NAME_CONTRACT,
                           span_of_text(step->operands.items[0]), &left_for_the_step);
     }
@@ -55,8 +53,8 @@ static bool append_variable(void *data, struct span name, struct buf *out, struc
     return true;
 }
 
-const char *player_word(struct player *player, const char *word) {
-    if (is_literal(word))
+static const char *expand(struct player *player, const char *word) {
+    if (word_is_literal(word))
         return word;
     struct buf text = {0};
     bool ok = word_expand(word, &(struct variables){append_variable, player}, &text, player->error);
@@ -66,20 +64,29 @@ const char *player_word(struct player *player, const char *word) {
     return ok ? expanded : NULL;
 }
 
+const char *player_word(struct player *player, const char *word) {
+    const char *expanded = expand(player, word);
+    return expanded && secret_refuse(&expanded, 1, player->error) ? expanded : NULL;
+}
+
 const char *player_path(struct player *player, const char *word) {
     const char *path = player_word(player, word);
     return path && *path != '/' ? arena_printf(&player->scratch, "%s%s", player->folder, path) : path;
 }
 
-bool player_words(struct player *player, word_list words, word_list *expanded) {
+bool player_secret_words(struct player *player, word_list words, word_list *expanded) {
     *expanded = (word_list){0};
     for (size_t i = 0; i < words.len; i++) {
-        const char *word = player_word(player, words.items[i]);
+        const char *word = expand(player, words.items[i]);
         if (!word)
             return false;
         LIST_PUSH(&player->scratch, expanded, word);
     }
     return true;
+}
+
+bool player_words(struct player *player, word_list words, word_list *expanded) {
+    return player_secret_words(player, words, expanded) && secret_refuse(expanded->items, expanded->len, player->error);
 }
 
 bool player_number(struct player *player, const char *word, uint64_t most, uint64_t *number) {
@@ -88,7 +95,7 @@ bool player_number(struct player *player, const char *word, uint64_t most, uint6
 }
 
 static bool fail_at(struct player *player, const struct step *step) {
-    return error_prefix(player->error, "%s:%u", player->play->scenario->path, step->line);
+    return error_prefix(player->error, "%s:%u", step->file, step->line);
 }
 
 static bool refuse_length(struct player *player) {
@@ -134,8 +141,9 @@ static bool play_steps(struct player *player, size_t first, size_t end, uint64_t
     for (size_t i = first; i < end && !player->finished; i++) {
         const struct step *step = &player->play->scenario->steps.items[i];
         arena_free(&player->scratch);
-        notice(NOTICE_PROGRESS, "%s%s:%" PRIu32, player->play->progress ? player->play->progress : "",
-               player->play->scenario->path, step->line);
+        player->folder = step_folder(step, &player->scratch);
+        notice(NOTICE_PROGRESS, "%s%s:%" PRIu32, player->play->progress ? player->play->progress : "", step->file,
+               step->line);
         if (!within_limits(player))
             return fail_at(player, step);
         if (step->kind == STEP_REPEAT) {
@@ -175,17 +183,59 @@ static bool refuse_only(const struct player *player) {
     return false;
 }
 
+static bool append_known(void *variables, struct span name, struct buf *out, struct error *error) {
+    const char *value = variables_get(variables, name);
+    buf_put_text(out, value ? value : "");
+    return value || error_set(error, "it is not set");
+}
+
+/* Null if a variable is not known. Unlike player_word, it changes nothing in the world. */
+static const char *foresee(struct player *player, const char *word) {
+    struct buf text = {0};
+    bool ok = word_expand(word, &(struct variables){append_known, &player->variables}, &text, &(struct error){0});
+    const char *expanded = (const char *)buf_finish(&text, &player->scratch).data;
+    return ok ? expanded : NULL;
+}
+
+static void protect(struct player *player, const struct step *step, const char *word) {
+    const char *path = foresee(player, word);
+    if (path)
+        file_note_use(*path == '/' ? path
+                                   : arena_printf(&player->scratch, "%s%s", step_folder(step, &player->scratch), path));
+}
+
+/* No output may replace a file that the scenario names, though the step that would read it was never reached. */
+static void protect_files(struct player *player) {
+    const struct scenario *scenario = player->play->scenario;
+    for (const struct step *step = scenario->steps.items; step < LIST_END(scenario->steps); step++) {
+        arena_free(&player->scratch);
+        const char *value = step->kind == STEP_LET ? foresee(player, step->operands.items[0]) : NULL;
+        if (value && !variables_get(&player->variables, span_of_text(step->variable)))
+            variables_set(&player->variables, step->variable, value);
+        if (step->kind == STEP_STATE || step->kind == STEP_UPLOAD || step->kind == STEP_DEPLOY ||
+            step->kind == STEP_REPLACE)
+            protect(player, step, step->operands.items[step->operands.len - 1]);
+        for (size_t i = 0; i < step->flags.len; i++)
+            if (step->flags.items[i].kind == FLAG_DEBUG)
+                protect(player, step, step->flags.items[i].value);
+        for (size_t i = 0; i < step->tail.len; i++) {
+            const char *word = step->tail.items[i], *flag = strstr(word, "-file-path=");
+            if (flag || step->kind == STEP_AUTH || (i && strstr(step->tail.items[i - 1], "-file-path")))
+                protect(player, step, flag ? strchr(flag, '=') + 1 : word);
+        }
+    }
+}
+
 bool scenario_play(struct play *play, struct error *error) {
     const struct scenario *scenario = play->scenario;
     for (size_t i = 0; i < play->overrides.len; i++)
         if (!check_override(scenario, play->overrides.items[i].name, error))
             return false;
     struct player player = {.play = play, .error = error};
-    const char *slash = strrchr(scenario->path, '/');
-    player.folder = arena_text(&player.arena, span_make(scenario->path, slash ? slash + 1 - scenario->path : 0));
     bool ok = play_steps(&player, 0, scenario->steps.len, 1) && player_open_world(&player, NULL) &&
               (!play->only || player.finished || refuse_only(&player)) &&
               amend_all(player.world, &play->amendments, error);
+    protect_files(&player);
     variables_free(&player.variables);
     arena_free(&player.scratch);
     arena_free(&player.arena);

@@ -1,6 +1,7 @@
 /* play.h: runs a scenario's steps. Each call is a transaction of its own; only those of `measure` are traced. */
 #pragma once
 
+#include "profile/tolerance.h"
 #include "scenario/scenario.h"
 #include "tx/run.h"
 #include "world/amend.h"
@@ -14,17 +15,13 @@ struct override {
 
 typedef LIST(struct override) override_list;
 
-struct step_limit {
-    const char *metric; /* as it follows --max- */
-    uint64_t most;
-};
-
 /* What a `measure` step says, beside its call. */
 struct measure {
     const char *name;
     uint32_t line;
-    LIST(struct step_limit) limits;
-    const char *tolerance; /* as written, or null */
+    bool has_max[METRIC_COUNT]; /* --max-METRIC */
+    uint64_t max[METRIC_COUNT];
+    const struct tolerance *tolerance; /* or null */
     bool expects_error;
     bool as_expected; /* it succeeded, or it failed as --expect-error says */
 };
@@ -37,6 +34,7 @@ struct play {
     uint64_t ceiling;         /* of a measured call */
     uint64_t verdict_ceiling; /* of one that must fail, or has a limit */
     enum trace_mode trace_mode;
+    bool saves_state;     /* so a measured call that the network would refuse must change nothing */
     const char *progress; /* null, or what the line of progress starts with */
     bool stopped_by_call; /* set if the error is that a call did not end as the scenario needs */
 

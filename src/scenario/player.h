@@ -11,7 +11,7 @@ struct player {
     struct arena arena;   /* for the whole scenario */
     struct arena scratch; /* for one step */
     struct error *error;
-    const char *folder; /* of the scenario's file, with its slash, or "" */
+    const char *folder; /* of the step at hand */
     struct variable_table variables;
     struct intern measured;       /* the names of the measured steps so far */
     struct custom_signer *signer; /* while its value is being expanded */
@@ -27,6 +27,7 @@ bool player_open_world(struct player *player, const char *state);
 const char *player_word(struct player *player, const char *word);
 const char *player_path(struct player *player, const char *word);
 bool player_words(struct player *player, word_list words, word_list *expanded);
+bool player_secret_words(struct player *player, word_list words, word_list *expanded); /* the others refuse a secret */
 bool player_number(struct player *player, const char *word, uint64_t most, uint64_t *number);
 
 /* Plays any step but `repeat` and `end`. */

@@ -1,231 +1,86 @@
-/* scenario.c: parses a scenario by the table in steps.def. */
+/* scenario.c: reads a scenario's files, and matches its loops. */
 #include "scenario/scenario.h"
 
 #include "base/file.h"
-#include "base/suggest.h"
 
-#include <strings.h>
-
-#define TAKES(flag) (1U << FLAG_##flag)
-
-static const struct step_form {
-    const char *keyword;
-    size_t least, most;
-    unsigned flags;
-    const char *usage;
-} forms[STEP_KIND_COUNT] = {
-#define STEP(id, keyword, ...) {#keyword, __VA_ARGS__},
-#include "scenario/steps.def"
-#undef STEP
-};
-
-static const char *const flag_names[FLAG_KIND_COUNT] = {
-    [FLAG_DEBUG] = "--debug",     [FLAG_SOURCE] = "--source",       [FLAG_EXPECT_ERROR] = "--expect-error",
-    [FLAG_MAX] = "--max-",        [FLAG_TOLERANCE] = "--tolerance", [FLAG_LEDGERS] = "--ledgers",
-    [FLAG_SECONDS] = "--seconds", [FLAG_SIGNATURE] = "--signature", [FLAG_SIGNER] = "--signer",
-    [FLAG_ARGUMENTS] = "--",
-};
-
-/* The words of a line that are still to be parsed. */
-struct line {
-    const char **next, **end;
+struct loader {
+    struct scenario *scenario;
     struct arena *arena;
     struct error *error;
-};
-
-const char *step_flag(const struct step *step, enum flag_kind kind) {
-    for (size_t i = 0; i < step->flags.len; i++)
-        if (step->flags.items[i].kind == kind)
-            return step->flags.items[i].value;
-    return NULL;
-}
-
-static bool refuse(const struct line *line, const struct step *step, const char *fault, const char *word) {
-    return error_set(line->error, "%s `%.80s`; the form is: %s", fault, word, forms[step->kind].usage);
-}
-
-static enum step_kind kind_named(const char *keyword) {
-    enum step_kind kind = 0;
-    while (kind < STEP_KIND_COUNT && strcasecmp(keyword, forms[kind].keyword) != 0)
-        kind++;
-    return kind;
-}
-
-static bool parse_keyword(struct line *line, struct step *step) {
-    const char *keyword = *line->next++;
-    step->kind = kind_named(keyword);
-    if (step->kind < STEP_KIND_COUNT)
-        return true;
-    struct suggestion best = {.typed = span_of_text(keyword)};
-    for (enum step_kind kind = 0; kind < STEP_KIND_COUNT; kind++)
-        suggest_offer(&best, span_of_text(forms[kind].keyword));
-    return error_set(line->error, "`%.80s` is not a step%s", keyword,
-                     *keyword == '-' ? "; to continue the line above, end it with \\" : suggest_text(&best));
-}
-
-static bool name_variable(struct line *line, struct step *step, const char *name) {
-    if (!*name || name[word_name_length(name)])
-        return error_set(line->error, "`%.80s` cannot name a variable: use letters, digits and _", name);
-    if (strcmp(name, "now") == 0 || strcmp(name, "ledger") == 0)
-        return error_set(line->error, "`%s` is built in; `advance` changes it", name);
-    step->variable = name;
-    return true;
-}
-
-/* Takes `NAME =`, with or without spaces, and the keyword of a call if one follows. */
-static bool parse_let(struct line *line, struct step *step) {
-    if (line->next == line->end)
-        return refuse(line, step, "a name is missing after", "let");
-    const char *name = arena_text(line->arena, span_make(*line->next, strcspn(*line->next, "=")));
-    const char *rest = *line->next + strlen(name);
-    if (!*rest && line->next + 1 < line->end)
-        rest = *++line->next;
-    if (*rest != '=')
-        return refuse(line, step, "= is missing after", name);
-    *line->next = rest + 1;
-    line->next += !rest[1];
-    enum step_kind kind = line->end - line->next > 1 ? kind_named(*line->next) : STEP_LET;
-    if (kind == STEP_CALL || kind == STEP_MEASURE) {
-        step->kind = kind;
-        line->next++;
-    }
-    return name_variable(line, step, name);
-}
-
-static enum flag_kind flag_named(const char *name) {
-    if (strcmp(name, "--source-account") == 0)
-        return FLAG_SOURCE;
-    if (span_starts_with(span_of_text(name), flag_names[FLAG_MAX]))
-        return FLAG_MAX;
-    enum flag_kind kind = 0;
-    while (kind < FLAG_KIND_COUNT && strcmp(name, flag_names[kind]) != 0)
-        kind++;
-    return kind;
-}
-
-static bool refuse_flag(const struct line *line, const struct step *step, const char *name) {
-    const struct step_form *form = &forms[step->kind];
-    struct suggestion best = {.typed = span_of_text(name)};
-    for (enum flag_kind kind = 0; kind < FLAG_ARGUMENTS; kind++)
-        if (form->flags >> kind & 1 && kind != FLAG_MAX)
-            suggest_offer(&best, span_of_text(flag_names[kind]));
-    if (*suggest_text(&best))
-        return error_set(line->error, "%s does not take `%.80s`%s", form->keyword, name, suggest_text(&best));
-    return refuse(line, step, "there is no place for", name);
-}
-
-static bool parse_flag(struct line *line, struct step *step, const char *word) {
-    const char *name = arena_text(line->arena, span_make(word, strcspn(word, "=")));
-    struct step_flag flag = {flag_named(name), name, word[strlen(name)] ? word + strlen(name) + 1 : NULL};
-    if (!(forms[step->kind].flags >> flag.kind & 1))
-        return refuse_flag(line, step, name);
-    if (flag.kind == FLAG_SIGNER || flag.kind == FLAG_ARGUMENTS) {
-        if (flag.value)
-            LIST_PUSH(line->arena, &step->tail, flag.value);
-        while (line->next < line->end)
-            LIST_PUSH(line->arena, &step->tail, *line->next++);
-        return true;
-    }
-    if (!flag.value && (line->next == line->end || span_starts_with(span_of_text(*line->next), "--")))
-        return refuse(line, step, "a value is missing after", name);
-    if (flag.kind != FLAG_DEBUG && flag.kind != FLAG_MAX && step_flag(step, flag.kind))
-        return error_set(line->error, "`%s` is given twice", name);
-    flag.value = flag.value ? flag.value : *line->next++;
-    LIST_PUSH(line->arena, &step->flags, flag);
-    return true;
-}
-
-/* Checks what the table cannot say. */
-static bool finish_step(struct line *line, struct step *step) {
-    const char **operands = step->operands.items;
-    switch (step->kind) {
-    case STEP_UPLOAD: return name_variable(line, step, operands[0]);
-    case STEP_REPEAT:
-        if (step->operands.len == 1)
-            return true;
-        if (step->operands.len != 3 || strcasecmp(operands[1], "as") != 0)
-            return refuse(line, step, "there is no place for", operands[1]);
-        return name_variable(line, step, operands[2]);
-    case STEP_ADVANCE: return step->flags.len || refuse(line, step, "an amount is missing after", "advance");
-    case STEP_AUTH:
-        return !step->flags.len != !step->tail.len || refuse(line, step, "one way to sign must follow", operands[0]);
-    case STEP_CALL:
-    case STEP_MEASURE:
-        /* The function may also lead its arguments, as stellar-cli has it. */
-        return step->operands.len == forms[step->kind].most || (step->tail.len && *step->tail.items[0] != '-') ||
-               refuse(line, step, "a word is missing after", operands[step->operands.len - 1]);
-    default: return true;
-    }
-}
-
-static bool parse_step(struct line *line, struct step *step) {
-    if (!parse_keyword(line, step) || (step->kind == STEP_LET && !parse_let(line, step)))
-        return false;
-    const struct step_form *form = &forms[step->kind];
-    while (line->next < line->end) {
-        const char *word = *line->next++;
-        if (span_starts_with(span_of_text(word), "--")) {
-            if (!parse_flag(line, step, word))
-                return false;
-        } else if (step->operands.len == form->most) {
-            return refuse(line, step, "there is no place for", word);
-        } else {
-            LIST_PUSH(line->arena, &step->operands, word);
-        }
-    }
-    if (step->operands.len < form->least)
-        return refuse(line, step, "a word is missing after", line->end[-1]);
-    return finish_step(line, step);
-}
-
-/* The indexes of the repeats that have not ended yet. */
-struct nesting {
-    size_t repeats[SCENARIO_MAX_NESTING];
-    size_t depth;
+    size_t repeats[SCENARIO_MAX_NESTING], depth; /* the indexes of those that have not ended yet */
+    const char *files[SCENARIO_MAX_NESTING];     /* that are being read, the outermost first */
+    size_t file_depth, size, includes;
     bool ledger_used;
 };
 
-static bool place_step(struct scenario *scenario, struct nesting *nesting, enum step_kind kind, struct error *error) {
-    if (kind == STEP_STATE && nesting->ledger_used)
-        return error_set(error, "`state` comes once, before every step but `let`");
-    nesting->ledger_used |= kind != STEP_LET;
-    if (kind == STEP_REPEAT) {
-        if (nesting->depth == SCENARIO_MAX_NESTING)
-            return error_set(error, "`repeat` nests deeper than the limit of %d", SCENARIO_MAX_NESTING);
-        nesting->repeats[nesting->depth++] = scenario->steps.len;
-    } else if (kind == STEP_END) {
-        if (!nesting->depth)
-            return error_set(error, "`end` has no `repeat`");
-        scenario->steps.items[nesting->repeats[--nesting->depth]].end = scenario->steps.len;
+/* `outer` is the depth of the loops around the step's file, which it cannot end. */
+static bool place_step(struct loader *loader, struct step step, size_t outer) {
+    struct scenario *scenario = loader->scenario;
+    if (step.kind == STEP_STATE && loader->ledger_used)
+        return error_set(loader->error, "`state` comes once, before every step but `let`");
+    loader->ledger_used |= step.kind != STEP_LET;
+    if (step.kind == STEP_REPEAT) {
+        if (loader->depth == SCENARIO_MAX_NESTING)
+            return error_set(loader->error, "`repeat` nests deeper than the limit of %d", SCENARIO_MAX_NESTING);
+        loader->repeats[loader->depth++] = scenario->steps.len;
+    } else if (step.kind == STEP_END) {
+        if (loader->depth == outer)
+            return error_set(loader->error, "`end` has no `repeat`");
+        scenario->steps.items[loader->repeats[--loader->depth]].end = scenario->steps.len;
     }
+    LIST_PUSH(loader->arena, &scenario->steps, step);
     return true;
 }
 
-bool scenario_parse(struct scenario *scenario, const char *path, const char *text, struct arena *arena,
-                    struct error *error) {
-    *scenario = (struct scenario){.path = path};
-    struct nesting nesting = {0};
+static bool load_file(struct loader *loader, const char *path, uint32_t top_line);
+
+static bool include(struct loader *loader, const struct step *step) {
+    word_list words = {0};
+    if (!words_split(step->operands.items[0], loader->arena, &words, loader->error))
+        return false;
+    const char *name = words.items[0];
+    const char *path =
+        *name == '/' ? name : arena_printf(loader->arena, "%s%s", step_folder(step, loader->arena), name);
+    for (size_t i = 0; i < loader->file_depth; i++)
+        if (file_is_same(path, loader->files[i]))
+            return error_set(loader->error, "%s would include itself without end", loader->files[i]);
+    if (loader->file_depth == SCENARIO_MAX_NESTING || ++loader->includes > SCENARIO_MAX_INCLUDES)
+        return error_set(loader->error, "the limit is %d `include` steps, in files that nest %d deep",
+                         SCENARIO_MAX_INCLUDES, SCENARIO_MAX_NESTING);
+    return load_file(loader, strcmp(path, "-") == 0 ? "./-" : path, step->top_line);
+}
+
+static bool load_steps(struct loader *loader, const char *file, const char *text, uint32_t top_line) {
+    size_t outer = loader->depth;
     word_list words = {0};
     for (struct word_reader reader = {text, 1}; *reader.next; words.len = 0) {
-        struct step step = {.line = reader.line};
-        if (!words_read_line(&reader, arena, &words, error))
-            return error_prefix(error, "%s:%u", path, reader.line);
-        if (!words.len)
-            continue;
-        struct line line = {words.items, LIST_END(words), arena, error};
-        if (!parse_step(&line, &step) || !place_step(scenario, &nesting, step.kind, error))
-            return error_prefix(error, "%s:%u", path, step.line);
-        LIST_PUSH(arena, &scenario->steps, step);
+        struct step step = {.file = file, .line = reader.line, .top_line = top_line ? top_line : reader.line};
+        if (!words_read_line(&reader, loader->arena, &words, loader->error))
+            return error_prefix(loader->error, "%s:%u", file, reader.line);
+        if (words.len && !(step_parse(&step, words, loader->arena, loader->error) &&
+                           (step.kind == STEP_INCLUDE ? include(loader, &step) : place_step(loader, step, outer))))
+            return error_prefix(loader->error, "%s:%u", file, step.line);
     }
-    return !nesting.depth || error_set(error, "%s:%u: `repeat` has no `end`", path,
-                                       scenario->steps.items[nesting.repeats[nesting.depth - 1]].line);
+    return loader->depth == outer || error_set(loader->error, "%s:%u: `repeat` has no `end`", file,
+                                               loader->scenario->steps.items[loader->repeats[loader->depth - 1]].line);
+}
+
+static bool load_file(struct loader *loader, const char *path, uint32_t top_line) {
+    struct span text;
+    if (!file_read_text(loader->arena, path, SCENARIO_MAX_SIZE, &text, loader->error))
+        return false;
+    if (strlen((const char *)text.data) != text.len)
+        return error_set(loader->error, "%s: not a scenario, which is text", file_name(path));
+    if ((loader->size += text.len) > SCENARIO_MAX_SIZE)
+        return error_set(loader->error, "with %s, the scenario is larger than the limit of %d MiB", path,
+                         SCENARIO_MAX_SIZE >> 20);
+    loader->files[loader->file_depth++] = path;
+    bool ok = load_steps(loader, file_name(path), (const char *)text.data, top_line);
+    loader->file_depth--;
+    return ok;
 }
 
 bool scenario_load(struct scenario *scenario, const char *path, struct arena *arena, struct error *error) {
-    struct span text;
-    if (!file_read_text(arena, path, SCENARIO_MAX_SIZE, &text, error))
-        return false;
-    if (strlen((const char *)text.data) != text.len)
-        return error_set(error, "%s: not a scenario, which is text", file_name(path));
-    return scenario_parse(scenario, file_name(path), (const char *)text.data, arena, error);
+    *scenario = (struct scenario){.path = file_name(path)};
+    return load_file(&(struct loader){.scenario = scenario, .arena = arena, .error = error}, path, 0);
 }

@@ -3,6 +3,7 @@
 
 #include "base/encoding.h"
 #include "spec/results.h"
+#include "tx/describe.h"
 #include "tx/discover.h"
 #include "tx/set_up.h"
 #include "world/code.h"
@@ -47,7 +48,9 @@ static bool play_let(struct player *player, const struct step *step) {
     for (size_t i = 0; i < play->overrides.len; i++)
         if (strcmp(play->overrides.items[i].name, step->variable) == 0 && is_first_let(play->scenario, step))
             value = play->overrides.items[i].value;
-    value = value ? value : operand(player, step, 0);
+    word_list expanded;
+    if (!value && player_secret_words(player, step->operands, &expanded))
+        value = expanded.items[0];
     if (value)
         variables_set(&player->variables, step->variable, value);
     return value;
@@ -120,7 +123,7 @@ static const char *keep(struct player *player, const char *text) {
 static bool play_auth(struct player *player, const struct step *step) {
     struct hash id;
     word_list command;
-    if (!contract_operand(player, step, 0, &id) || !player_words(player, step->tail, &command))
+    if (!contract_operand(player, step, 0, &id) || !player_secret_words(player, step->tail, &command))
         return false;
     struct custom_signer signer = {.folder = keep(player, folder_or_null(player))};
     for (size_t i = 0; i < command.len; i++)
@@ -220,30 +223,33 @@ static bool name_measure(struct player *player, const struct step *step, struct 
 }
 
 static bool read_limits(struct player *player, const struct step *step, struct measure *measure) {
-    for (size_t i = 0; i < step->flags.len; i++) {
-        const struct step_flag *flag = &step->flags.items[i];
+    for (const struct step_flag *flag = step->flags.items; flag < LIST_END(step->flags); flag++) {
         if (flag->kind != FLAG_MAX)
             continue;
-        struct step_limit limit = {.metric = flag->name + strlen("--max-")};
-        if (!player_number(player, flag->value, UINT64_MAX, &limit.most))
+        measure->has_max[flag->metric] = true;
+        if (!player_number(player, flag->value, UINT64_MAX, &measure->max[flag->metric]))
             return error_prefix(player->error, "%s", flag->name);
-        LIST_PUSH(&player->scratch, &measure->limits, limit);
     }
-    return optional_word(player, step_flag(step, FLAG_TOLERANCE), &measure->tolerance);
+    const char *text;
+    if (!optional_word(player, step_flag(step, FLAG_TOLERANCE), &text))
+        return false;
+    struct tolerance *tolerance = text ? ARENA_NEW(&player->scratch, struct tolerance) : NULL;
+    measure->tolerance = tolerance;
+    return !text || tolerance_parse(text, tolerance, player->error);
 }
 
 /* A step that `only` passes over runs just as it would have, but with no trace, so the later ones cost the same. */
 static bool measure_call(struct player *player, const struct step *step, const struct call *call, struct run *run) {
     const struct play *play = player->play;
-    struct measure measure = {.line = step->line, .expects_error = call->expected_error};
+    struct measure measure = {.line = step->top_line, .expects_error = call->expected_error};
     if (!name_measure(player, step, &measure) || !read_limits(player, step, &measure))
         return false;
     player->finished = play->only && strcmp(play->only, measure.name) == 0;
     bool wanted = !play->only || player->finished;
-    run->ceiling = measure.expects_error || measure.limits.len ? play->verdict_ceiling : play->ceiling;
+    run->ceiling = measure.expects_error || step_flag(step, FLAG_MAX) ? play->verdict_ceiling : play->ceiling;
     if (!discover_call(player->world, run, &call->function, call->has_source ? &call->source : NULL, measure.name,
                        player->error) ||
-        !run_meter(player->world, run, wanted ? play->trace_mode : TRACE_OFF, player->error))
+        !run_meter(player->world, run, wanted || play->saves_state ? play->trace_mode : TRACE_OFF, player->error))
         return false;
     measure.as_expected = ended_as_expected(player->world, call, run);
     if (measure.expects_error)
@@ -254,7 +260,8 @@ static bool measure_call(struct player *player, const struct step *step, const s
 }
 
 static bool finish_call(struct player *player, const struct step *step, const struct call *call, struct run *run) {
-    world_commit(player->world, run->result);
+    if (step->kind != STEP_MEASURE || !player->play->saves_state || run_is_within_limits(player->world, run))
+        world_commit(player->world, run->result);
     if (!step->variable)
         return true;
     player->play->stopped_by_call = !run->result->ok;

@@ -2,7 +2,9 @@
 #include "sources/source.h"
 
 #include "base/notice.h"
+#include "base/secret.h"
 #include "tx/envelope.h"
+#include "world/interface.h"
 
 static const struct source *const sources[] = {
 #define SOURCE(name) &source_##name,
@@ -14,8 +16,8 @@ static bool split_pair(struct engine *engine, enum option_id id, size_t index, s
                        struct error *error) {
     const char *text = engine->options->values[id].items[index], *equals = strchr(text, '=');
     if (!equals || equals == text)
-        return error_set(error, "--%s takes %s, and not `%.80s`", option_table[id].name, option_table[id].value_name,
-                         text);
+        return secret_refuse(&text, 1, error) && error_set(error, "--%s takes %s, and not `%.80s`",
+                                                           option_table[id].name, option_table[id].value_name, text);
     *pair = (struct override){arena_text(&engine->arena, span_make(text, equals - text)), equals + 1};
     return true;
 }
@@ -103,9 +105,32 @@ bool task_measure(struct task *task, struct run *run, const struct measure *step
     const char *folder = job->save_case;
     if (folder && step && !job->only)
         folder = arena_printf(&run->arena, "%s/%s", folder, step->name);
-    return engine_measure(task->engine, &measurement, &run->arena, error) &&
-           (!folder || envelope_save_case(task->world, run, folder, error)) &&
+    if (!engine_measure(task->engine, &measurement, &run->arena, error))
+        return false;
+    task->has_passed = measurement.passed;
+    return (!folder || envelope_save_case(task->world, run, folder, error)) &&
            job->on_measure(job->context, &measurement, error);
+}
+
+bool task_override_arguments(struct task *task, struct invoke_contract_args *call, struct arena *arena,
+                             struct error *error) {
+    for (const struct override *set = task->job->overrides.items; set < LIST_END(task->job->overrides); set++) {
+        const struct spec *spec = contract_spec(task->world, &call->contract_address.contract_id, error);
+        if (!spec)
+            return false;
+        const struct sc_spec_function_v0 *function = spec_function(spec, call->function_name);
+        size_t index = 0, count = function ? MIN(function->inputs.len, call->args.len) : 0;
+        while (index < count && !spec_name_matches(function->inputs.items[index].name, span_of_text(set->name)))
+            index++;
+        if (index == count)
+            return error_set(error, "`%.*s` has no argument `%s`", SPAN_ARGS(call->function_name), set->name);
+        struct argument_reader reader = contract_reader(task->world, spec, arena, NULL);
+        call->args.items = arena_copy(arena, call->args.items, call->args.len * sizeof *call->args.items);
+        if (!argument_read(&reader, &function->inputs.items[index].type, set->name, span_of_text(set->value),
+                           &call->args.items[index], error))
+            return false;
+    }
+    return true;
 }
 
 bool task_play_one(struct task *task, bool (*prepare)(struct task *, struct run *, struct error *),
@@ -118,7 +143,7 @@ bool task_play_one(struct task *task, bool (*prepare)(struct task *, struct run 
     struct run run = {.ceiling = engine_ceiling(task->engine, world)};
     bool ok = amend_existing(world, &task->amendments, error) && prepare(task, &run, error) &&
               run_meter(world, &run, engine_trace_mode(task->engine), error) && task_measure(task, &run, NULL, error);
-    if (ok && task->job->state_out)
+    if (ok && task->job->state_out && task->has_passed)
         world_commit(world, run.result);
     run_free(&run);
     return ok;

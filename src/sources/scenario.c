@@ -37,6 +37,7 @@ static bool play(struct task *task, struct error *error) {
                                .overrides = job->overrides,
                                .amendments = task->amendments,
                                .only = job->only,
+                               .saves_state = job->state_out,
                                .trace_mode = engine_trace_mode(task->engine),
                                .progress = job->progress,
                                .context = &playing,

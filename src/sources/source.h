@@ -10,6 +10,7 @@ struct task {
     struct job *job;
     struct arena arena;
     struct world *world;       /* the one that --state-out saves */
+    bool has_passed;           /* the latest measured call */
     amendment_list amendments; /* the job's, marked as they are applied */
     struct rehearsal *rehearsal;
 };
@@ -29,6 +30,10 @@ struct world *task_open_world(struct task *task, const char *state, struct error
 
 /* Hands a traced run in the task's world to the use. `step` is null for a call that stands alone. */
 bool task_measure(struct task *task, struct run *run, const struct measure *step, struct error *error);
+
+/* Gives a call of the task's world the arguments that the job overrides. It must then be discovered afresh. */
+bool task_override_arguments(struct task *task, struct invoke_contract_args *call, struct arena *arena,
+                             struct error *error);
 
 /* All of `play` for a source of one call, which `prepare` gives its transaction. */
 bool task_play_one(struct task *task, bool (*prepare)(struct task *, struct run *, struct error *),

@@ -93,3 +93,7 @@ struct profile *run_profile(struct world *world, struct run *run, struct profile
     find_where_cpu_passed(world, run, view, profile);
     return profile;
 }
+
+bool run_is_within_limits(struct world *world, struct run *run) {
+    return profile_passed(run_profile(world, run, (struct profile_view){0}, NULL, &run->arena));
+}

@@ -21,7 +21,7 @@ bool run_refuse(struct world *world, struct run *run, const char *what, struct e
     if (!run_meter(world, run, TRACE_COUNTS, error) || !diagnose(world, run, error))
         return false;
     const struct profile *profile = run_profile(world, run, (struct profile_view){0}, NULL, &run->arena);
-    return error_set(error, "%s failed: %s%s%s", what, profile_failure_line(profile, &run->arena),
+    return error_set(error, "%s failed: %s%s%s", what, profile_failure_stack(profile, &run->arena),
                      run->notes.len ? ". " : "", run->notes.len ? run->notes.items[0] : "");
 }
 

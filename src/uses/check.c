@@ -4,14 +4,10 @@
 #include "base/text.h"
 #include "uses/gate.h"
 
-static bool judge_step(void *context, const struct measurement *measurement, struct error *error) {
-    struct gate *gate = context;
-    const struct measure *measure = measurement->step;
-    struct step_verdict step = gate_step(gate, measurement, measure->name, &measurement->run->arena);
-    if (measure->tolerance && !tolerance_parse(measure->tolerance, &step.tolerance, error))
-        return false;
+static bool judge_step(void *gate, const struct measurement *measurement, struct error *error) {
+    (void)error;
     gate_note_settings(gate, measurement);
-    gate_add(gate, step);
+    gate_add(gate, gate_step(gate, measurement, measurement->step->name, &measurement->run->arena));
     return true;
 }
 

@@ -3,6 +3,7 @@
 #include "base/notice.h"
 #include "base/suggest.h"
 #include "regress/comparison.h"
+#include "regress/renames.h"
 #include "regress/saved.h"
 #include "uses/use.h"
 
@@ -57,6 +58,48 @@ static void level(struct comparison *comparison, struct saved sides[2], enum met
     }
 }
 
+#define NOTE(comparison, arena, ...) LIST_PUSH(arena, &(comparison)->notes, arena_printf(arena, __VA_ARGS__))
+
+static void note_faults(struct comparison *comparison, const char *path, const struct profile *profile,
+                        struct arena *arena) {
+    if (!profile->answer.ok)
+        NOTE(comparison, arena, "In %s, %s failed: its costs are those up to the failure. The cause: %s", path,
+             profile->title, profile->cause);
+    for (enum resource id = 0; id < RESOURCE_COUNT; id++)
+        if (profile->resources[id].needed)
+            NOTE(comparison, arena, "In %s, %s passed the network's limit on %s.", path, profile->title,
+                 resource_table[id].label);
+    if (!profile_is_complete(profile))
+        NOTE(comparison, arena, "In %s, %s leaves work out, so its costs are lower bounds.", path, profile->title);
+}
+
+static void note_answers(struct comparison *comparison, const struct profile *before, const struct profile *after,
+                         struct arena *arena) {
+    const struct profile_answer *old = &before->answer, *new = &after->answer;
+    if (!old->result_xdr || !new->result_xdr)
+        return;
+    if (strcmp(old->result_xdr, new->result_xdr) != 0)
+        NOTE(comparison, arena, "The results of %s differ: it returned %.200s, and now returns %.200s.", after->title,
+             before->result.text ? before->result.text : old->result_xdr,
+             after->result.text ? after->result.text : new->result_xdr);
+    size_t same = 0, fewest = MIN(old->events_xdr.len, new->events_xdr.len);
+    while (same < fewest && strcmp(old->events_xdr.items[same], new->events_xdr.items[same]) == 0)
+        same++;
+    if (same < MAX(old->events_xdr.len, new->events_xdr.len))
+        NOTE(comparison, arena, "The events of %s differ, from number %zu on: it had %zu, and now has %zu.",
+             after->title, same + 1, old->events_xdr.len, new->events_xdr.len);
+}
+
+/* A saving means little if the call no longer does the same. */
+static void note_endings(struct comparison *comparison, const struct saved sides[2], struct arena *arena) {
+    for (int i = 0; i < 2; i++)
+        for (size_t j = 0; j < sides[i].profiles.all.len; j++)
+            note_faults(comparison, comparison->paths[i], sides[i].profiles.all.items[j].profile, arena);
+    for (const struct named_profile *step = sides[1].profiles.all.items; step < LIST_END(sides[1].profiles.all); step++)
+        if (set_find(&sides[0].profiles, step->name))
+            note_answers(comparison, set_find(&sides[0].profiles, step->name)->profile, step->profile, arena);
+}
+
 static bool load(struct comparison *comparison, const struct session *session, struct error *error) {
     struct arena *arena = session->arena;
     const char *only = session->job.only, *const *paths = session->options->operands.items;
@@ -76,15 +119,20 @@ static bool load(struct comparison *comparison, const struct session *session, s
             return false;
         if (sides[i].is_folded && set->all.items[0].profile->stacks.len == 1)
             notice(NOTICE_WARNING, "%s has no stacks", comparison->paths[i]);
-        for (size_t j = 0; !sides[i].is_folded && j < set->all.len; j++)
-            if (!set->all.items[j].profile->answer.ok)
-                LIST_PUSH(arena, &comparison->notes,
-                          arena_printf(arena, "In %s, %s failed: its costs are those up to the failure.",
-                                       comparison->paths[i], set->all.items[j].profile->title));
     }
+    note_endings(comparison, sides, arena);
     level(comparison, sides, metric, arena);
     pair_steps(comparison, &sides[0].profiles, &sides[1].profiles, arena);
     return true;
+}
+
+static void follow_renames(struct comparison *comparison, struct pair *pair, struct arena *arena) {
+    struct renaming renaming = renames_apply(pair->before, pair->after, arena);
+    pair->before = renaming.before;
+    for (size_t i = 0; i < renaming.notes.len; i++)
+        LIST_PUSH(arena, &comparison->notes,
+                  arena_printf(arena, "%s%s%s", pair->step ? pair->step : "", pair->step ? ": " : "",
+                               renaming.notes.items[i]));
 }
 
 static bool run(struct session *session, struct error *error) {
@@ -96,6 +144,8 @@ static bool run(struct session *session, struct error *error) {
         return false;
     for (struct pair *pair = comparison->pairs.items; pair < LIST_END(comparison->pairs); pair++) {
         struct difference *difference = &pair->difference;
+        if (pair->before && pair->after)
+            follow_renames(comparison, pair, arena);
         difference->before = pair->before ? breakdown_of(pair->before, "", arena) : NULL;
         difference->after = pair->after ? breakdown_of(pair->after, "", arena) : NULL;
         difference->metric =

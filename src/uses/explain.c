@@ -2,6 +2,7 @@
  * profiles them. It looks for budget.toml and for Cargo's target folder as that tool does, upwards from here. */
 #include "base/file.h"
 #include "base/notice.h"
+#include "base/secret.h"
 #include "base/text.h"
 #include "base/toml.h"
 #include "regress/explanation.h"
@@ -168,12 +169,14 @@ static void explain_function(struct inquiry *inquiry, const struct budget_failur
     struct job job = inquiry->job;
     struct budget_call call;
     struct error error;
-    if (!budget_call_read(inquiry->config, failure->function, &call, inquiry->arena, &error)) {
+    if (!budget_call_read(inquiry->config, failure->function, &call, inquiry->arena, &error) ||
+        !secret_refuse(call.words.items, call.words.len, &error)) {
         error_prefix(&error, "%s: [functions.%s]", inquiry->config_path, failure->function);
     } else if ((job.target.wasm = find_wasm(inquiry, failure->package, failure->wasm_size, false, &error))) {
         job.function = failure->function;
         job.source = &source_call;
-        job.account = call.source;
+        /* That tool signs with the source, so it may well be a key. The default source costs the same. */
+        job.account = call.source && !secret_is_in(call.source) ? call.source : NULL;
         job.words = (word_list){call.words.items, call.words.len, call.words.len};
         if (!profile(inquiry, &job, &explanation, &error) && !inquiry->config)
             error_prefix(&error, "no budget.toml was found here or above, to give the arguments");

@@ -4,6 +4,7 @@
 #include "base/encoding.h"
 #include "base/file.h"
 #include "base/notice.h"
+#include "base/secret.h"
 #include "base/text.h"
 #include "symbols/symbols.h"
 
@@ -33,7 +34,7 @@ static const char *update_command(const struct options *options, struct arena *a
         for (size_t i = 0; (is_repeated || id == OPTION_ONLY) && i < options->values[id].len; i++) {
             buf_printf(&command, " --%s", option_table[id].name);
             const char *value = options->values[id].items[i];
-            if (id == OPTION_SIGNER) /* its command may be secret too */
+            if (id == OPTION_SIGNER || secret_is_in(value))
                 value = arena_printf(arena, "%.*s=...", (int)strcspn(value, "="), value);
             if (option_table[id].kind != VALUE_NONE)
                 put_shell_word(&command, value);
@@ -181,7 +182,8 @@ void gate_note_settings(struct gate *gate, const struct measurement *measurement
     gate_add_setting(gate, "prices", digest(arena, SPAN_OF(network->fees), SPAN_OF(network->rent)));
     gate_add_setting(gate, "seed", hex_text(arena, SPAN_OF(session->engine.seed)));
     for (const struct override *set = session->job.overrides.items; set < LIST_END(session->job.overrides); set++)
-        gate_add_setting(gate, arena_printf(arena, "$%s", set->name), set->value);
+        gate_add_setting(gate, arena_printf(arena, "$%s", set->name),
+                         secret_is_in(set->value) ? "a secret" : set->value);
 }
 
 /* The steps */
@@ -189,23 +191,24 @@ void gate_note_settings(struct gate *gate, const struct measurement *measurement
 struct step_verdict gate_step(const struct gate *gate, const struct measurement *measurement, const char *name,
                               struct arena *arena) {
     const struct profile *profile = measurement->profile;
+    const struct measure *measure = measurement->step;
     const struct breakdown *after = breakdown_of(profile, name, arena);
     const char *failure = measurement_failure(measurement, arena), *gap = profile_gap(profile, METRIC_CPU);
     gap = gap ? gap : profile_gap(profile, METRIC_FEE);
     struct step_verdict step = {.name = after->name,
-                                .line = measurement->step ? measurement->step->line : 0,
+                                .line = measure ? measure->line : 0,
                                 .failure = failure ? arena_text(arena, span_of_text(failure)) : NULL,
                                 .gap = gap ? arena_text(arena, span_of_text(gap)) : NULL,
                                 .difference.after = after,
-                                .tolerance = gate->tolerance};
+                                .tolerance = measure && measure->tolerance ? *measure->tolerance : gate->tolerance};
     if (gate->before.version == 1)
         step.as_version_1 = breakdown_with(profile, name, ENTERING_APART, arena);
     for (size_t i = 0; i < profile->assumptions.len; i++)
         LIST_PUSH(arena, &step.assumptions, arena_text(arena, span_of_text(profile->assumptions.items[i])));
-    for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
+    for (enum metric metric = 0; measure && metric < METRIC_COUNT; metric++) {
         int total = metric == METRIC_MEMORY ? TOTAL_PEAK_MEMORY : (int)metric;
-        step.limited |= (unsigned)measurement->has_max[metric] << total;
-        step.limits[total] = measurement->max[metric];
+        step.limited |= (unsigned)measure->has_max[metric] << total;
+        step.limits[total] = measure->max[metric];
     }
     return step;
 }

@@ -29,7 +29,7 @@ void gate_add_setting(struct gate *gate, const char *name, const char *value);
 /* Records the network's settings and the job's, once. */
 void gate_note_settings(struct gate *gate, const struct measurement *measurement);
 
-/* A measurement as a step, which lives in the arena and has the gate's tolerance. */
+/* A measurement as a step, which lives in the arena. */
 struct step_verdict gate_step(const struct gate *gate, const struct measurement *measurement, const char *name,
                               struct arena *arena);
 

@@ -5,12 +5,13 @@
 #include "uses/use.h"
 
 static void warn_of_maxima(const struct measurement *measurement) {
-    for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
-        if (measurement->has_max[metric] && measurement_figure(measurement, metric) > measurement->max[metric])
+    for (enum metric metric = 0; measurement->step && metric < METRIC_COUNT; metric++)
+        if (measurement->step->has_max[metric] &&
+            measurement_figure(measurement, metric) > measurement->step->max[metric])
             notice(NOTICE_WARNING, "%s is over its --max-%s, with %s of %s; `check` fails on that",
                    measurement->step->name, metric_table[metric].name,
                    figure_count(measurement_figure(measurement, metric)).text,
-                   figure_count(measurement->max[metric]).text);
+                   figure_count(measurement->step->max[metric]).text);
 }
 
 static bool add_call(void *context, const struct measurement *measurement, struct error *error) {

@@ -6,6 +6,7 @@
 #include "uses/use.h"
 #include "xdr/number.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
 typedef __int128 wide;
@@ -63,6 +64,25 @@ static int by_value(const void *left, const void *right) {
     return ORDER(*(const wide *)left, *(const wide *)right);
 }
 
+/* In 100,1,000 a comma groups digits. That shows in a zero at the front, or else in a list that is out of order. */
+static bool refuse_grouping(const struct search *search, const char *text, struct error *error) {
+    bool may_group = false, has_zero = false, rises = true, falls = true;
+    for (const char *at = strchr(text, ','); at; at = strchr(at + 1, ',')) {
+        bool is_group = at > text && isdigit((uint8_t)at[-1]) && strspn(at + 1, "0123456789") == 3;
+        may_group |= is_group;
+        has_zero |= is_group && (at[1] == '0' || strstr(text, ", "));
+    }
+    for (size_t i = 1; i < search->values.len; i++) {
+        rises &= search->values.items[i - 1] < search->values.items[i];
+        falls &= search->values.items[i - 1] > search->values.items[i];
+    }
+    return !(has_zero || (may_group && !rises && !falls)) ||
+           error_set(
+               error,
+               "a comma in `%.80s` may group the digits of a number; write 1000 or 1_000, and list the values in order",
+               text);
+}
+
 static bool read_values(struct search *search, const char *text, struct error *error) {
     const char *dots = strstr(text, "..");
     search->is_range = dots;
@@ -74,11 +94,14 @@ static bool read_values(struct search *search, const char *text, struct error *e
                (!__builtin_sub_overflow(search->values.items[1], search->values.items[0], &width) ||
                 error_set(error, "the range is wider than 127 bits"));
     }
+    const char *list = text;
     for (bool more = true; more; text += strcspn(text, ",") + 1) {
         more = strchr(text, ',');
         if (!add_value(search, span_make(text, strcspn(text, ",")), error))
             return false;
     }
+    if (!refuse_grouping(search, list, error))
+        return false;
     qsort(search->values.items, search->values.len, sizeof(wide), by_value);
     return true;
 }
@@ -304,9 +327,6 @@ static void gather(struct search *search, struct sample *end) {
 
 static bool run_sweep(struct search *search, struct error *error) {
     struct job *job = search->job;
-    if (job->envelope.data)
-        return error_set(error,
-                         "--sweep varies an argument of --fn or a scenario's `let`, and a transaction has neither");
     if (job->state_out || job->save_case)
         return error_set(error, "--sweep makes many runs, so it takes no --state-out and no --save-case");
     if (!read_option(search, error))

@@ -201,10 +201,10 @@ class OutputTest(CallTest):
             (*call, "-o", "number", *arguments),
             (*call, "--state-out", "code.wasm", *arguments),
             (*call, "--state", "state.json", "--state-out", "state.json", "-o", "code.wasm", *arguments),
-            ("explain", self.write("report", "[]"), "--wasm", "code.wasm", "-o", "code.wasm"),
+            ("explain", self.write("report", "[]"), "--wasm", "code.wasm", "--format=text", "-o", "code.wasm"),
             ("run", "s", "-o", "state.json"),
-            ("run", "s", "-o", "code.wasm"),
-            ("check", "s", "--update", "-o", "s.baseline"),
+            ("run", "s", "--format=text", "-o", "code.wasm"),
+            ("check", "s", "--update", "--format=text", "-o", "s.baseline"),
             ("--tx", "case/tx.b64", "--state", "state.json", "--save-case", "case"),
         ]:
             with self.subTest(words):

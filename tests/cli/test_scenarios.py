@@ -148,7 +148,7 @@ class MistakeTest(CallTest):
 
     def test_a_failed_set_up_call_names_the_line_of_rust(self):
         error = self.play_refusal(DEPLOY + "call dummy panic_after -- --iterations 1")
-        self.assertRegex(error, r"at fixtures/dummy-contract/src/lib.rs:\d+$")
+        self.assertRegex(error, r"at fixtures/dummy-contract/src/lib.rs:\d+ in dummy_contract::")
 
     def test_an_expected_error_may_be_a_callees(self):
         for error in ("BalanceError", "ContractError::BalanceError", "10", "'#10'"):

@@ -30,7 +30,7 @@ class SweepTest(CallTest):
     def test_the_break_is_the_least_value_that_passes_a_limit(self):
         for function, name, swept in (
             ("store_many", "count", "0..1000"),
-            ("store_many", "count", "300,1,100"),
+            ("store_many", "count", "300, 1, 100"),
             ("memory_heavy_loop", "iterations", "1..4_000_000_000"),
         ):
             with self.subTest(swept):

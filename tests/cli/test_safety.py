@@ -1,0 +1,197 @@
+"""Under default settings nothing is lost, nothing leaks, and input is never misread."""
+
+import json
+
+from calls import DUMMY
+from support import ROOT, ProfilerTest
+
+CALL = ("--wasm", DUMMY, "--fn", "store_many")
+KEY = "SB" + "XW5QK2" * 9
+PHRASE = "orbit velvet maple tiger cloud lemon rocket garden silver piano ocean wisdom"
+DEPLOY = f"deploy dummy {DUMMY}\n"
+
+
+class OutputTest(ProfilerTest):
+    def entries(self, name):
+        snapshot = json.loads((self.folder / name).read_text())
+        return snapshot.get("ledger", snapshot)["ledger_entries"]
+
+    def test_an_extension_that_names_no_format_is_refused(self):
+        for name in ("src/lib.rs", "x.png", ".env"):
+            self.write(name, "mine")
+            self.assertIn("give --format", self.refusal(*CALL, "-o", name, "--", "--count", 1))
+            self.assertEqual((self.folder / name).read_text(), "mine")
+        for options in (("-o", "a.txt"), ("-o", "a.log", "--format", "text"), ("-o", "report")):
+            self.run_profiler(*CALL, *options, "--", "--count", 1)
+            self.assertIn("store_many returned", (self.folder / options[1]).read_text())
+
+    def test_no_output_replaces_a_file_of_a_step_that_did_not_run(self):
+        steps = (
+            "let stem = later",
+            "replace dummy $stem.json --debug debug.json",
+            "call dummy f -- --a-file-path a.json",
+        )
+        self.write("test.scenario", DEPLOY + "measure first dummy store_many -- --count 1\n" + "\n".join(steps))
+        for name in ("later.json", "debug.json", "a.json"):
+            self.write(name, "mine")
+            for option in ("-o", "--state-out"):
+                self.assertIn(
+                    "would overwrite", self.refusal("run", "test.scenario", "--only", "first", "-q", option, name)
+                )
+            self.assertEqual((self.folder / name).read_text(), "mine")
+
+    def test_the_state_does_not_advance_when_another_output_fails(self):
+        self.run_profiler(*CALL, "--state-out", "state.json", "--", "--count", 1)
+        before = self.entries("state.json")
+        self.refusal(*CALL, "--state", "state.json", "--state-out", "state.json", "-o", "no/a.svg", "--", "--count", 3)
+        self.assertEqual(self.entries("state.json"), before)
+
+    def test_a_call_that_passed_a_limit_leaves_no_writes(self):
+        self.run_profiler(*CALL, "--state-out", "none.json", "--", "--count", 0)
+        self.run_profiler(*CALL, "--state-out", "call.json", "--", "--count", 201, status=1)
+        self.write(
+            "test.scenario",
+            DEPLOY + "measure a dummy store_many -- --count 201\nmeasure b dummy store_many -- --count 0",
+        )
+        self.run_profiler("run", "test.scenario", "--state-out", "all.json", status=1)
+        self.run_profiler("run", "test.scenario", "--state-out", "only.json", "--only", "b")
+        for name in ("call.json", "all.json", "only.json"):
+            self.assertEqual(len(self.entries(name)), len(self.entries("none.json")), name)
+
+    def test_a_test_snapshot_keeps_its_other_sections(self):
+        self.run_profiler(*CALL, "--state-out", "bare.json", "--", "--count", 1)
+        others = {"generators": {"address": 3, "nonce": 0}, "auth": [[]], "events": [{"failed_call": False}]}
+        self.write("test.json", json.dumps({**others, "ledger": json.loads((self.folder / "bare.json").read_text())}))
+        self.run_profiler(*CALL, "--state", "test.json", "--state-out", "test.json", "--", "--count", 3)
+        after = json.loads((self.folder / "test.json").read_text())
+        self.assertEqual({key: after[key] for key in others}, others)
+        self.assertEqual(len(self.entries("test.json")), len(self.entries("bare.json")) + 2)
+
+
+class SecretTest(ProfilerTest):
+    def assert_hidden(self, text):
+        self.assertNotRegex(text, "XW5QK2|velvet|wisdom")
+
+    def test_no_word_of_the_command_line_is_repeated(self):
+        for secret in ([KEY], [KEY[:-1] + "x"], [PHRASE], PHRASE.split(), [f'["{KEY}"]']):
+            for before in ((), ("--source",), ("--wasm",), ("--id",), ("--signer",), ("run",), ("--", "--count")):
+                if before == ("--signer",) and len(secret) > 1:
+                    continue
+                with self.subTest(secret=secret, before=before):
+                    error = self.refusal(*(() if before == ("run",) else CALL), *before, *secret)
+                    self.assertIn("secret", error)
+                    self.assert_hidden(error)
+
+    def test_nor_one_of_a_scenario(self):
+        for secret in (KEY, f"'{PHRASE}'"):
+            for steps in (
+                f"call dummy store_many --source {secret}",
+                f"let k = {secret}\ncall dummy store_many -- --count $k",
+            ):
+                error = self.refusal("run", self.write("test.scenario", DEPLOY + steps))
+                self.assertRegex(error, r"test.scenario:\d: .*secret")
+                self.assert_hidden(error)
+
+    def test_a_signers_key_stays_out_of_the_baseline_and_the_advice(self):
+        self.write("test.scenario", "let key = none\n" + DEPLOY + "measure a dummy store_many -- --count 1")
+        self.run_profiler("check", "test.scenario", "--update", f"--set=key={KEY}")
+        self.assert_hidden((self.folder / "test.scenario.baseline").read_text())
+        self.write("test.scenario", "let key = none\n" + DEPLOY + "measure a dummy store_many -- --count 2")
+        self.assert_hidden(self.run_profiler("check", "test.scenario", "--set", f"key={KEY}", status=3).stdout)
+
+    def test_explain_does_without_a_source_that_is_a_key(self):
+        row = {"package": "dummy", "function": "store_many", "metric": "CPU Instructions", "value": 9, "pass": False}
+        self.write("report.json", json.dumps([{**row, "limit": 920000.0}]))
+        for secret in (KEY, PHRASE):
+            self.write("budget.toml", f'source = "{secret}"\n[functions.store_many]\nargs = ["--count", "1"]\n')
+            report = self.output("json", "explain", "report.json", "--wasm", DUMMY)
+            self.assert_hidden(report)
+            self.assertEqual(json.loads(report)["calls"][0]["rows"][0]["limit"], 920000)
+
+    def test_a_sentence_is_no_secret(self):
+        sentence = "the quick brown fox jumps over the lazy dog and runs away"
+        self.assertIn("quick brown", self.refusal(*CALL, "--", "--count", sentence))
+
+
+class InputTest(ProfilerTest):
+    def test_a_comma_that_may_group_digits_is_refused(self):
+        for values in ("100,1,000", "1,000", "100,1,500", "10, 1,500"):
+            self.assertIn("may group the digits", self.refusal(*CALL, "--sweep", f"count={values}"))
+        for values in ("1,10,100", "100,10,1", "1, 10, 100"):
+            self.assertEqual(len(self.profile(*CALL, "--sweep", f"count={values}")["points"]), 3)
+
+    def test_a_scenarios_flags_are_checked_before_its_first_step(self):
+        for flag, message in (
+            ("--max-cpus 5", "names no metric"),
+            ("--max-cpu 1,000", "whole number"),
+            ("--tolerance '2 3'", "such as 2%"),
+            ("--max-fee 1 --max-fee 2", "twice"),
+        ):
+            self.write("test.scenario", f"deploy a missing.wasm\nmeasure b a f {flag}")
+            self.assertRegex(self.refusal("run", "test.scenario"), f"test.scenario:2: .*{message}")
+
+    def test_compare_says_first_that_the_calls_did_other_things(self):
+        for name, amount in (("a.json", 300), ("b.json", 200)):
+            vault = (ROOT / "fixtures/vault.scenario").read_text().replace("wasm/", f"{ROOT}/fixtures/wasm/")
+            self.write("test.scenario", vault.replace("--amount 8000", f"--amount {amount}"))
+            self.run_profiler("run", "test.scenario", "--only", "borrow", "-o", name)
+        lines = self.run_profiler("compare", "a.json", "b.json").stdout.splitlines()
+        self.assertIn("it returned 300, and now returns 200", lines[2])
+        self.assertIn("The events of borrow differ", lines[4])
+        self.assertEqual(self.profile("compare", "a.json", "a.json")["notes"], [])
+
+
+class IncludeTest(ProfilerTest):
+    def test_included_steps_cost_what_they_would_in_place_and_keep_their_own_folder(self):
+        self.write("test.scenario", f"include '{ROOT}/fixtures/vault.scenario'\r\n")
+        self.assertEqual(
+            {
+                step: profile["totals"]
+                for step, profile in self.profile("run", "test.scenario", "--set", "lenders=2").items()
+            },
+            {
+                step: profile["totals"]
+                for step, profile in self.profile("run", ROOT / "fixtures/vault.scenario", "--set", "lenders=2").items()
+            },
+        )
+
+    def test_errors_name_the_file_and_the_line(self):
+        self.write("test.scenario", "# first\ninclude parts/a.scenario\n")
+        for content, message in (
+            ("\nasset a\ncall b mint", "parts/a.scenario:3: `b` is not a contract"),
+            ("include ../test.scenario", "test.scenario:2: parts/a.scenario:1: test.scenario would include itself"),
+            ("include nothing", "parts/a.scenario:1: parts/nothing"),
+            ("repeat 2", "parts/a.scenario:1: `repeat` has no `end`"),
+            ("include $x", "no variable"),
+        ):
+            self.write("parts/a.scenario", content)
+            self.assertIn(message, self.refusal("run", "test.scenario"))
+
+    def test_files_that_multiply_are_refused(self):
+        for i in range(12):
+            self.write(f"{i}.scenario", f"include {i + 1}.scenario\n" * 10)
+        self.write("12.scenario", "")
+        self.assertIn("the limit is 1000", self.refusal("run", "0.scenario"))
+
+
+class FailureTest(ProfilerTest):
+    def test_a_failing_set_up_call_has_its_stack(self):
+        error = self.refusal("run", self.write("test.scenario", DEPLOY + "call dummy panic_after -- --iterations 2"))
+        stack = self.profile("--wasm", DUMMY, "--", "panic_after", "--iterations", 2, status=1)["stack"]
+        own = [
+            level
+            for level in stack
+            if level["line"] and level["name"].startswith("dummy_contract::") and "__" not in level["name"]
+        ]
+        self.assertTrue(own)
+        for level in own:
+            self.assertIn(f"at {level['file']}:{level['line']} in {level['name']}", error)
+
+    def test_all_frames_leaves_none_out(self):
+        self.write(
+            "test.scenario", f"include {ROOT}/fixtures/vault.scenario\nmeasure x vault deposit -- --from eve --amount 5"
+        )
+        options = ("run", "test.scenario", "--only", "x", "--frames", "all")
+        text = self.run_profiler(*options, status=1).stdout
+        self.assertGreater(len(self.profile(*options, status=1)["stack"]), 6)
+        self.assertEqual(text.count("\n  at "), len(self.profile(*options, status=1)["stack"]))
