@@ -1,5 +1,8 @@
-/* panic.c: weighs three witnesses: the line of the instruction that stopped, which may be another panic's; the line of
- * the branch that led to it, which is true but may be that of an `if`; and the source between the two. */
+/* panic.c: finds a panic's line in the first of these that has it.
+ *
+ * 1. The call that stopped, in a debug build: the compiler leaves it a line only if it serves no other.
+ * 2. For optimised code, the call to which the same branch leads in the twin.
+ * 3. The branch's line, and the source from there to the `panic!` that it guards. */
 #include "profile/panic.h"
 
 #include "base/file.h"
@@ -8,6 +11,7 @@ enum { SOURCE_SIZE_LIMIT = 4 << 20 };
 
 struct inquiry {
     struct routines *routines;
+    const struct routine *routine;
     struct arena *scratch;
     enum panic_kind kind;
     const struct location *stop;
@@ -87,10 +91,12 @@ static bool read_panics(struct inquiry *q, const struct source_frame *frame, str
     return true;
 }
 
-static void add_stop(struct inquiry *q) {
+/* Adds a call whose line can be trusted. */
+static void add_call(struct inquiry *q, const struct location *call) {
     struct panic_texts panics = {0};
-    read_panics(q, panic_own_frame(q->stop), &panics);
-    add_site(q, without_machinery(q->stop), panics.items[0].text);
+    const struct source_frame *frame = panic_own_frame(call);
+    bool is_here = read_panics(q, frame, &panics) && panics.items[0].line <= frame->line;
+    add_site(q, without_machinery(call), is_here ? panics.items[0].text : (struct span){0});
 }
 
 /* Adds the panics that the source shows at one of a branch's frames. False if it shows none. */
@@ -116,7 +122,18 @@ static bool add_from_source(struct inquiry *q, const struct location *branch, ui
 }
 
 /* Adds the panics that a branch, or one test of it, leads to. False if nothing shows one. */
-static bool add_from_branch(struct inquiry *q, const struct location *branch) {
+static bool add_from_branch(struct inquiry *q, uint32_t offset) {
+    struct twin_panic twin = symbols_ending(q->routine->module->symbols, q->routine->caller, offset);
+    if (twin.call && has_lines(twin.call)) {
+        /* What stopped may say more: wasm-opt can have inlined a function of the user's that only panics. */
+        bool is_within =
+            !compare_lines(twin.call, q->stop) && has_lines(q->stop) && own_depth(q->stop) > twin.call->depth;
+        add_call(q, is_within ? q->stop : twin.call);
+        return true;
+    }
+    const struct location *branch = routine_locate(q->routine, offset);
+    if (twin.branch && !has_lines(branch))
+        branch = twin.branch;
     if (!has_lines(branch))
         return false;
     uint32_t depth = own_depth(branch);
@@ -135,42 +152,42 @@ static bool add_from_branch(struct inquiry *q, const struct location *branch) {
 
 struct suspect {
     const struct location *location;
-    bool is_certain;
+    struct trace_test test;
 };
 
 /* The tests that may have come first. wasm-opt reorders those that it joins, so their lines give the order. */
 static size_t list_suspects(const struct routine *routine, const struct trace_cause *cause, struct suspect *suspects) {
     for (size_t i = 0; i < cause->test_count; i++) {
-        struct suspect added = {routine_locate(routine, cause->tests[i].offset), cause->tests[i].is_certain};
+        struct suspect added = {routine_locate(routine, cause->tests[i].offset), cause->tests[i]};
         size_t at = i;
         for (; at && compare_lines(added.location, suspects[at - 1].location) < 0; at--)
             suspects[at] = suspects[at - 1];
         suspects[at] = added;
     }
     size_t count = 0;
-    while (count < cause->test_count && !suspects[count++].is_certain)
+    while (count < cause->test_count && !suspects[count++].test.is_certain)
         ;
     return count;
 }
 
 panic_sites panic_locate(struct routines *routines, const struct routine *routine, uint32_t offset,
                          const struct trace_cause *cause, enum panic_kind kind) {
-    struct inquiry q = {routines, &routines->tables->scratch, kind, routine_locate(routine, offset), {0}};
+    struct inquiry q = {routines, routine, &routines->tables->scratch, kind, routine_locate(routine, offset), {0}};
     /* The compiler takes the line off a call that it merges, but wasm-opt leaves it one of them. And a bare
      * `unreachable` often has no line of its own, and so seems to have that of the code before it. */
     bool has_own_line = has_lines(q.stop) && !cause->is_trap;
     if (cause->branch == TRACE_NO_OFFSET || (has_own_line && q.stop->placement == PLACED_EXACTLY)) {
-        add_stop(&q);
+        add_call(&q, q.stop);
         return q.sites;
     }
 
     const struct location *branch = routine_locate(routine, cause->branch);
     struct suspect suspects[TRACE_TEST_LIMIT];
     size_t count = list_suspects(routine, cause, suspects);
-    if (cause->is_joined || !add_from_branch(&q, branch))
+    if (cause->is_joined || !add_from_branch(&q, cause->branch))
         for (size_t i = 0; i < count; i++)
-            add_from_branch(&q, suspects[i].location);
-    if (q.sites.len || (cause->is_joined && add_from_branch(&q, branch)))
+            add_from_branch(&q, suspects[i].test.offset);
+    if (q.sites.len || (cause->is_joined && add_from_branch(&q, cause->branch)))
         return q.sites;
 
     /* There is no source, or it shows no panic, as with a macro of the user's. */
@@ -181,6 +198,6 @@ panic_sites panic_locate(struct routines *routines, const struct routine *routin
         if (has_lines(suspects[i].location))
             add_site(&q, without_machinery(suspects[i].location), (struct span){0});
     if (!q.sites.len)
-        add_stop(&q);
+        add_call(&q, q.stop);
     return q.sites;
 }
