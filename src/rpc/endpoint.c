@@ -1,17 +1,13 @@
 /* endpoint.c: named networks, and the care of secrets. No message here repeats a URL or a header. */
 #include "rpc/endpoint.h"
 
-#include "base/file.h"
 #include "base/suggest.h"
 #include "base/text.h"
-#include "base/toml.h"
 #include "rpc/config.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <strings.h>
-#include <unistd.h>
-
-enum { NETWORK_FILE_LIMIT = 1 << 20, QUOTE_WIDTH = 200 };
 
 /* Those that stellar-cli knows without a file. */
 static const struct {
@@ -28,12 +24,9 @@ static const char *string_of(struct arena *arena, const struct json *json) {
 }
 
 static bool read_file(struct endpoint *named, const char *path, struct arena *arena, struct error *error) {
-    struct span text;
-    if (!file_read_text(arena, path, NETWORK_FILE_LIMIT, &text, error))
-        return false;
-    const struct json *file = toml_parse(arena, text, error), *headers = json_get(file, "rpc_headers");
+    const struct json *file = stellar_config_read(arena, path, error), *headers = json_get(file, "rpc_headers");
     if (!file)
-        return error_prefix(error, "%s", path);
+        return false;
     named->url = string_of(arena, json_get(file, "rpc_url"));
     named->passphrase = string_of(arena, json_get(file, "network_passphrase"));
     bool pairs = !headers || json_is(headers, JSON_ARRAY);
@@ -43,15 +36,16 @@ static bool read_file(struct endpoint *named, const char *path, struct arena *ar
         if (pairs)
             LIST_PUSH(arena, &named->headers, arena_printf(arena, "%s: %s", name, value));
     }
-    return pairs || error_set(error, "%s: line %zu: rpc_headers must be a list of [\"name\", \"value\"]", path,
-                              json_line(text, headers));
+    return pairs || error_set(error, "%s: rpc_headers must be a list of [\"name\", \"value\"]", path);
 }
 
-static bool look_up(struct endpoint *named, const char *name, struct arena *arena, struct error *error) {
-    if (strchr(name, '/'))
+static bool look_up(struct endpoint *named, bool *is_built_in, const char *name, struct arena *arena,
+                    struct error *error) {
+    if (!stellar_is_name(span_of_text(name)))
         return error_set(error, "--network takes a name, such as testnet; a URL goes in --rpc-url");
-    const char *path = stellar_config_path(arena, arena_printf(arena, "network/%s.toml", name));
-    if (path && access(path, F_OK) == 0)
+    const char *path = stellar_config_path(arena, "network", span_of_text(name), "toml");
+    *is_built_in = !path;
+    if (path)
         return read_file(named, path, arena, error);
     struct suggestion best = {.typed = span_of_text(name)};
     for (size_t i = 0; i < COUNT_OF(built_in); i++) {
@@ -92,23 +86,43 @@ static bool check(struct endpoint *endpoint, struct arena *arena, struct error *
         !endpoint_host(endpoint).len)
         return error_set(error,
                          "the RPC server's URL must be one line that starts with https:// or http:// and a host");
+    /* Otherwise the start of a password with such a character would be taken for the host, and shown. */
+    struct span host = endpoint_host(endpoint);
+    if (strchr((const char *)host.data + host.len, '@'))
+        return error_set(error, "the RPC server's URL is ambiguous: in a password, write / as %%2F, ? as %%3F and # as "
+                                "%%23, and after the host write @ as %%40");
     for (size_t i = 0; i < endpoint->headers.len; i++)
         if (!check_header(&endpoint->headers.items[i], arena))
             return error_set(error, "RPC header number %zu must be one line of the form 'Name: value'", i + 1);
     return true;
 }
 
+/* One to a line, as stellar-cli reads them. */
+static void take_environments_headers(struct endpoint *endpoint, struct arena *arena) {
+    const char *variable = getenv("STELLAR_RPC_HEADERS");
+    for (struct span lines = span_of_text(variable ? variable : ""); lines.len;) {
+        struct span line = text_trim(text_take_line(&lines));
+        if (line.len)
+            LIST_PUSH(arena, &endpoint->headers, arena_text(arena, line));
+    }
+}
+
 bool endpoint_complete(struct endpoint *endpoint, const char *network, struct arena *arena, struct error *error) {
     struct endpoint named = {0};
-    if (network && !look_up(&named, network, arena, error))
+    bool is_built_in = false;
+    if (network && !look_up(&named, &is_built_in, network, arena, error))
         return false;
     if (!endpoint->passphrase)
         endpoint->passphrase = named.passphrase;
+    /* The environment's key is for a server that the user chose, and never goes to a public one. */
+    bool is_chosen = endpoint->url || !is_built_in;
     if (!endpoint->url) { /* a network's headers are for its own server alone */
         endpoint->url = named.url;
         for (size_t i = 0; i < named.headers.len; i++)
             LIST_PUSH(arena, &endpoint->headers, named.headers.items[i]);
     }
+    if (is_chosen && !endpoint->headers.len)
+        take_environments_headers(endpoint, arena);
     if (!endpoint->url)
         return error_set(error, "--network: %.80s has no RPC server of its own; give a provider's with --rpc-url",
                          network);
@@ -120,29 +134,4 @@ struct span endpoint_host(const struct endpoint *endpoint) {
     while (host > start && host[-1] != '@')
         host--;
     return span_make(host, end - host);
-}
-
-/* Stars out each place where `text` has a piece of `secret`, such as the token of "Bearer TOKEN". A piece shorter than
- * `least` is too like an ordinary word. */
-static void hide_pieces(struct span text, char *shown, const char *secret, const char *separators, size_t least) {
-    for (size_t len; *secret; secret += len + (secret[len] != '\0')) {
-        len = strcspn(secret, separators);
-        for (size_t at = 0; len >= least && at + len <= text.len && at < QUOTE_WIDTH; at++)
-            if (memcmp(text.data + at, secret, len) == 0)
-                memset(shown + at, '*', len);
-    }
-}
-
-const char *endpoint_quote(const struct endpoint *endpoint, struct arena *arena, struct span text) {
-    text = text_trim(text);
-    char *shown = arena_text(arena, text);
-    for (size_t i = 0; i < endpoint->headers.len; i++) {
-        const char *value = (const char *)header_value(endpoint->headers.items[i]).data;
-        hide_pieces(text, shown, value, "", 1);
-        hide_pieces(text, shown, value, " \t=;,", 4);
-    }
-    hide_pieces(text, shown, strstr(endpoint->url, "//"), "/?&=:@", 8);
-    struct buf quote = {0};
-    text_put_cut(&quote, span_make(shown, text.len), QUOTE_WIDTH);
-    return (const char *)buf_finish(&quote, arena).data;
 }

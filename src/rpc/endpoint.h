@@ -12,7 +12,8 @@ struct endpoint {
     uint64_t timeout;       /* for one request, in seconds */
 };
 
-/* Fills in what the endpoint lacks from one of stellar-cli's networks, unless `network` is null, and checks it. */
+/* Fills in what the endpoint lacks from one of stellar-cli's networks, unless `network` is null, and from
+ * STELLAR_RPC_HEADERS. Then checks it. */
 bool endpoint_complete(struct endpoint *endpoint, const char *network, struct arena *arena, struct error *error);
 
 /* The host and port, which are all of the URL that may be shown. */

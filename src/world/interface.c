@@ -3,6 +3,7 @@
 
 #include "base/encoding.h"
 #include "vm/module.h"
+#include "world/aliases.h"
 #include "world/names.h"
 
 bool contract_find(struct world *world, const struct hash *contract_id, const struct sc_contract_instance **instance,
@@ -25,8 +26,9 @@ const struct sc_contract_instance *contract_require(struct world *world, const s
                                                     struct error *error) {
     const struct sc_contract_instance *instance = NULL;
     if (contract_find(world, contract_id, &instance, error) && !instance)
-        error_set(error, "the ledger has no contract %s%s", label(world, contract_id),
-                  world->store->remote ? "" : "; deploy it first, or give a ledger with --state or --network");
+        error_set(error, "the ledger has no contract %s%s%s", label(world, contract_id),
+                  world->store->remote ? "" : "; deploy it first, or give a ledger with --state or --network",
+                  alias_network_hint(world));
     return instance;
 }
 

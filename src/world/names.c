@@ -4,6 +4,7 @@
 #include "base/suggest.h"
 #include "crypto/ed25519.h"
 #include "world/aliases.h"
+#include "world/stand_ins.h"
 #include "xdr/strkey.h"
 
 #include <ctype.h>
@@ -71,26 +72,6 @@ static struct span fold(struct span name, struct folded_name *folded) {
     return span_make(folded->text, name.len);
 }
 
-static bool check_name(struct span name, struct error *error) {
-    if (strkey_resembles(name))
-        return error_set(error, "`%.*s` is not a valid address: a character of it is wrong", SPAN_ARGS(name));
-    for (size_t i = 1; i < name.len; i++)
-        if (name.data[i - 1] == '.' && name.data[i] == '.')
-            return error_set(error, "`%.*s` is a shortened address; give all of it, as --format json has it",
-                             SPAN_ARGS(span_slice(name, 0, MIN(name.len, 80))));
-    /* Something this long that starts as a strkey does is a damaged one. */
-    bool damaged = name.len >= 40 && strchr("GCMSgcm", name.data[0]);
-    bool valid = name.len && name.len <= NAME_MAX_LENGTH && isalpha(name.data[0]) && !damaged;
-    for (size_t i = 0; valid && i < name.len; i++)
-        valid = isalnum(name.data[i]) || name.data[i] == '_' || name.data[i] == '-' || name.data[i] == '.';
-    if (!valid && name.len && name.data[0] == 'S' && damaged)
-        return error_set(error, "that looks like a secret key; give the account's address, which needs no key");
-    return valid || error_set(error,
-                              "`%.*s` is neither an address (56 characters, from G or C) nor a name (a letter, then up "
-                              "to %d letters, digits, _, - or .)",
-                              SPAN_ARGS(span_slice(name, 0, MIN(name.len, 80))), NAME_MAX_LENGTH - 1);
-}
-
 /* Leaves `*named` null for a new name. */
 static bool look_up(const struct world *world, struct span name, const struct named **named, struct error *error) {
     uint32_t index = intern_find(&world->names, fold(name, &(struct folded_name){0}));
@@ -127,7 +108,7 @@ static const struct named *declare(struct world *world, enum name_kind kind, str
 }
 
 const struct named *names_declare(struct world *world, enum name_kind kind, struct span name, struct error *error) {
-    return check_name(name, error) ? declare(world, kind, name, error) : NULL;
+    return spelling_check(name, error) ? declare(world, kind, name, error) : NULL;
 }
 
 bool names_claim(struct world *world, enum name_kind kind, const char *name, struct hash *id, bool *exists,
@@ -182,26 +163,48 @@ static bool infer_kind(struct world *world, struct span name, enum name_kind *ki
     return true;
 }
 
-/* A new account is made only if `may_create`; otherwise the address is left alone. */
+/* For a word that nothing has given a meaning. A network's figures must not come from an account that it lacks. */
+static bool may_make_up(struct world *world, struct span name, struct error *error) {
+    struct hash seed, id = account_of(name, &seed);
+    struct ledger_key key = ledger_key_of_account(&id);
+    struct ledger_item saved;
+    if (!ledger_get(world->ledger, &key, &saved, error))
+        return false;
+    return saved.entry || !world->use_aliases || !world->store->remote ||
+           error_set(error,
+                     "`%.*s` is neither an identity nor an alias of stellar-cli's, and no account is made up on a "
+                     "network; give an address",
+                     SPAN_ARGS(name));
+}
+
+/* A new account is made only if `may_create`; otherwise the address is left alone. stellar-cli allows more names than
+ * we do, such as `1inch`. */
 static bool resolve(struct world *world, struct span word, bool may_create, struct sc_address *address,
                     struct error *error) {
     if (strkey_to_address(word, address))
         return true;
-    const struct named *named;
-    if (!check_name(word, error) || !look_up(world, word, &named, error))
+    const struct named *named = NULL;
+    enum name_kind kind = NAME_ACCOUNT;
+    bool is_name = spelling_check(word, error), aliased = false;
+    if (is_name && !look_up(world, word, &named, error))
         return false;
-    if (!named && span_is(word, NATIVE_NAME) && !names_create_asset(world, NATIVE_NAME, error))
+    if (is_name && !named &&
+        ((span_is(word, NATIVE_NAME) && !names_create_asset(world, NATIVE_NAME, error)) ||
+         !infer_kind(world, word, &kind, error)))
         return false;
-    if (!named) {
-        enum name_kind kind;
-        bool aliased = false;
-        if (!infer_kind(world, word, &kind, error) ||
-            (kind == NAME_ACCOUNT && world->use_aliases && !alias_resolve(world, word, address, &aliased, error)))
+    if (!named && kind == NAME_ACCOUNT) {
+        if (world->use_aliases && !alias_resolve(world, word, address, &aliased, error))
             return false;
-        if (aliased || (kind == NAME_ACCOUNT && !may_create))
+        if (aliased || !is_name)
+            return aliased;
+        if (!spelling_check_unknown(word, error))
+            return false;
+        if (!may_create)
             return true;
-        named = declare(world, kind, word, error);
+        if (!may_make_up(world, word, error))
+            return false;
     }
+    named = named ? named : declare(world, kind, word, error);
     if (named)
         *address = named->address;
     return named;
@@ -230,6 +233,7 @@ bool names_resolve_account(struct world *world, const char *word, struct hash *a
     struct sc_address address;
     if (!names_resolve(world, span_of_text(word), &address, error))
         return false;
+    address = stand_ins_address(world, &address);
     if (address.type != SC_ADDRESS_TYPE_ACCOUNT && address.type != SC_ADDRESS_TYPE_MUXED_ACCOUNT)
         return error_set(error, "`%s` is not an account", word);
     *account_id = address.type == SC_ADDRESS_TYPE_ACCOUNT ? address.account_id : address.muxed_account.ed25519;

@@ -3,9 +3,8 @@
  * Saved states and baselines rely on that: the derivations must never change. The keys are no secret. */
 #pragma once
 
+#include "world/spelling.h"
 #include "world/world.h"
-
-enum { NAME_MAX_LENGTH = 64 };
 
 /* The name of the lumen's asset contract. */
 #define NATIVE_NAME "native"
@@ -34,7 +33,7 @@ bool names_claim(struct world *world, enum name_kind kind, const char *name, str
 bool names_create_asset(struct world *world, const char *name, struct error *error);
 
 /* The address that a word stands for: a strkey, a declared name, a contract that the ledger has under that name, an
- * alias of stellar-cli's, or else a new account. */
+ * alias or an identity of stellar-cli's, or else a new account. On a network, only a scenario makes accounts up. */
 bool names_resolve(struct world *world, struct span word, struct sc_address *address, struct error *error);
 
 /* The same, where only one kind of address will do. */

@@ -117,6 +117,14 @@ bool strkey_to_signer(struct arena *arena, struct span text, struct signer_key *
     return span_is(text, strkey_of_signer(key).text);
 }
 
+bool strkey_to_seed(struct span text, struct hash *seed) {
+    struct raw_key key;
+    if (!decode(text, &key) || text.data[0] != 'S' || key.len != sizeof *seed)
+        return false;
+    memcpy(seed, key.bytes + 1, sizeof *seed);
+    return true;
+}
+
 bool strkey_resembles(struct span text) {
     for (size_t i = 0; i < text.len; i++)
         if (!(text.data[i] >= 'A' && text.data[i] <= 'Z') && !(text.data[i] >= '0' && text.data[i] <= '9'))

@@ -17,6 +17,7 @@ struct strkey strkey_of_signer(const struct signer_key *key);
 /* Each returns false for text that is not a strkey of a fitting kind with a right checksum. */
 bool strkey_to_address(struct span text, struct sc_address *address);
 bool strkey_to_signer(struct arena *arena, struct span text, struct signer_key *key);
+bool strkey_to_seed(struct span text, struct hash *seed); /* a secret key: S... */
 
 /* Whether text has the length and the letters of a strkey: if it does not parse, it is a typo and not a name. */
 bool strkey_resembles(struct span text);

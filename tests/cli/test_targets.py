@@ -5,6 +5,7 @@ import hashlib
 import json
 
 from calls import DUMMY, ORACLE, VAULT, VAULT_SET_UP, CallTest, answer, assumed
+from rpc_server import PASSPHRASE
 
 COUNT = ("--", "storage_loop", "--iterations", 1)
 DEPOSIT = ("--", "deposit", "--from", "alice", "--amount", 100)
@@ -98,6 +99,6 @@ class TargetTest(CallTest):
 
     def test_an_alias_of_stellar_cli_names_a_contract(self):
         (address,) = self.save_native_state("deploy it wasm/dummy_contract.wasm")
-        self.write("config/contract-ids/mine.json", json.dumps({"ids": {"Test SDF Network ; September 2015": address}}))
+        self.write("config/contract-ids/mine.json", json.dumps({"ids": {PASSPHRASE: address}}))
         call = ("--state", "native.json", "--id", "mine", "-w", DUMMY, *COUNT)
         self.assertIn("returned 1", self.run_profiler(*call, env={"STELLAR_CONFIG_HOME": "config"}).stdout)
