@@ -71,11 +71,12 @@ static bool load_ledger(struct engine *engine, const char *state, struct error *
     struct ledger *ledger = ledger_new(&engine->arena);
     if ((state && !load_state(ledger, state, error)) || (settings && !settings_load(ledger, settings, error)))
         return false;
-    const char *given = settings ? "the settings file's, and otherwise " : "the state's, and otherwise ";
-    const char *others = engine->network.endpoint.url ? "the network's" : ledger->settings_name;
-    ledger->settings_name = arena_printf(&engine->arena, "%s%s", ledger->settings.given ? given : "", others);
+    const char *given = !ledger->settings.given ? ""
+                        : settings              ? "the settings file's, and otherwise "
+                                                : "the state's, and otherwise ";
     if (!network_fill(&engine->network, ledger, state, error))
         return false;
+    ledger->settings_name = arena_printf(&engine->arena, "%s%s", given, ledger->settings_name);
     engine->ledger = ledger;
     engine->state = state ? arena_text(&engine->arena, span_of_text(state)) : NULL;
     return true;

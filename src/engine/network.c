@@ -79,19 +79,12 @@ void network_seed(const struct network *network, const struct options *options, 
         world->seed = network->past->seed;
 }
 
-static enum ending ending_of(struct run *run, const struct profile *profile) {
-    const struct host_result *result = run->result;
-    const struct soroban_transaction_data *declared = &run_transaction(run)->ext.soroban_data;
-    if (result->archived)
-        return ENDING_ENTRY_ARCHIVED;
-    if (result->out_of_cpu || result->out_of_memory ||
-        profile->resources[RESOURCE_DISK_READ_BYTES].used > declared->resources.disk_read_bytes)
-        return ENDING_RESOURCE_LIMIT_EXCEEDED;
-    if (!result->ok)
-        return ENDING_TRAPPED;
-    if (!profile_passed(profile) || profile->resources[RESOURCE_WRITE_BYTES].used > declared->resources.write_bytes)
-        return ENDING_RESOURCE_LIMIT_EXCEEDED;
-    return ENDING_SUCCESS;
+bool network_recall(const struct network *network, struct world *world, struct run *run, struct error *error) {
+    if (!network->past)
+        return true;
+    run->is_past = true;
+    run->past_ending = network->past->ending;
+    return run_type(run) != INVOKE_HOST_FUNCTION || past_find_cache(network->past, world, run, error);
 }
 
 static const char *altering_option(const struct options *options) {
@@ -108,12 +101,7 @@ void network_judge(const struct network *network, const struct options *options,
     const struct past *past = network->past;
     if (!past)
         return;
-    /* Rent is priced at today's rate, so a fee that falls short counts only where it did on the network. */
-    enum ending ending = ending_of(run, profile);
-    if (ending == ENDING_SUCCESS && past->ending == ENDING_INSUFFICIENT_REFUNDABLE_FEE &&
-        run_transaction(run)->ext.soroban_data.resource_fee < (int64_t)profile->declared_fee.total)
-        ending = past->ending;
-    profile->verdict = past_verdict(past, run, ending, altering_option(options), arena);
+    profile->verdict = past_verdict(past, run, &profile->declared_fee, altering_option(options), arena);
     if (past->has_seed && run->result->costs[COST_CHACHA20_DRAW_BYTES].iterations)
         LIST_PUSH(arena, &profile->assumptions,
                   arena_printf(arena, "The call draws random numbers. To repeat the network's offline, give --seed %s.",

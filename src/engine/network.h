@@ -27,6 +27,9 @@ bool network_fill(struct network *network, struct ledger *ledger, bool has_state
 /* Gives a world the past transaction's seed, unless --seed has. */
 void network_seed(const struct network *network, const struct options *options, struct world *world);
 
-/* Gives the profile of the past transaction its verdict. */
+/* Tells a run of the past transaction, as it was declared, what is known of the network's run. */
+bool network_recall(const struct network *network, struct world *world, struct run *run, struct error *error);
+
+/* Gives the profile of the past transaction its verdict, once the run has its ending. */
 void network_judge(const struct network *network, const struct options *options, struct run *run,
                    struct profile *profile, struct arena *arena);

@@ -5,6 +5,7 @@
 #include "tx/envelope.h"
 
 enum { TX_FAILED = -1, TX_FEE_BUMP_INNER_FAILED = -13, OP_INNER = 0 };
+enum { UPKEEP_RESOURCE_LIMIT_EXCEEDED = -2, UPKEEP_INSUFFICIENT_REFUNDABLE_FEE = -3 };
 
 static bool skip(struct span *bytes, size_t len) {
     bool fits = len <= bytes->len;
@@ -20,13 +21,18 @@ static int32_t next_code(struct span *bytes, size_t before) {
 }
 
 /* From the TransactionResult of a failure. Between its codes are fees, a hash, a count and the operation's type. */
-static enum ending ending_of(struct span result) {
+static enum ending ending_of(struct span result, enum operation_type type) {
     int32_t code = next_code(&result, sizeof(int64_t));
     if (code == TX_FEE_BUMP_INNER_FAILED)
         code = next_code(&result, sizeof(struct hash) + sizeof(int64_t));
     if (code != TX_FAILED || next_code(&result, sizeof(uint32_t)) != OP_INNER)
         return ENDING_NOT_RUN;
     code = next_code(&result, sizeof(int32_t));
+    if (type != INVOKE_HOST_FUNCTION &&
+        code < -ENDING_MALFORMED) /* these can neither trap nor need an archived entry */
+        return code == UPKEEP_RESOURCE_LIMIT_EXCEEDED       ? ENDING_RESOURCE_LIMIT_EXCEEDED
+               : code == UPKEEP_INSUFFICIENT_REFUNDABLE_FEE ? ENDING_INSUFFICIENT_REFUNDABLE_FEE
+                                                            : ENDING_NOT_RUN;
     return code < 0 && code > -ENDING_NOT_RUN ? (enum ending)(-code) : ENDING_NOT_RUN;
 }
 
@@ -66,19 +72,27 @@ static bool read_meta(struct past *past, const struct json *result, struct arena
         return false;
     const struct soroban_transaction_meta *soroban = meta.body.soroban_meta;
     past->earlier_changes = meta.body.tx_changes_before;
+    past->has_fees = soroban && soroban->ext.v;
+    if (past->has_fees)
+        past->fees = soroban->ext.v1;
     if (past->ending != ENDING_SUCCESS)
         return true;
-    if (meta.body.operations.len != 1 || !soroban || !soroban->return_value)
+    bool returns = past->type == INVOKE_HOST_FUNCTION;
+    if (meta.body.operations.len != 1 || (returns && (!soroban || !soroban->return_value)))
         return error_set(error, "the reply's \"resultMetaXdr\" lacks the operation or its return value");
     past->changes = meta.body.operations.items->changes;
+    if (!returns)
+        return true;
     past->events = meta.v == 3 ? soroban->events : meta.body.operations.items->events;
     past->return_value = soroban->return_value;
     return true;
 }
 
-static bool check_envelope(struct span envelope, struct error *error) {
+static bool read_type(struct past *past, struct error *error) {
     struct run run = {0};
-    bool ok = envelope_parse(&run, envelope, error);
+    bool ok = envelope_parse(&run, past->envelope, error);
+    if (ok)
+        past->type = run_type(&run);
     run_free(&run);
     return ok;
 }
@@ -93,12 +107,13 @@ static bool read_result(struct past *past, const struct json *result, struct are
                          "older, or on another network",
                          oldest, latest);
     }
-    if (span_is(status, "FAILED") && rpc_bytes(result, "resultXdr", arena, &failure, error))
-        past->ending = ending_of(failure);
-    else if (!span_is(status, "SUCCESS"))
+    bool failed = span_is(status, "FAILED") && rpc_bytes(result, "resultXdr", arena, &failure, error);
+    if (!failed && !span_is(status, "SUCCESS"))
         return error_set(error, "the reply tells of neither a success nor a failure with its \"resultXdr\"");
-    return rpc_bytes(result, "envelopeXdr", arena, &past->envelope, error) && check_envelope(past->envelope, error) &&
-           rpc_u32(result, "ledger", &past->sequence, error) && rpc_u64(result, "createdAt", &past->timestamp, error) &&
+    if (!rpc_bytes(result, "envelopeXdr", arena, &past->envelope, error) || !read_type(past, error))
+        return false;
+    past->ending = failed ? ending_of(failure, past->type) : ENDING_SUCCESS;
+    return rpc_u32(result, "ledger", &past->sequence, error) && rpc_u64(result, "createdAt", &past->timestamp, error) &&
            rpc_u32(result, "applicationOrder", &past->application_order, error) &&
            read_meta(past, result, arena, error) && read_diagnostics(past, result, arena, error);
 }

@@ -6,21 +6,11 @@
 #include "tx/run.h"
 #include "xdr/history.h"
 
-/* How an operation ends. The values are InvokeHostFunctionResultCode's, negated. */
-enum ending {
-    ENDING_SUCCESS,
-    ENDING_MALFORMED,
-    ENDING_TRAPPED,
-    ENDING_RESOURCE_LIMIT_EXCEEDED,
-    ENDING_ENTRY_ARCHIVED,
-    ENDING_INSUFFICIENT_REFUNDABLE_FEE,
-    ENDING_NOT_RUN, /* the transaction failed before its operation */
-};
-
 typedef LIST(struct ledger_key) key_list;
 
 struct past {
     struct span envelope;
+    enum operation_type type;
     uint32_t sequence; /* of its ledger */
     uint64_t timestamp;
     uint32_t application_order; /* from 1 */
@@ -30,6 +20,8 @@ struct past {
     struct ledger_entry_changes earlier_changes, changes; /* before the operation, and by it */
     const struct sc_val *return_value;                    /* or null */
     struct contract_events events;
+    bool has_fees; /* only where the node is set to record them */
+    struct soroban_fees_charged fees;
     bool has_error; /* this, and the figures, only where the node keeps diagnostic events */
     struct sc_error error;
     uint64_t cpu, memory; /* or 0 */
@@ -48,7 +40,10 @@ bool past_fetch(struct past *past, struct http *http, const struct hash *hash, s
  * that were only read. */
 bool past_rewind(struct past *past, struct remote *remote, struct error *error);
 
-/* "reproduced: ..." or "not reproduced: ...", and why. `ending` is how the network would have ended our run, and
- * `option` is null, or one that altered the run. */
-const char *past_verdict(const struct past *past, const struct run *run, enum ending ending, const char *option,
-                         struct arena *arena);
+/* Gives the run, which has its envelope and its ceiling, the facts of the module cache. */
+bool past_find_cache(const struct past *past, struct world *world, struct run *run, struct error *error);
+
+/* "reproduced: ..." or "not reproduced: ...", and why. `fee` is the run's declared fee, and `option` is null, or one
+ * that altered the run. */
+const char *past_verdict(const struct past *past, const struct run *run, const struct profile_fee *fee,
+                         const char *option, struct arena *arena);

@@ -2,6 +2,7 @@
 #include "past/past.h"
 
 #include "crypto/hash.h"
+#include "spec/describe.h"
 #include "tx/envelope.h"
 
 /* A transaction's seed is the hash of its ledger's set of transactions, and of its place among them. */
@@ -56,8 +57,9 @@ static const struct ledger_entry_change *record_of(const struct past *past, cons
     return NULL;
 }
 
-/* Turns `item` from what is known of the present into what the operation found. */
-static void rewind_entry(struct past *past, const struct ledger_key *key, bool is_given, struct remote_entry *item,
+/* Turns `item` from what is known of the present into what the operation found. Returns whether its TTL is on record.
+ */
+static bool rewind_entry(struct past *past, const struct ledger_key *key, bool is_given, struct remote_entry *item,
                          struct arena *arena) {
     bool existed = false;
     const struct ledger_entry_change *record = record_of(past, key, &existed);
@@ -68,21 +70,47 @@ static void rewind_entry(struct past *past, const struct ledger_key *key, bool i
     else if (!is_given && !item->entry && !ledger_key_is_nonce(key))
         LIST_PUSH(arena, &past->absent, *key);
 
-    /* With no record of its TTL, the operation did not extend the entry, and nor will we if the TTL is longer now. One
-     * that has run out since the operation found the entry live says nothing. */
     struct ledger_key ttl_key = {TTL, .ttl = {hash_of_xdr(&xdr_ledger_key, key)}};
     const struct ledger_entry_change *ttl = record_of(past, &ttl_key, &existed);
     if (ttl)
         *item = (struct remote_entry){
             item->entry, ttl->type == LEDGER_ENTRY_STATE ? ttl->entry.data.ttl.live_until_ledger_seq : 0, true};
-    else if (item->live_until == 0 && past->ending != ENDING_ENTRY_ARCHIVED)
-        item->has_ttl = false;
+    return ttl;
 }
 
-static bool rewind_footprint(struct past *past, struct remote *remote, struct ledger_keys keys, struct arena *scratch,
-                             struct error *error) {
+static bool asks_to_restore(struct run *run, size_t index) {
+    const struct soroban_transaction_data *data = &run_transaction(run)->ext.soroban_data;
+    size_t read_only = data->resources.footprint.read_only.len;
+    for (size_t i = 0; data->ext.v && i < data->ext.resource_ext.archived_soroban_entries.len; i++)
+        if (read_only + data->ext.resource_ext.archived_soroban_entries.items[i] == index)
+            return true;
+    return run_type(run) == RESTORE_FOOTPRINT;
+}
+
+/* For an entry whose TTL neither the record nor a state has. */
+static void infer_ttl(const struct past *past, struct remote *remote, struct run *run, size_t index,
+                      const struct ledger_key *key, struct remote_entry *item) {
+    uint64_t target =
+        (uint64_t)past->sequence + run_transaction(run)->operations.items->body.extend_footprint_ttl_op.extend_to;
+    bool succeeded = past->ending == ENDING_SUCCESS;
+    if (!succeeded && item->entry && ledger_key_is_persistent(key) && asks_to_restore(run, index)) {
+        /* A failure undoes its restoring, and leaves no record of it. */
+        if (item->live_until)
+            assume(remote->ledger->arena, &remote->assumptions,
+                   "The %s is taken to have been archived then, as the transaction says.",
+                   describe_key_in_full(&run->arena, key));
+        *item = (struct remote_entry){item->entry, 0, true};
+    } else if (succeeded && past->type == EXTEND_FOOTPRINT_TTL && item->live_until < target) {
+        *item = (struct remote_entry){item->entry, 0, true}; /* it would have been extended, had it been live */
+    } else if (!item->live_until && past->ending != ENDING_ENTRY_ARCHIVED) {
+        item->has_ttl = false; /* it has run out since the operation found it live */
+    }
+}
+
+static bool rewind_footprint(struct past *past, struct remote *remote, struct run *run, struct error *error) {
+    struct ledger_keys keys = run_footprint(run);
     struct ledger *ledger = remote->ledger;
-    struct remote_entry *items = remote_get(remote, keys, scratch, error);
+    struct remote_entry *items = remote_get(remote, keys, &run->arena, error);
     for (size_t i = 0; items && i < keys.len; i++) {
         struct ledger_key key;
         struct ledger_item given;
@@ -91,7 +119,8 @@ static bool rewind_footprint(struct past *past, struct remote *remote, struct le
             return false;
         if (given.entry)
             items[i] = (struct remote_entry){given.entry, given.live_until, true};
-        rewind_entry(past, &key, given.entry, &items[i], ledger->arena);
+        if (!rewind_entry(past, &key, given.entry, &items[i], ledger->arena) && !given.entry)
+            infer_ttl(past, remote, run, i, &key, &items[i]);
         remote_put(remote, &key, items[i]);
     }
     return items;
@@ -101,8 +130,7 @@ bool past_rewind(struct past *past, struct remote *remote, struct error *error) 
     struct run run = {0};
     take_header(past, remote, &run.arena);
     past->changed = past->absent = (key_list){0};
-    bool ok = envelope_parse(&run, past->envelope, error) &&
-              rewind_footprint(past, remote, run_footprint(&run), &run.arena, error);
+    bool ok = envelope_parse(&run, past->envelope, error) && rewind_footprint(past, remote, &run, error);
     run_free(&run);
     return ok;
 }

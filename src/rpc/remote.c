@@ -9,6 +9,14 @@
 #include "spec/describe.h"
 #include "xdr/history.h"
 
+enum {
+    FIRST_PROTOCOL_WITH_FROZEN_KEYS = 26,
+    /* A bit for each setting that a cost, a limit or a price comes from. */
+    SETTINGS_THAT_COUNT = ((2 << CONFIG_SETTING_STATE_ARCHIVAL) - 1) |
+                          1 << CONFIG_SETTING_LIVE_SOROBAN_STATE_SIZE_WINDOW |
+                          1 << CONFIG_SETTING_CONTRACT_LEDGER_COST_EXT_V0,
+};
+
 /* Entries */
 
 /* The distinct keys that are wanted, and their items. */
@@ -66,11 +74,14 @@ static bool get_batch(struct remote *remote, struct wanted *wanted, size_t *next
 struct remote_entry *remote_get(struct remote *remote, struct ledger_keys keys, struct arena *arena,
                                 struct error *error) {
     struct wanted wanted = {.arena = arena, .items = ARENA_ARRAY(arena, struct remote_entry, keys.len)};
+    /* A contract can make up a key that is too large to have an entry. The server would refuse the whole request, and
+     * it measures a key once it is decoded, when it may be many times as large. */
+    uint64_t longest = MIN(remote->ledger->settings.limits.key_bytes, RPC_MAX_KEY);
     uint32_t *indexes = ARENA_ARRAY(arena, uint32_t, keys.len);
     for (size_t i = 0; i < keys.len; i++) {
-        /* A contract can make up a key that is too large to have an entry, or even to be sent. */
         struct span key = xdr_encode(&xdr_ledger_key, arena, &keys.items[i]);
-        indexes[i] = key.len < RPC_MAX_REQUEST / 4 ? intern_add(&wanted.keys, arena, key) : INTERN_ABSENT;
+        bool may_ask = key.len <= longest && keys.items[i].type != TTL;
+        indexes[i] = may_ask ? intern_add(&wanted.keys, arena, key) : INTERN_ABSENT;
     }
     for (size_t next = 0; next < wanted.keys.keys.len;)
         if (!get_batch(remote, &wanted, &next, error))
@@ -91,7 +102,7 @@ void remote_put(struct remote *remote, const struct ledger_key *key, struct remo
     uint64_t now = MAX(ledger->info.sequence_number, 1), longest = now + MAX(ledger->info.max_entry_ttl, 1) - 1;
     if (!item.has_ttl && entry_has_ttl(key->type))
         assume(ledger->arena, &remote->assumptions, "The TTL of %s is not known. It is taken to be the longest.",
-               describe_key(ledger->arena, key));
+               describe_key_in_full(ledger->arena, key));
     uint64_t live_until = item.has_ttl ? MAX(item.live_until, now - 1) : UINT32_MAX;
     ledger_put(ledger, item.entry, MIN(live_until, longest));
 }
@@ -103,6 +114,10 @@ bool remote_fetch(struct remote *remote, struct ledger_keys keys, struct error *
     const struct remote_entry *items = remote_get(remote, keys, &scratch, error);
     for (size_t i = 0; items && i < keys.len; i++) {
         remote_put(remote, &keys.items[i], items[i]);
+        /* It was live in the last ledger, or the server has its TTL yet. */
+        if (keys.items[i].type == CONTRACT_CODE && items[i].live_until &&
+            items[i].live_until < ledger->info.sequence_number)
+            intern_add(&remote->unevicted, ledger->arena, SPAN_OF(keys.items[i].contract_code.hash));
         if (items[i].entry && items[i].entry->last_modified_ledger_seq >= ledger->info.sequence_number)
             assume(ledger->arena, &remote->assumptions, "Some fetched entries are newer than ledger %u, the run's.",
                    ledger->info.sequence_number);
@@ -113,13 +128,15 @@ bool remote_fetch(struct remote *remote, struct ledger_keys keys, struct error *
 
 /* The network, its settings and its header */
 
-static bool identify(struct remote *remote, struct arena *arena, struct hash *network_id, struct error *error) {
+static bool identify(struct remote *remote, struct arena *arena, struct hash *network_id, uint64_t *protocol,
+                     struct error *error) {
     const struct endpoint *endpoint = remote->http.endpoint;
     const struct json *result = rpc_call(&remote->http, "getNetwork", NULL, arena, error);
     if (!result)
         return false;
     struct span passphrase = json_text(json_get(result, "passphrase"));
     hash_sha256(passphrase, network_id->bytes);
+    json_to_u64(json_get(result, "protocolVersion"), protocol);
     if (!passphrase.len)
         error_set(error, "the reply has no \"passphrase\"");
     else if (endpoint->passphrase && !span_is(passphrase, endpoint->passphrase))
@@ -130,24 +147,42 @@ static bool identify(struct remote *remote, struct arena *arena, struct hash *ne
     return rpc_blame(&remote->http, "getNetwork", error);
 }
 
-static bool fetch_settings(struct remote *remote, struct arena *arena, struct error *error) {
+/* A server refuses to be asked for a setting that its protocol does not have. */
+static bool is_wanted(enum config_setting_id id, uint64_t protocol) {
+    if (id == CONFIG_SETTING_FROZEN_LEDGER_KEYS || id == CONFIG_SETTING_FREEZE_BYPASS_TXS)
+        return protocol >= FIRST_PROTOCOL_WITH_FROZEN_KEYS;
+    return id <= CONFIG_SETTING_CONTRACT_LEDGER_COST_EXT_V0;
+}
+
+static bool fetch_settings(struct remote *remote, uint64_t protocol, struct arena *arena, struct error *error) {
     struct ledger *ledger = remote->ledger;
+    uint32_t given = ledger->settings.given;
     LIST(struct ledger_key) keys = {0};
-    for (enum config_setting_id id = 0; id <= CONFIG_SETTING_CONTRACT_LEDGER_COST_EXT_V0; id++)
-        if (!(ledger->settings.given >> id & 1))
+    for (enum config_setting_id id = 0; id <= CONFIG_SETTING_FREEZE_BYPASS_TXS; id++)
+        if (is_wanted(id, protocol) && !(given >> id & 1))
             LIST_PUSH(arena, &keys, (struct ledger_key){CONFIG_SETTING, .config_setting = {id}});
     const struct remote_entry *items = remote_get(remote, (struct ledger_keys){keys.items, keys.len}, arena, error);
     for (size_t i = 0; items && i < keys.len; i++)
         if (items[i].entry && !settings_put(ledger, &items[i].entry->data.config_setting, error))
             return rpc_blame(&remote->http, "getLedgerEntries", error);
+    if (!(SETTINGS_THAT_COUNT & ~ledger->settings.given))
+        ledger->settings_name = "the network's";
+    else if (ledger->settings.given == given)
+        ledger->settings_name = arena_printf(ledger->arena, "%s, as the server gave none", ledger->settings_name);
+    else
+        ledger->settings_name =
+            arena_printf(ledger->arena, "those that the server gave, and otherwise %s", ledger->settings_name);
     return items;
 }
 
 bool remote_attach(struct remote *remote, struct ledger *ledger, struct hash *network_id, struct error *error) {
     remote->ledger = ledger;
     remote->assumptions = (word_list){0};
+    remote->unevicted = (struct intern){0};
     struct arena scratch = {0};
-    bool ok = identify(remote, &scratch, network_id, error) && fetch_settings(remote, &scratch, error);
+    uint64_t protocol = 0;
+    bool ok =
+        identify(remote, &scratch, network_id, &protocol, error) && fetch_settings(remote, protocol, &scratch, error);
     arena_free(&scratch);
     return ok;
 }

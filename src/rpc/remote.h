@@ -7,7 +7,8 @@
 struct remote {
     struct http http;
     struct ledger *ledger;
-    word_list assumptions; /* in the ledger's arena */
+    word_list assumptions;   /* in the ledger's arena */
+    struct intern unevicted; /* likewise: the hashes of code that has expired, and that validators still hold */
 };
 
 /* Starts to fill `ledger`: asks which network the server is on, and fetches the settings that the ledger lacks. */
@@ -29,6 +30,10 @@ struct remote_entry *remote_get(struct remote *remote, struct ledger_keys keys, 
 
 /* Makes the key known to the ledger, as the item has it. */
 void remote_put(struct remote *remote, const struct ledger_key *key, struct remote_entry item);
+
+static inline bool remote_is_unevicted(const struct remote *remote, const struct hash *code) {
+    return intern_find(&remote->unevicted, SPAN_OF(*code)) != INTERN_ABSENT;
+}
 
 /* Gets and puts. */
 bool remote_fetch(struct remote *remote, struct ledger_keys keys, struct error *error);

@@ -6,7 +6,7 @@
 #include "xdr/xdr.h"
 
 /* What the server takes in one request. */
-enum { RPC_MAX_KEYS = 200, RPC_MAX_REQUEST = 512 << 10 };
+enum { RPC_MAX_KEYS = 200, RPC_MAX_KEY = 16 << 10, RPC_MAX_REQUEST = 512 << 10 };
 
 /* `params` is a JSON object, or null. What may pass, such as a busy server, is tried a few times. */
 const struct json *rpc_call(struct http *http, const char *method, const char *params, struct arena *arena,

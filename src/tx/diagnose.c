@@ -2,6 +2,8 @@
 #include "tx/diagnose.h"
 
 #include "spec/describe.h"
+#include "tx/cached.h"
+#include "world/aliases.h"
 #include "world/interface.h"
 #include "world/names.h"
 
@@ -49,7 +51,7 @@ static bool note_footprint(struct world *world, struct run *run, struct error *e
         const struct host_entry *wanted = &needed->entries.items[i], *declared = find_entry(run->result, wanted->key);
         if ((declared && (declared->writable || !wanted->writable || wanted->restored)) || ++faults > KEYS_SHOWN)
             continue;
-        const char *key = describe_key(&run->arena, wanted->key);
+        const char *key = describe_key_in_full(&run->arena, wanted->key);
         if (declared)
             NOTE(run, "The footprint has as read-only a key that is written: %s.", key);
         else
@@ -86,22 +88,25 @@ static void note_native(struct world *world, struct run *run) {
 }
 
 /* An entry that is merely absent is the contract's business, but a contract, its code or an account is the state's. */
-static void note_absent(struct run *run) {
+static void note_absent(const struct world *world, struct run *run) {
     const struct ledger_key *key = run->result->culprit_key;
     if (!key || run->result->archived ||
         (key->type == CONTRACT_DATA && key->contract_data.key.type != SCV_LEDGER_KEY_CONTRACT_INSTANCE))
         return;
     const struct host_entry *entry = find_entry(run->result, key);
     if (entry && !entry->before.entry)
-        NOTE(run, "The ledger lacks the %s; --state or --network supplies entries.", describe_key(&run->arena, key));
+        NOTE(run, "The ledger lacks the %s; --state or --network supplies entries%s.",
+             describe_key_in_full(&run->arena, key), alias_network_hint(world));
 }
 
 bool diagnose(struct world *world, struct run *run, struct error *error) {
     const struct host_result *result = run->result;
+    if (!cached_state_assumptions(world, run, error))
+        return false;
     if (result->ok)
         return true;
     note_native(world, run);
-    note_absent(run);
+    note_absent(world, run);
     if (result->out_of_cpu)
         return note_instructions(world, run, error);
     if (run->prepared)
@@ -110,7 +115,7 @@ bool diagnose(struct world *world, struct run *run, struct error *error) {
         note_unsigned(world, run);
     if (result->archived) {
         NOTE(run, "The %s is archived; --resimulate lists such entries for restoring.",
-             describe_key(&run->arena, result->culprit_key));
+             describe_key_in_full(&run->arena, result->culprit_key));
         return true;
     }
     bool undeclared = result->error.type == SCE_STORAGE && result->error.code == SCEC_EXCEEDED_LIMIT;

@@ -3,5 +3,5 @@
 
 #include "tx/run.h"
 
-/* Adds sentences to the run's notes. It may run the transaction again, with more room. */
+/* Adds sentences to the run's notes and assumptions. It may run the transaction again, with more room. */
 bool diagnose(struct world *world, struct run *run, struct error *error);

@@ -48,16 +48,6 @@ static bool has_signatures(const struct invoke_host_function_op *operation) {
     return false;
 }
 
-/* The envelope's own signature is never checked, but its size is paid for. */
-static void reserve_signature(struct run *run) {
-    static const uint8_t blank[64];
-    struct transaction_v1_envelope *envelope = &run->envelope.v1;
-    if (run->envelope.type != ENVELOPE_TYPE_TX || envelope->signatures.len)
-        return;
-    envelope->signatures.items = ARENA_NEW(&run->arena, struct decorated_signature);
-    envelope->signatures.items[envelope->signatures.len++].signature = SPAN_OF(blank);
-}
-
 /* Checks that keep asking for more are stopped by this. */
 static bool is_too_large(const struct world *world, struct run *run) {
     return run_size(run) > world->ledger->settings.limits.transaction_bytes;
@@ -66,7 +56,7 @@ static bool is_too_large(const struct world *world, struct run *run) {
 static bool discover(struct world *world, struct run *run, bool source_is_open, const char *label,
                      struct error *error) {
     run->prepared = true;
-    reserve_signature(run);
+    run_reserve_signature(run);
     if (world->test_ledger)
         run_operation(run)->host_function = stand_ins_function(world, &run->arena, &run_operation(run)->host_function);
     struct host_result *found = NULL;

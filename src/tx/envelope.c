@@ -5,41 +5,52 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "ledger/snapshot.h"
-#include "spec/describe.h"
+
+#include <ctype.h>
+
+/* An envelope starts with three bytes of zeros. */
+static struct span hex_digits_of(struct span text) {
+    text = span_slice(text, span_starts_with(text, "0x") || span_starts_with(text, "0X") ? 2 : 0, text.len);
+    return span_starts_with(text, "000000") || span_starts_with(text, "00 00 00") ? text : (struct span){0};
+}
+
+static struct span unquoted(struct span text) {
+    text = text_trim(text);
+    return text.len > 2 && text.data[0] == '"' && text.data[text.len - 1] == '"' ? span_slice(text, 1, text.len - 1)
+                                                                                 : text;
+}
+
+bool envelope_resembles(struct span text) {
+    text = unquoted(text);
+    return span_starts_with(text, "AAAAA") || span_starts_with(text, "{") || hex_digits_of(text).len;
+}
+
+static bool decode_hex(struct run *run, struct span text, struct error *error) {
+    uint8_t *digits = arena_alloc(&run->arena, text.len);
+    size_t len = 0;
+    for (size_t i = 0; i < text.len; i++)
+        if (!isspace(text.data[i]))
+            digits[len++] = text.data[i];
+    struct span bytes;
+    return hex_decode(&run->arena, span_make(digits, len), &bytes)
+               ? xdr_read(&xdr_transaction_envelope, &run->arena, bytes, &run->envelope, error)
+               : error_set(error, "it starts as hex does, and is not pairs of hex digits");
+}
 
 static bool decode(struct run *run, struct span bytes, struct error *error) {
     const struct xdr_type *type = &xdr_transaction_envelope;
     if (bytes.len && bytes.data[0] == 0) /* the high byte of the envelope's type, which no text starts with */
         return xdr_read(type, &run->arena, bytes, &run->envelope, error);
-    struct span text = text_trim(bytes);
+    struct span text = unquoted(bytes);
     if (!text.len)
         return error_set(error, "it is empty");
     if (text.data[0] == '{') {
         const struct json *json = json_parse(&run->arena, text, error);
         return json && xdr_from_json(type, &run->arena, json, &run->envelope, NULL, error);
     }
-    if (text.len > 2 && text.data[0] == '"' && text.data[text.len - 1] == '"')
-        text = span_slice(text, 1, text.len - 1);
+    if (hex_digits_of(text).len)
+        return decode_hex(run, hex_digits_of(text), error);
     return xdr_read_base64(type, &run->arena, text, &run->envelope, error);
-}
-
-/* The network refuses these before the host runs. */
-static bool check_footprint(struct run *run, struct error *error) {
-    struct ledger_keys keys = run_footprint(run);
-    struct intern seen = {0};
-    for (size_t i = 0; i < keys.len; i++) {
-        enum ledger_entry_type type = keys.items[i].type;
-        if (type != ACCOUNT && type != TRUSTLINE && type != CONTRACT_DATA && type != CONTRACT_CODE)
-            return error_set(error, "its footprint has a key that no contract may touch: %s",
-                             describe_key(&run->arena, &keys.items[i]));
-        if (intern_add(&seen, &run->arena, xdr_encode(&xdr_ledger_key, &run->arena, &keys.items[i])) != i)
-            return error_set(error, "its footprint has a key twice: %s", describe_key(&run->arena, &keys.items[i]));
-    }
-    const struct soroban_transaction_data *data = &run_transaction(run)->ext.soroban_data;
-    for (size_t i = 0; data->ext.v && i < data->ext.resource_ext.archived_soroban_entries.len; i++)
-        if (data->ext.resource_ext.archived_soroban_entries.items[i] >= data->resources.footprint.read_write.len)
-            return error_set(error, "it asks to restore a read-write key that its footprint does not have");
-    return true;
 }
 
 bool envelope_parse(struct run *run, struct span bytes, struct error *error) {
@@ -49,9 +60,8 @@ bool envelope_parse(struct run *run, struct span bytes, struct error *error) {
     if (transaction->operations.len != 1)
         return error_set(error, "it has %zu operations, and a Soroban transaction has one",
                          transaction->operations.len);
-    if (transaction->operations.items[0].body.type != INVOKE_HOST_FUNCTION)
-        return error_set(error, "it only extends or restores entries, so it runs no code to profile");
-    return !transaction->ext.v || check_footprint(run, error);
+    return transaction->ext.v || run_type(run) == INVOKE_HOST_FUNCTION ||
+           error_set(error, "it extends or restores entries, and has no Soroban data to say which");
 }
 
 bool envelope_save_case(struct world *world, struct run *run, const char *folder, struct error *error) {

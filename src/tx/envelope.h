@@ -5,7 +5,10 @@
 
 enum { ENVELOPE_SIZE_LIMIT = 4 << 20 };
 
-/* Gives the run a TransactionEnvelope in base64, binary or XDR-JSON, which must hold one invocation of a host function.
+/* Whether text starts as one of the forms of an envelope does. */
+bool envelope_resembles(struct span text);
+
+/* Gives the run a TransactionEnvelope in base64, hex, binary or XDR-JSON, which must hold one of Soroban's operations.
  * `bytes` must outlive the run. */
 bool envelope_parse(struct run *run, struct span bytes, struct error *error);
 

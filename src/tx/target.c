@@ -101,14 +101,51 @@ bool target_for_call(struct world *world, const struct target *target, struct ha
     return natives.len == 1 ? bind(world, target, contract_id, error) : refuse_several(world, natives, error);
 }
 
-bool target_for_transaction(struct world *world, const struct target *target, const struct hash *called,
+static bool put_in_place(struct world *world, const char *path, struct host_function *function, bool to_be_prepared,
+                         struct error *error) {
+    bool is_upload = function->type == HOST_FUNCTION_TYPE_UPLOAD_CONTRACT_WASM;
+    struct contract_executable *executable = function->type == HOST_FUNCTION_TYPE_CREATE_CONTRACT
+                                                 ? &function->create_contract.executable
+                                                 : &function->create_contract_v2.executable;
+    if (!is_upload && executable->type != CONTRACT_EXECUTABLE_WASM)
+        return error_set(error, "--wasm: the transaction creates a contract that has no code of its own to replace");
+    struct span code;
+    struct hash hash;
+    bool had_code;
+    if (!store_code(world->store, path, &code, error) || !ledger_has_code(world, path, &had_code, error))
+        return false;
+    hash_sha256(code, hash.bytes);
+    bool is_same = is_upload ? span_equal(code, function->wasm) : hash_equal(&hash, &executable->wasm_hash);
+    if (!is_same && !to_be_prepared)
+        return error_set(error,
+                         "--wasm is not the code that the transaction %s, and that its footprint names; add "
+                         "--resimulate to put it in that code's place, or give it as --debug for source lines alone",
+                         is_upload ? "uploads" : "creates a contract from");
+    if (!is_same)
+        assume(world->arena, &world->assumptions, "The transaction has the code of --wasm in place of its own.");
+    if (is_upload) {
+        function->wasm = code;
+        return true;
+    }
+    if (!had_code)
+        assume(world->arena, &world->assumptions, "The code of --wasm is taken to have been uploaded already.");
+    return deploy_file(world, path, &executable->wasm_hash, error);
+}
+
+bool target_for_transaction(struct world *world, const struct target *target, struct run *run, bool to_be_prepared,
                             struct error *error) {
+    if (run_type(run) != INVOKE_HOST_FUNCTION)
+        return (!target->wasm && !target->id) ||
+               error_set(error, "the transaction only extends or restores entries, so it takes no --wasm and no --id");
     if (target->id)
         return bind_by_id(world, target, &(struct hash){0}, error);
     if (!target->wasm)
         return true;
+    if (!run_call(run))
+        return put_in_place(world, target->wasm, &run_operation(run)->host_function, to_be_prepared, error);
+    const struct hash *called = &run_call(run)->contract_address.contract_id;
     const struct sc_contract_instance *instance = NULL;
-    if (called && !contract_find(world, called, &instance, error))
+    if (!contract_find(world, called, &instance, error))
         return false;
     if (instance && ledger_is_native(world->ledger, instance))
         return bind(world, target, called, error);
@@ -119,8 +156,5 @@ bool target_for_transaction(struct world *world, const struct target *target, co
         return false;
     if (natives.len)
         return natives.len == 1 ? bind(world, target, natives.items, error) : refuse_several(world, natives, error);
-    if (known)
-        return true;
-    return called ? bind(world, target, called, error)
-                  : error_set(error, "the transaction calls no contract, so --wasm needs --id");
+    return known || bind(world, target, called, error);
 }

@@ -357,6 +357,11 @@ static inline bool entry_has_ttl(enum ledger_entry_type type) {
     return type == CONTRACT_DATA || type == CONTRACT_CODE;
 }
 
+/* Whether its entry is archived when it expires, and can be restored. */
+static inline bool ledger_key_is_persistent(const struct ledger_key *key) {
+    return key->type == CONTRACT_CODE || (key->type == CONTRACT_DATA && key->contract_data.durability == PERSISTENT);
+}
+
 static inline bool ledger_key_is_nonce(const struct ledger_key *key) {
     return key->type == CONTRACT_DATA && key->contract_data.key.type == SCV_LEDGER_KEY_NONCE;
 }

@@ -182,10 +182,9 @@ struct operation {
     struct muxed_account *source_account;
     struct operation_body {
         enum operation_type type;
-        union {
-            struct invoke_host_function_op invoke_host_function_op;
-            struct extend_footprint_ttl_op extend_footprint_ttl_op;
-        };
+        /* No union, so that the one that is not in use can be read, and is empty. */
+        struct invoke_host_function_op invoke_host_function_op;
+        struct extend_footprint_ttl_op extend_footprint_ttl_op;
     } body;
 };
 

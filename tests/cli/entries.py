@@ -2,7 +2,7 @@
 
 import base64
 
-from envelopes import address, key_of, opaque, words
+from envelopes import address, key_of, listed, opaque, words
 
 KINDS = {"account": 0, "trustline": 1, "contract_data": 6, "contract_code": 7, "config_setting": 8}
 NUMBERS = {"u32": (3, 4), "i32": (4, 4), "u64": (5, 8), "i64": (6, 8), "u128": (9, 16), "i128": (10, 16)}
@@ -10,6 +10,7 @@ SETTINGS = {
     "contract_compute_v0": 1,
     "contract_cost_params_cpu_instructions": 6,
     "contract_cost_params_memory_bytes": 7,
+    "frozen_ledger_keys": 17,
 }
 
 
@@ -19,11 +20,6 @@ def text(data):
 
 def number(value, size=8):
     return int(value).to_bytes(size, "big", signed=int(value) < 0)
-
-
-def listed(items):
-    items = list(items)
-    return words(len(items)) + b"".join(items)
 
 
 def pairs(items):
@@ -94,6 +90,8 @@ def contract_code(json):
 def config_setting(json):
     ((name, setting),) = json.items()
     key = words(SETTINGS[name])
+    if name == "frozen_ledger_keys":
+        return key, key + listed(opaque(bytes.fromhex(each)) for each in setting["keys"])
     if isinstance(setting, list):
         return key, key + listed(words(0) + number(p["const_term"]) + number(p["linear_term"]) for p in setting)
     *wide, memory_limit = setting.values()

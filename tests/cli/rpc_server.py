@@ -8,11 +8,11 @@ import json
 import threading
 
 import entries
-from entries import listed, number, text, value
-from envelopes import words
+from entries import number, text, value
+from envelopes import listed, words
 
 PASSPHRASE = "Public Global Stellar Network ; September 2015"
-MAX_KEYS, MAX_REQUEST = 200, 512 * 1024
+MAX_KEYS, MAX_KEY, MAX_REQUEST = 200, 16 * 1024, 512 * 1024
 TTL = 9
 CREATED, UPDATED, REMOVED, STATE, RESTORED = range(5)
 TX_SET_HASH = bytes(range(100, 132))
@@ -93,18 +93,23 @@ class Node:
             changes.append(words({None: CREATED, 0: RESTORED}.get(old, UPDATED)) + ttl_xdr(key, ttl["live_until"]))
         return listed(changes)
 
-    def include(self, envelope, answer, failure=-2):
-        """Closes a ledger with a transaction, to which the host gave that answer. Returns the transaction's hash."""
+    def include(self, envelope, answer, failure=-2, fees=None, operation=24):
+        """Closes a ledger with a transaction, to which the host gave that answer. Returns the transaction's hash.
+        `fees` are the non-refundable fee, the refundable one and the rent, if the node records them."""
         self.sequence += 1
         self.headers[self.sequence] = self.header()
         figures = [metric("cpu_insn", answer["cpu"]), metric("mem_byte", answer["mem"])]
+        figures = figures if operation == 24 else []
+        charged = words(1, 0) + b"".join(map(number, fees)) if fees else words(0)
         if answer["ok"]:
             events = listed(map(base64.b64decode, answer["events_xdr"]))
             operations = listed([words(0) + self.apply(answer) + events])
-            soroban = words(1, 1, 0) + number(1) * 3 + words(1) + base64.b64decode(answer["result_xdr"])
-            result = words(0, 1, 0, 24, 0) + bytes(32)
+            returned = words(1) + base64.b64decode(answer["result_xdr"]) if operation == 24 else words(0)
+            soroban = words(1) + charged + returned
+            result = words(0, 1, 0, operation, 0) + bytes(32 if operation == 24 else 0)
         else:
-            operations, soroban, result = words(0), words(0), number(-1, 4) + words(1, 0, 24) + number(failure, 4)
+            operations, soroban = words(0), words(1) + charged + words(0)
+            result = number(-1, 4) + words(1, 0, operation) + number(failure, 4)
             if answer["error"]["type"] == "Contract":
                 error = words(2, 0, answer["error"]["code"])
                 figures.append(diagnostic([value({"symbol": "host_fn_failed"}), error], value("void")))
@@ -141,6 +146,8 @@ class Node:
             raise RpcError(-32602, "too many keys")
         found = []
         for key in map(base64.b64decode, keys):
+            if len(key) > MAX_KEY:
+                raise RpcError(-32602, "a key is too large to decode")
             if key.startswith(words(TTL)):
                 raise RpcError(-32602, "a TTL is not an entry to ask for")
             if entry := self.entries.get(key):

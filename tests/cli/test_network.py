@@ -6,10 +6,11 @@ import hashlib
 import json
 import os
 import socket
+import urllib.parse
 from unittest import mock
 
 import envelopes
-from calls import DUMMY, FIXTURES, VAULT, CallTest, answer, assumed
+from calls import DUMMY, FIXTURES, VAULT, CallTest, answer, assumed, times_charged
 from entries import encode, number
 from rpc_server import APPLICATION_ORDER, HANG_UP, PASSPHRASE, STALL, TX_SET_HASH, Node, Reply, Server
 from support import ROOT
@@ -58,6 +59,12 @@ class NetworkTest(CallTest):
         """The served entries of contracts whose keys have that name."""
         every = (item["entry"]["data"] for item in self.snapshot["ledger_entries"])
         return [data for data in every if f'"{symbol}"' in json.dumps(data.get("contract_data", {}).get("key"))]
+
+    def set_code(self, **changes):
+        """Changes every served entry of code."""
+        for key, entry in self.node.entries.items():
+            if key.startswith(envelopes.words(7)):
+                vars(entry).update(changes)
 
     def borrow_call(self):
         position = self.data("Position")[0]["contract_data"]
@@ -135,6 +142,34 @@ class FetchTest(NetworkTest):
         self.assertEqual(restored["resources"]["disk_read_entries"], live["resources"]["disk_read_entries"] + 1)
         self.assertGreater(restored["fee"]["rent"], live["fee"]["rent"])
 
+    def test_code_that_has_expired_and_is_not_evicted_is_still_cached(self):
+        self.serve_step("borrow")
+        self.set_code(live_until=0)
+        evicted = self.profile(*self.rpc, *self.borrow_call())
+        self.set_code(live_until=self.node.sequence)
+        cached = self.profile(*self.rpc, *self.borrow_call())
+        self.assertGreater(times_charged(evicted, "ParseWasmInstructions"), 0)
+        self.assertEqual(times_charged(cached, "ParseWasmInstructions"), 0)
+        self.assertIn(f"takes {cached['cpu']} CPU instructions", assumed(evicted))
+        self.assertEqual(cached["fee"]["rent"], evicted["fee"]["rent"])
+
+    def test_a_key_that_the_network_has_frozen_is_refused(self):
+        self.serve_step("borrow")
+        self.node.put({"config_setting": {"frozen_ledger_keys": {"keys": [encode(self.data("Position")[0])[0].hex()]}}})
+        self.assertIn("frozen: persistent Position", self.profile(*self.rpc, *self.borrow_call(), status=1)["hints"][0])
+
+    def test_a_key_that_is_too_large_to_have_an_entry_is_not_asked_for(self):
+        self.serve_step("borrow")
+        contract = self.data("Position")[0]["contract_data"]["contract"]
+        key = envelopes.data_key(contract, envelopes.words(13) + envelopes.opaque(bytes(20000)))
+        envelope = self.write("tx", envelopes.simulated(envelopes.extend(5), [key]))
+        self.assertIn("a key of 20052 bytes", str(self.profile("--tx", envelope, *self.rpc, status=1)["hints"]))
+
+    def test_settings_that_the_server_did_not_give_are_not_called_the_networks(self):
+        self.assertRegex(assumed(self.profile(*self.rpc, *DECIMALS)), "mainnet's of .*, as the server gave none")
+        self.serve_step("borrow")
+        self.assertIn("server gave, and otherwise mainnet's", assumed(self.profile(*self.rpc, *DECIMALS)))
+
     def test_an_absent_contract_is_named(self):
         self.serve_step("borrow")
         call = self.borrow_call()
@@ -179,6 +214,69 @@ class PastTest(NetworkTest):
         self.digest = self.node.include(self.saved_envelope("case"), expected)
         profile = self.replayed()
         self.assertEqual((answer(profile), profile["fee"]["rent"]), (answer(expected), expected["fee"]["rent"]))
+
+    def test_one_that_failed_restored_what_it_lists_though_no_record_says_so(self):
+        self.serve_step("borrow")
+        self.set_code(live_until=0)
+        failed = self.profile(*self.rpc, "--save-case", "case", *self.borrow_call()[:-1], 0, status=1)
+        self.digest = self.node.include(self.saved_envelope("case"), failed)
+        for live_until in (0, 2**21):
+            self.set_code(live_until=live_until)
+            profile = self.replayed(status=1)
+            self.assertEqual((answer(profile), profile["fee"]), (answer(failed), failed["fee"]))
+
+    def test_the_networks_figure_tells_whether_restored_code_had_been_evicted(self):
+        for evicted in (True, False):
+            self.serve_step("borrow")
+            self.set_code(live_until=0 if evicted else self.node.sequence)
+            expected = self.profile(*self.rpc, "--save-case", "case", *self.borrow_call())
+            self.digest = self.node.include(self.saved_envelope("case"), expected)
+            self.assertEqual(answer(self.replayed()), answer(expected))
+
+    def test_code_from_the_same_ledger_is_parsed_unless_the_networks_figure_says_otherwise(self):
+        self.include("borrow")
+        self.set_code(modified=self.record["ledger"])
+        self.assertEqual(answer(self.replayed()), answer(self.expected))
+        del self.record["diagnosticEventsXdr"]
+        self.assertGreater(times_charged(self.replayed(), "ParseWasmInstructions"), 0)
+
+    def test_fees_are_compared_where_the_node_records_them(self):
+        expected = self.serve_step("deposit")
+        fee = expected["fee"]["declared"]
+        fixed, refundable = fee["total"] - fee["contract_events"] - fee["rent"], fee["contract_events"] + fee["rent"]
+        for verdict, fees in {
+            "^reproduced: .* memory and fees equal": (fixed, refundable, fee["rent"]),
+            f"^not .* non-refundable fee was 5 on the network, and {fixed} here": (5, refundable, fee["rent"]),
+            "^not .* the refundable fee was 5": (fixed, 5, fee["rent"]),
+            "^not .* the rent was 5": (fixed, refundable, 5),
+        }.items():
+            self.serve("case")
+            self.digest = self.node.include(self.saved_envelope("case"), expected, fees=fees)
+            self.assertRegex(self.replayed()["verdict"], verdict)
+
+    def test_ttls_are_compared(self):
+        expected = self.serve_step("deposit")
+        ttls = [{**ttl, "live_until": ttl["live_until"] + 1} for ttl in expected["ttls"]]
+        self.digest = self.node.include(self.saved_envelope("case"), {**expected, "ttls": ttls})
+        self.assertRegex(self.replayed()["verdict"], r"^not reproduced: the TTL of .* ran to ledger \d+ on the network")
+
+    def test_an_extension_and_a_restoration_are_reproduced(self):
+        self.serve_step("borrow")
+        key, _ = encode(self.data("Position")[0])
+        for operation, live_until, envelope in [
+            (25, 2**21, envelopes.simulated(envelopes.extend(3000000), [key])),
+            (26, 0, envelopes.simulated(envelopes.RESTORE, [], [key])),
+        ]:
+            self.node.entries[key].live_until = live_until
+            expected = self.profile("--tx", self.write("tx", envelope), *self.rpc)
+            self.assertGreater(expected["fee"]["rent"], 0)
+            self.digest = self.node.include(envelope, expected, operation=operation)
+            profile = self.replayed()
+            self.assertEqual((profile["verdict"][:11], profile["fee"]), ("reproduced:", expected["fee"]))
+        self.node.entries[key].live_until = 0
+        short = envelopes.simulated(envelopes.RESTORE, [], [key], write_bytes=1)
+        self.digest = self.node.include(short, {**expected, "ok": False, "error": {"type": None}}, operation=26)
+        self.assertRegex(self.replayed(status=1)["verdict"], "^reproduced: the transaction exceeded its resources")
 
     def test_an_entry_that_it_only_read_and_that_has_changed_is_blamed_until_a_state_has_it(self):
         self.include("borrow")
@@ -320,6 +418,24 @@ class ServerTest(NetworkTest):
         self.server.faults = [echo]
         shown.append(self.refusal("--rpc-url", f"http://me:{SECRET}@{self.server.host}/{SECRET}", *DECIMALS))
         self.assertNotIn(SECRET, "".join(shown))
+
+    def test_a_secret_is_hidden_in_whatever_form_the_server_repeats_it(self):
+        host, long = self.server.host, "k7Qz/9fXw+2LmB4t"
+        basic = base64.b64encode(b"me:p@5").decode()
+        for options, echo in [
+            ((f"--rpc-url=http://me:p%405@{host}",), "p@5"),
+            ((f"--rpc-url=http://me:p%405@{host}",), basic),
+            ((f"--rpc-url=http://{host}/?key=ab12",), "ab12"),
+            ((f"--rpc-url=http://{host}/{urllib.parse.quote(long, safe='')}",), long),
+            ((*self.rpc, f"--rpc-header=Authorization: Basic {basic}"), "p@5"),
+            ((*self.rpc, f"--rpc-header=X-Key: {long}"), urllib.parse.quote(long, safe="")),
+            ((*self.rpc, f"--rpc-header=X-Key: {long}"), long.upper()),
+            ((*self.rpc, f"--rpc-header=X-Key: {long}"), long[:10]),
+        ]:
+            with self.subTest(echo):
+                self.server.faults = [Reply.of(error={"code": -32600, "message": f"bad <{echo}>"})]
+                self.assertRegex(self.refusal(*options, *DECIMALS), r"bad <\*+>")
+        self.assertNotIn(host, self.refusal("--rpc-url", f"http://{host}/password@{host}", *DECIMALS))
 
     def test_a_network_is_one_of_stellar_clis_files_however_it_was_saved(self):
         lines = [

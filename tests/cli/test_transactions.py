@@ -37,16 +37,25 @@ class TransactionTest(CallTest):
             "byte-order mark": f"\ufeff {text}\n\n",
             "UTF-16": f"{text}\r\n".encode("utf-16"),
             "quoted": f'"{text}"\n',
+            "hex": f"0x{self.envelope.hex().upper()}\r\n",
+            "spaced hex": self.envelope.hex(" "),
+            "wrapped hex": self.envelope.hex("\n", -30),
             "fee bump": envelopes.fee_bump(self.envelope),
         }.items():
             with self.subTest(name):
                 self.assertEqual(answer(self.profile(*self.options(content))), answer(self.deposit))
+        for inline in (text, self.envelope.hex()):
+            self.assertEqual(
+                answer(self.profile("--tx", inline, "--state", "case/state.json.gz")), answer(self.deposit)
+            )
         piped = self.run_profiler("--tx", "-", "--state", "case/state.json.gz", "--format=json", "-o-", input=text)
         self.assertEqual(answer(json.loads(piped.stdout)), answer(self.deposit))
 
     def test_a_damaged_envelope_is_refused(self):
         for content in [b"", self.envelope[:-5], self.envelope + bytes(4), "AAAA!"]:
             self.assertIn("tx: not the envelope", self.refusal(*self.options(content)))
+        self.assertIn("--tx: not the envelope", self.refusal("--tx", base64.b64encode(self.envelope[:300]).decode()))
+        self.assertIn("goes in --tx-hash", self.refusal("--tx", "ab" * 32))
 
     def test_too_few_instructions_are_named_with_the_number_needed(self):
         needed = self.deposit["cpu"]
@@ -119,6 +128,14 @@ class UnsimulatedTest(CallTest):
             self.assertEqual(
                 answer(self.profile("--tx", self.write("tx", content), "--state", "state.json")), answer(self.count)
             )
+
+    def test_an_argument_of_a_simulated_envelope_can_be_swept(self):
+        self.profile("-w", DUMMY, "--save-case", "case", "--", "fibonacci", "--n", 3)
+        swept = self.replay("case", "--debug", DUMMY, "--sweep", "n=3,9")
+        called = self.profile("-w", DUMMY, "--sweep", "n=3,9", "--", "fibonacci")
+        self.assertEqual({**swept, "assumptions": []}, {**called, "assumptions": []})
+        upload = self.write("tx", envelopes.unsimulated(envelopes.upload(b"")))
+        self.assertIn("no argument to set or sweep", self.refusal("--tx", upload, "--sweep", "n=3,9"))
 
     def test_an_upload_is_profiled(self):
         rows = json.loads((self.folder / "state.json").read_text())["ledger_entries"]
