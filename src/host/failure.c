@@ -49,16 +49,3 @@ bool host_can_recover(const struct host *h) {
         return type == SCE_CONTRACT;
     return h->error.code != SCEC_EXCEEDED_LIMIT || (type != SCE_STORAGE && type != SCE_BUDGET);
 }
-
-const char *host_error_type_name(enum sc_error_type type) {
-    static const char *const names[] = {"Contract", "WasmVm", "Context", "Storage", "Object",
-                                        "Crypto",   "Events", "Budget",  "Value",   "Auth"};
-    return names[type];
-}
-
-const char *host_error_code_name(enum sc_error_code code) {
-    static const char *const names[] = {"ArithDomain",    "IndexBounds",   "InvalidInput",  "MissingValue",
-                                        "ExistingValue",  "ExceededLimit", "InvalidAction", "InternalError",
-                                        "UnexpectedType", "UnexpectedSize"};
-    return names[code];
-}

@@ -165,7 +165,3 @@ void host_result_free(struct host_result *result); /* takes null too */
 
 /* The size on which an entry pays rent: its XDR and, for code, the memory of the parsed module. 0 for null. */
 uint32_t host_rent_size(const struct network_settings *settings, const struct ledger_entry *entry);
-
-/* "Budget" and "ExceededLimit", as the real host spells them. */
-const char *host_error_type_name(enum sc_error_type type);
-const char *host_error_code_name(enum sc_error_code code);

@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "out/format.h"
 #include "out/graph.h"
+#include "out/story.h"
 #include "profile/ranking.h"
 
 struct document {
@@ -322,6 +323,7 @@ void json_profile_put(struct json_writer *json, const struct profile *profile) {
     put_findings(&document);
     json_put_texts(json_key(json, "assumptions"), profile->assumptions.items, profile->assumptions.len);
 
+    json_put_story(json, profile);
     put_functions(&document);
     put_lines(&document);
     put_host_functions(json_key(json, "host_functions"), profile);

@@ -1,6 +1,6 @@
 /* text.c: the report that fits a screen: what happened, the totals against the limits, and where the cost went. */
 #include "base/text.h"
-#include "out/terminal.h"
+#include "out/story.h"
 #include "profile/figures.h"
 #include "profile/ranking.h"
 #include "profile/share.h"
@@ -11,8 +11,8 @@ enum { SCREEN_LINES = 48, SHOWN_LEVELS = 4, SHOWN_EVENTS = 3, SHOWN_FEE_PARTS = 
 
 /* How many rows each list may have. The report takes the first layout with which it fits the screen. */
 static const struct layout {
-    size_t lines, functions, host_functions, findings;
-} layouts[] = {{8, 5, 4, 3}, {6, 5, 4, 3}, {5, 4, 3, 3}, {5, 3, 3, 2}, {3, 3, 2, 1}};
+    size_t lines, functions, host_functions, entries, findings;
+} layouts[] = {{8, 5, 4, 4, 3}, {6, 4, 3, 3, 3}, {5, 4, 3, 3, 3}, {5, 3, 3, 2, 2}, {3, 3, 2, 2, 1}};
 
 enum { INDENT = 2, LABEL_WIDTH = 22, NUMBER_WIDTH = 12, SHARE_WIDTH = 7, COUNT_WIDTH = 10, GAUGE_WIDTH = 10 };
 enum { STROOPS_PER_XLM = 10000000 };
@@ -323,6 +323,8 @@ static void put_report(struct buf *out, const struct profile *profile, const str
     (profile->lines.len ? put_lines : put_callers)(&terminal, layout->lines, &scratch);
     put_functions(&terminal, layout->functions, &scratch);
     put_host_functions(&terminal, layout->host_functions, &scratch);
+    if (profile->answer.ok)
+        terminal_put_dearest_entries(&terminal, layout->entries);
     put_findings(&terminal, layout->findings);
 
     /* These are not wrapped, because some hold a command to copy. */
@@ -330,6 +332,7 @@ static void put_report(struct buf *out, const struct profile *profile, const str
         terminal_end_line(&terminal);
     for (size_t i = 0; i < profile->assumptions.len; i++)
         terminal_printf(&terminal, STYLE_FAINT, "note: %s\n", profile->assumptions.items[i]);
+    terminal_put_last_steps(&terminal);
     arena_free(&scratch);
 }
 

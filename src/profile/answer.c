@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "profile/builder.h"
 #include "profile/ranking.h"
+#include "xdr/errors.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -75,14 +76,14 @@ static void copy_success(struct builder *builder) {
 static void copy_failure(struct builder *builder) {
     const struct host_result *result = builder->input->result;
     struct profile_answer *answer = &builder->profile->answer;
-    answer->error_type = host_error_type_name(result->error.type);
+    answer->error_type = safe_copy(builder, error_type_name(result->error).text);
     struct buf cause = {0};
     buf_printf(&cause, "%s: Error(%s, ", result->cause, answer->error_type);
     if (result->error.type == SCE_CONTRACT) {
         answer->error_number = result->error.code;
         buf_printf(&cause, "#%" PRIu32 ")", answer->error_number);
     } else {
-        answer->error_code = host_error_code_name(result->error.code);
+        answer->error_code = safe_copy(builder, error_code_name(result->error).text);
         buf_printf(&cause, "%s)", answer->error_code);
     }
     if (builder->input->error_name)

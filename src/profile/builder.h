@@ -10,6 +10,21 @@ struct portion {
     uint64_t cpu, mem;
 };
 
+/* Who pays for something that the network bills apart from CPU: a stack, on behalf of an entry, at a turn of the run.
+ */
+struct payer {
+    uint32_t stack;
+    uint32_t entry; /* or PROFILE_NONE */
+    uint32_t turn;  /* or 0 */
+};
+
+struct outlay {
+    struct payer payer;
+    enum metric metric;
+    uint64_t amount;
+    bool is_rent;
+};
+
 struct builder {
     const struct profile_input *input;
     struct profile *profile;
@@ -20,6 +35,7 @@ struct builder {
     uint32_t failure_stack;   /* the root if the call did not fail */
     LIST(uint64_t) avoidable; /* by stack, and may end early: the skipped CPU that is in WASM functions of the user's */
     LIST(struct portion) portions; /* only if the trace has a timeline */
+    LIST(struct outlay) outlays;   /* those that have an entry or a turn */
 };
 
 /* answer.c: the host's answer, and the caller's words. */
@@ -32,6 +48,9 @@ void builder_attribute_trace(struct builder *builder);
 void builder_attribute_resources(struct builder *builder);
 
 /* After tables_summarise. */
+void builder_list_entries(struct builder *builder);       /* entries.c */
+void builder_tell_steps(struct builder *builder);         /* steps.c */
+void builder_name_missing_keys(struct builder *builder);  /* missing.c */
 void builder_sum_host_functions(struct builder *builder); /* answer.c */
 void builder_make_timeline(struct builder *builder);      /* timeline.c */
 void builder_make_findings(struct builder *builder);      /* findings.c */

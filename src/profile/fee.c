@@ -71,9 +71,14 @@ uint64_t fee_of_rent(const struct network_settings *settings, const struct rent_
     uint64_t rent = 0;
     if (change->new_live_until > paid_until)
         rent += rent_for(settings, change->persistent, change->new_size, change->new_live_until - paid_until);
-    if (!is_new && paid_until >= ledger && change->new_size > change->old_size)
+    if (!is_new && paid_until >= ledger && paid_until != UNKNOWN_TTL && change->new_size > change->old_size)
         rent += rent_for(settings, change->persistent, change->new_size - change->old_size, paid_until - ledger + 1ULL);
     return divide_up(capped(rent), change->code ? CODE_RENT_DIVISOR : 1);
+}
+
+uint64_t fee_of_keeping(const struct network_settings *settings, bool persistent, bool code, uint32_t size,
+                        uint32_t ledgers) {
+    return fee_of_rent(settings, &(struct rent_change){persistent, code, 0, size, 0, ledgers}, 1);
 }
 
 uint64_t fee_of_ttl_writes(const struct network_settings *settings, uint64_t extended_entries) {

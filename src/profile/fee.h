@@ -5,6 +5,12 @@
 #include "profile/profile.h"
 #include "xdr/settings.h"
 
+/* The pace that the network aims at. */
+enum { SECONDS_PER_LEDGER = 5, LEDGERS_PER_DAY = 86400 / SECONDS_PER_LEDGER, LEDGERS_PER_YEAR = 365 * LEDGERS_PER_DAY };
+
+/* `stellar snapshot create` gives every entry this last ledger, as it does not know the true one. */
+#define UNKNOWN_TTL UINT32_MAX
+
 /* Every part but rent, for these amounts of each resource. */
 struct profile_fee fee_of_resources(const struct network_settings *settings, const uint64_t used[RESOURCE_COUNT]);
 
@@ -16,6 +22,10 @@ struct rent_change {
 };
 
 uint64_t fee_of_rent(const struct network_settings *settings, const struct rent_change *change, uint32_t ledger);
+
+/* The rent for keeping that many bytes, as rent counts them, for that many more ledgers. */
+uint64_t fee_of_keeping(const struct network_settings *settings, bool persistent, bool code, uint32_t size,
+                        uint32_t ledgers);
 
 /* The rest of the rent: writing the TTL of each entry whose life was extended. */
 uint64_t fee_of_ttl_writes(const struct network_settings *settings, uint64_t extended_entries);

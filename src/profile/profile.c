@@ -102,6 +102,11 @@ struct profile *profile_build(const struct profile_input *input, struct arena *a
     builder_sum_host_functions(&builder);
     if (input->trace->mode == TRACE_TIMELINE)
         builder_make_timeline(&builder);
+    builder_list_entries(&builder);
+    if (input->view.needs & NEED_JOURNAL || !input->result->ok)
+        builder_tell_steps(&builder);
+    if (!input->result->ok)
+        builder_name_missing_keys(&builder);
     builder_make_findings(&builder);
 
     for (size_t i = 0; input->view.needs & NEED_SOURCES && i < profile->files.len; i++)

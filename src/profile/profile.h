@@ -213,6 +213,13 @@ struct profile {
     LIST(struct profile_segment) timeline;             /* in time order; empty unless the trace has one */
     LIST(struct profile_host_function) host_functions; /* most CPU first */
     LIST(struct profile_finding) findings;             /* most CPU first */
+    LIST(struct profile_entry) entries;                /* story.h; one for each key of the footprint, in its order */
+    LIST(struct profile_step) trace;                   /* story.h; only with NEED_JOURNAL, or after a failure */
+    uint64_t trace_omitted;                            /* how many steps a long trace lacks */
+    size_t trace_gap;                                  /* before which of its steps */
+    struct {
+        uint64_t persistent, temporary;
+    } rent_rate; /* in stroops, for a KiB and a day */
     LIST(const char *) assumptions;
     LIST(struct gap) gaps; /* each is among the assumptions too */
 };
@@ -221,6 +228,16 @@ struct trace;
 struct host_result;
 struct network_settings;
 struct symbols;
+struct spec;
+struct hash;
+struct sc_address;
+
+/* How the caller knows contracts and addresses. Each function may be null, and gives null for what it does not know. */
+struct profile_names {
+    const struct spec *(*spec)(void *context, const struct hash *contract);
+    const char *(*address)(void *context, const struct sc_address *address);
+    void *context;
+};
 
 /* The resources that an envelope declares, and its size. */
 struct profile_envelope {
@@ -232,6 +249,7 @@ struct profile_envelope {
 enum profile_need {
     NEED_TIMELINE = 1,
     NEED_SOURCES = 2, /* the text of the user's files */
+    NEED_JOURNAL = 4, /* every step, with its values */
 };
 
 /* How much of a run its profile shows. */
@@ -245,6 +263,7 @@ struct profile_input {
     const struct host_result *result;
     const struct network_settings *settings;
     uint32_t ledger_sequence;
+    uint64_t ledger_time;
     uint64_t cpu_limit; /* that the run had */
     struct profile_envelope envelope;
 
@@ -253,6 +272,7 @@ struct profile_input {
 
     /* The caller's words. The profile keeps clean copies. */
     const char *title, *settings_name;
+    struct profile_names names;
     const char *error_name; /* null, or the name that the contract's spec gives to its error */
     struct profile_value result_value;
     const struct profile_value *events; /* one for each event of the result */

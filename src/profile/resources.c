@@ -4,13 +4,14 @@
 #include "profile/fee.h"
 #include "profile/ranking.h"
 #include "profile/share.h"
+#include "profile/words.h"
 
 /* How an RPC server pads the instructions that its simulation counted. */
 enum { SIMULATION_LEEWAY = 50000, SIMULATION_PERCENT = 104 };
 
-/* The stacks that share a fee, and the weight of each. */
+/* Those who share a fee, and the weight of each. */
 struct claims {
-    LIST(uint32_t) stacks;
+    LIST(struct payer) payers;
     LIST(uint64_t) weights;
 };
 
@@ -19,30 +20,58 @@ struct account {
     const struct host_result *result;
     struct profile_resource *resources;
     struct claims claims[RESOURCE_COUNT];
+    struct payer *first_uses; /* by entry */
 };
 
-static void claim(struct account *account, struct claims *claims, uint32_t stack, uint64_t weight) {
+static void claim(struct account *account, struct claims *claims, struct payer payer, uint64_t weight) {
     if (!weight)
         return;
-    LIST_PUSH(account->builder->scratch, &claims->stacks, stack);
+    LIST_PUSH(account->builder->scratch, &claims->payers, payer);
     LIST_PUSH(account->builder->scratch, &claims->weights, weight);
 }
 
-static void add_metric(struct account *account, uint32_t stack, enum metric metric, uint64_t amount) {
-    account->builder->profile->stacks.items[stack].self.of[metric] += amount;
+/* For what no entry or event causes. */
+static struct payer plain_payer(uint32_t stack) {
+    return (struct payer){stack, PROFILE_NONE, 0};
 }
 
-/* Shares out a fee. It uses up the weights. */
-static void settle(struct account *account, struct claims *claims, uint64_t stroops) {
+static void pay(struct account *account, struct outlay outlay) {
+    struct builder *builder = account->builder;
+    builder->profile->stacks.items[outlay.payer.stack].self.of[outlay.metric] += outlay.amount;
+    if (outlay.payer.turn || outlay.payer.entry != PROFILE_NONE)
+        LIST_PUSH(builder->scratch, &builder->outlays, outlay);
+}
+
+static void add_metric(struct account *account, struct payer payer, enum metric metric, uint64_t amount) {
+    pay(account, (struct outlay){payer, metric, amount, false});
+}
+
+/* Shares out a fee, or gives it to `otherwise` if nothing has a claim. It uses up the weights. */
+static void settle(struct account *account, struct claims *claims, uint64_t stroops, bool is_rent,
+                   struct payer otherwise) {
     if (!share_out(stroops, claims->weights.items, claims->weights.len))
-        add_metric(account, PROFILE_ROOT, METRIC_FEE, stroops);
-    for (size_t i = 0; i < claims->stacks.len; i++)
-        add_metric(account, claims->stacks.items[i], METRIC_FEE, claims->weights.items[i]);
+        pay(account, (struct outlay){otherwise, METRIC_FEE, stroops, is_rent});
+    for (size_t i = 0; i < claims->payers.len; i++)
+        pay(account, (struct outlay){claims->payers.items[i], METRIC_FEE, claims->weights.items[i], is_rent});
 }
 
 /* The stack of a node. An entry of the footprint that nothing used has no node. */
 static uint32_t stack_of(struct account *account, const struct trace_node *node) {
     return node ? account->builder->stack_of[node->id] : builder_root_work(account->builder, "[unused footprint]");
+}
+
+/* A restore can cost far more than the call that happens to need it, so it has a frame with the entry's name. */
+static struct payer first_use_of(struct account *account, uint32_t index) {
+    struct builder *builder = account->builder;
+    const struct host_entry *entry = &account->result->entries.items[index];
+    uint32_t stack = stack_of(account, entry->first_use);
+    if (entry->restored) {
+        const char *name = arena_printf(builder->scratch, "[restored] %s", words_key(builder, entry->key, false));
+        uint32_t function = tables_function(&builder->tables, name, WORK_BUILTIN, NO_PLACE);
+        builder->profile->functions.items[function].calls++;
+        stack = tables_stack(&builder->tables, stack, function, NO_PLACE, false);
+    }
+    return (struct payer){stack, index, entry->use_turn};
 }
 
 /* Limits. */
@@ -74,10 +103,10 @@ static void need(struct account *account, enum resource id, uint64_t amount, uin
     resource->needed = MAX(resource->needed, amount);
 }
 
-static void use(struct account *account, enum resource id, uint64_t amount, uint32_t stack) {
+static void use(struct account *account, enum resource id, uint64_t amount, struct payer payer) {
     account->resources[id].used += amount;
-    need(account, id, account->resources[id].used, stack);
-    claim(account, &account->claims[id], stack, amount);
+    need(account, id, account->resources[id].used, payer.stack);
+    claim(account, &account->claims[id], payer, amount);
 }
 
 /* For a limit on the size of one item. */
@@ -93,7 +122,7 @@ static void count_budget(struct account *account) {
     const struct host_result *result = account->result;
     const struct profile_stack *stacks = builder->profile->stacks.items;
     for (uint32_t i = 0; i < builder->profile->stacks.len; i++)
-        claim(account, &account->claims[RESOURCE_INSTRUCTIONS], i, stacks[i].self.of[METRIC_CPU]);
+        claim(account, &account->claims[RESOURCE_INSTRUCTIONS], plain_payer(i), stacks[i].self.of[METRIC_CPU]);
     /* A run stops short of a limit when its next payment would pass it. Counters keep no order, so a run that a higher
      * ceiling let go on does not know where it passed: see profile_place_cpu_limit. */
     uint64_t cpu_limit = builder->input->cpu_limit;
@@ -123,26 +152,30 @@ static uint64_t measure(struct account *account, const struct ledger_entry *entr
     return size;
 }
 
-static void count_read(struct account *account, const struct host_entry *entry) {
-    uint32_t stack = stack_of(account, entry->first_use);
-    uint64_t size = measure(account, entry->before.entry, stack);
-    add_metric(account, stack, METRIC_READS, 1);
-    add_metric(account, stack, METRIC_READ_BYTES, size);
-    use(account, RESOURCE_LEDGER_ENTRIES, 1, stack);
-    reach(account, RESOURCE_KEY_BYTES, xdr_size(&xdr_ledger_key, entry->key), stack);
+static void count_read(struct account *account, uint32_t index) {
+    const struct host_entry *entry = &account->result->entries.items[index];
+    struct payer payer = account->first_uses[index] = first_use_of(account, index);
+    uint64_t size = measure(account, entry->before.entry, payer.stack);
+    add_metric(account, payer, METRIC_READS, 1);
+    add_metric(account, payer, METRIC_READ_BYTES, size);
+    use(account, RESOURCE_LEDGER_ENTRIES, 1, payer);
+    reach(account, RESOURCE_KEY_BYTES, xdr_size(&xdr_ledger_key, entry->key), payer.stack);
     bool on_disk = is_classic(entry) || entry->restored || entry->passed_over;
-    use(account, on_disk ? RESOURCE_DISK_READ_ENTRIES : RESOURCE_MEMORY_READ_ENTRIES, 1, stack);
-    use(account, RESOURCE_DISK_READ_BYTES, on_disk && !entry->passed_over ? size : 0, stack);
+    use(account, on_disk ? RESOURCE_DISK_READ_ENTRIES : RESOURCE_MEMORY_READ_ENTRIES, 1, payer);
+    use(account, RESOURCE_DISK_READ_BYTES, on_disk && !entry->passed_over ? size : 0, payer);
 }
 
 /* The network writes back every entry that is declared writable, changed or not. */
-static void count_write(struct account *account, const struct host_entry *entry) {
-    uint32_t stack = stack_of(account, entry->last_write ? entry->last_write : entry->first_use);
-    uint64_t size = entry->passed_over ? 0 : measure(account, entry->after.entry, stack);
-    add_metric(account, stack, METRIC_WRITES, 1);
-    add_metric(account, stack, METRIC_WRITE_BYTES, size);
-    claim(account, &account->claims[RESOURCE_WRITE_ENTRIES], stack, 1);
-    use(account, RESOURCE_WRITE_BYTES, size, stack);
+static void count_write(struct account *account, uint32_t index) {
+    const struct host_entry *entry = &account->result->entries.items[index];
+    struct payer payer = account->first_uses[index];
+    if (entry->last_write)
+        payer = (struct payer){stack_of(account, entry->last_write), index, entry->last_write_turn};
+    uint64_t size = entry->passed_over ? 0 : measure(account, entry->after.entry, payer.stack);
+    add_metric(account, payer, METRIC_WRITES, 1);
+    add_metric(account, payer, METRIC_WRITE_BYTES, size);
+    claim(account, &account->claims[RESOURCE_WRITE_ENTRIES], payer, 1);
+    use(account, RESOURCE_WRITE_BYTES, size, payer);
 }
 
 /* An entry counts towards the limit from its first write, though its last pays for it. */
@@ -163,7 +196,7 @@ static void count_entries(struct account *account) {
     ranking reads = {0}, first_writes = {0}, last_writes = {0};
     for (size_t i = 0; i < result->entries.len; i++) {
         const struct host_entry *entry = &result->entries.items[i];
-        ranking_add(&reads, scratch, i, UINT64_MAX - entry->use_turn);
+        ranking_add(&reads, scratch, i, UINT64_MAX - (entry->first_use ? entry->use_turn : 0));
         if (entry->writable) {
             ranking_add(&first_writes, scratch, i, UINT64_MAX - entry->write_turn);
             ranking_add(&last_writes, scratch, i, UINT64_MAX - last_change[i]);
@@ -172,24 +205,26 @@ static void count_entries(struct account *account) {
     ranking_sort(&reads);
     ranking_sort(&first_writes);
     ranking_sort(&last_writes);
+    account->first_uses = ARENA_ARRAY(scratch, struct payer, result->entries.len);
     for (size_t i = 0; i < reads.len; i++)
-        count_read(account, &result->entries.items[reads.items[i].row]);
+        count_read(account, reads.items[i].row);
     for (size_t i = 0; i < first_writes.len; i++) {
         count_writable(account, &result->entries.items[first_writes.items[i].row]);
-        count_write(account, &result->entries.items[last_writes.items[i].row]);
+        count_write(account, last_writes.items[i].row);
     }
 }
 
 static void count_events(struct account *account) {
     const struct host_result *result = account->result;
     for (size_t i = 0; i < result->events.len; i++) {
-        uint32_t stack = stack_of(account, result->events.items[i].node);
-        uint64_t size = result->events.items[i].xdr.len;
-        add_metric(account, stack, METRIC_EVENT_BYTES, size);
-        use(account, RESOURCE_EVENTS_ALONE, size, stack);
-        use(account, RESOURCE_EVENT_BYTES, size, stack);
+        const struct host_event *event = &result->events.items[i];
+        struct payer payer = {stack_of(account, event->node), PROFILE_NONE, event->turn};
+        add_metric(account, payer, METRIC_EVENT_BYTES, event->xdr.len);
+        use(account, RESOURCE_EVENTS_ALONE, event->xdr.len, payer);
+        use(account, RESOURCE_EVENT_BYTES, event->xdr.len, payer);
     }
-    use(account, RESOURCE_EVENT_BYTES, result->value_xdr.len, builder_root_work(account->builder, "[return value]"));
+    use(account, RESOURCE_EVENT_BYTES, result->value_xdr.len,
+        plain_payer(builder_root_work(account->builder, "[return value]")));
 }
 
 /* Rent. */
@@ -203,7 +238,7 @@ struct tenancy {
 };
 
 static void change_tenancy(struct account *account, struct tenancy *tenancy, struct host_version version,
-                           const struct trace_node *node) {
+                           struct payer payer) {
     const struct profile_input *input = account->builder->input;
     if (version.entry != tenancy->sized)
         tenancy->change.new_size = host_rent_size(input->settings, version.entry);
@@ -211,16 +246,17 @@ static void change_tenancy(struct account *account, struct tenancy *tenancy, str
     tenancy->change.new_live_until = version.entry ? version.live_until : 0;
     uint64_t rent = fee_of_rent(input->settings, &tenancy->change, input->ledger_sequence);
     if (rent > tenancy->rent)
-        claim(account, &tenancy->claims, stack_of(account, node), rent - tenancy->rent);
+        claim(account, &tenancy->claims, payer, rent - tenancy->rent);
     tenancy->rent = rent;
 }
 
-static void begin_tenancy(struct account *account, struct tenancy *tenancy, const struct host_entry *entry) {
+static void begin_tenancy(struct account *account, struct tenancy *tenancy, size_t index) {
+    const struct host_entry *entry = &account->result->entries.items[index];
     struct rent_change *change = &tenancy->change;
     change->code = entry->key->type == CONTRACT_CODE;
     change->persistent = change->code || entry->key->contract_data.durability == PERSISTENT;
     if (entry->restored) {
-        change_tenancy(account, tenancy, entry->before, entry->first_use);
+        change_tenancy(account, tenancy, entry->before, account->first_uses[index]);
     } else if (entry->before.entry) {
         tenancy->sized = entry->before.entry;
         change->old_size = change->new_size = host_rent_size(account->builder->input->settings, tenancy->sized);
@@ -234,10 +270,11 @@ static void charge_rent(struct account *account) {
     struct tenancy *tenancies = ARENA_ARRAY(builder->scratch, struct tenancy, result->entries.len);
     for (size_t i = 0; i < result->entries.len; i++)
         if (!is_classic(&result->entries.items[i]))
-            begin_tenancy(account, &tenancies[i], &result->entries.items[i]);
+            begin_tenancy(account, &tenancies[i], i);
     for (const struct host_change *change = result->changes.items; change < LIST_END(result->changes); change++)
         if (!is_classic(&result->entries.items[change->entry]))
-            change_tenancy(account, &tenancies[change->entry], change->version, change->node);
+            change_tenancy(account, &tenancies[change->entry], change->version,
+                           (struct payer){stack_of(account, change->node), (uint32_t)change->entry, change->turn});
 
     uint64_t *ttl_fees = ARENA_ARRAY(builder->scratch, uint64_t, result->entries.len), extended = 0;
     for (size_t i = 0; i < result->entries.len; i++)
@@ -248,7 +285,7 @@ static void charge_rent(struct account *account) {
     for (size_t i = 0; i < result->entries.len; i++) {
         uint64_t before = fee->total;
         fee_add(fee, FEE_RENT, tenancies[i].rent + ttl_fees[i]);
-        settle(account, &tenancies[i].claims, fee->total - before);
+        settle(account, &tenancies[i].claims, fee->total - before, true, account->first_uses[i]);
     }
 }
 
@@ -271,7 +308,7 @@ static void charge_resources(struct account *account) {
         stroops[priced[part]] += profile->fee.parts[part];
     for (int id = 0; id < RESOURCE_COUNT; id++)
         if (stroops[id])
-            settle(account, &account->claims[id], stroops[id]);
+            settle(account, &account->claims[id], stroops[id], false, plain_payer(PROFILE_ROOT));
 
     amounts[RESOURCE_INSTRUCTIONS] = input->envelope.instructions;
     amounts[RESOURCE_DISK_READ_BYTES] = input->envelope.disk_read_bytes;
@@ -286,7 +323,7 @@ void builder_attribute_resources(struct builder *builder) {
     count_budget(&account);
     count_entries(&account);
     use(&account, RESOURCE_TRANSACTION_BYTES, builder->input->envelope.size,
-        builder_root_work(builder, "[transaction size]"));
+        plain_payer(builder_root_work(builder, "[transaction size]")));
     /* A failed call emits nothing and pays no rent. */
     if (account.result->ok)
         count_events(&account);

@@ -2,6 +2,7 @@
 #include "scenario/player.h"
 
 #include "base/encoding.h"
+#include "profile/fee.h"
 #include "spec/results.h"
 #include "tx/describe.h"
 #include "tx/discover.h"
@@ -9,11 +10,12 @@
 #include "world/code.h"
 #include "world/interface.h"
 #include "world/names.h"
+#include "xdr/errors.h"
 
 #include <ctype.h>
 #include <strings.h>
 
-enum { SECONDS_PER_LEDGER = 5, STEP_NAME_MAX_LENGTH = 100 };
+enum { STEP_NAME_MAX_LENGTH = 100 };
 
 static const char *operand(struct player *player, const struct step *step, size_t index) {
     return player_word(player, step->operands.items[index]);
@@ -183,11 +185,11 @@ static bool ended_as_expected(struct world *world, const struct call *call, stru
     if (result->ok || !expected)
         return result->ok && !expected;
     struct sc_error error = result->error;
-    const char *type = host_error_type_name(error.type);
-    if (strcasecmp(expected, type) == 0)
+    struct error_name type = error_type_name(error);
+    if (strcasecmp(expected, type.text) == 0)
         return true;
     if (error.type != SCE_CONTRACT)
-        return strcasecmp(expected, arena_printf(&run->arena, "%s/%s", type, host_error_code_name(error.code))) == 0;
+        return strcasecmp(expected, arena_printf(&run->arena, "%s/%s", type.text, error_code_name(error).text)) == 0;
     return strcmp(expected + (*expected == '#'), arena_printf(&run->arena, "%u", error.code)) == 0 ||
            names_error(world, run, expected);
 }

@@ -190,8 +190,3 @@ const char *wording_event(const struct wording *wording, struct arena *arena, co
     phrase_put_value(&phrase, NULL, &event->data);
     return phrase_finish(&phrase, arena);
 }
-
-const char *describe_event(struct arena *arena, const struct spec *spec, const struct contract_event *event,
-                           size_t width) {
-    return wording_event(&(struct wording){.width = width, .spec = spec}, arena, &event->body);
-}

@@ -38,8 +38,6 @@ const char *wording_event(const struct wording *wording, struct arena *arena, co
 
 const char *describe_value(struct arena *arena, const struct sc_val *value, size_t width);
 const char *describe_key(struct arena *arena, const struct ledger_key *key);
-const char *describe_event(struct arena *arena, const struct spec *spec, const struct contract_event *event,
-                           size_t width);
 
 /* With whole addresses and hashes, for any message that the user must act on. */
 const char *describe_key_in_full(struct arena *arena, const struct ledger_key *key);

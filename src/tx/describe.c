@@ -4,13 +4,18 @@
 #include "spec/describe.h"
 #include "spec/results.h"
 #include "world/interface.h"
+#include "world/names.h"
 
 enum { EVENT_WIDTH = 300 };
 
 /* A report does without the names of a contract whose spec cannot be read. */
-static const struct spec *spec_or_null(struct world *world, const struct hash *contract_id) {
+static const struct spec *spec_or_null(void *world, const struct hash *contract_id) {
     struct error ignored;
     return contract_id ? contract_spec(world, contract_id, &ignored) : NULL;
+}
+
+static const char *name_or_null(void *world, const struct sc_address *address) {
+    return names_find(world, address);
 }
 
 static const char *finish_json(struct json_writer *writer, struct run *run) {
@@ -38,7 +43,8 @@ static const struct profile_value *describe_events(struct world *world, struct r
         struct json_writer writer = {.out = &(struct buf){0}};
         xdr_to_json(&xdr_contract_event, event, &writer);
         values[i].json = finish_json(&writer, run);
-        values[i].text = describe_event(&run->arena, spec_or_null(world, event->contract_id), event, EVENT_WIDTH);
+        struct wording wording = {EVENT_WIDTH, false, spec_or_null(world, event->contract_id), name_or_null, world};
+        values[i].text = wording_event(&wording, &run->arena, &event->body);
     }
     return values;
 }
@@ -69,11 +75,13 @@ struct profile *run_profile(struct world *world, struct run *run, struct profile
         .result = run->result,
         .settings = &world->ledger->settings,
         .ledger_sequence = world->ledger->info.sequence_number,
+        .ledger_time = world->ledger->info.timestamp,
         .cpu_limit = run->ceiling,
         .envelope = {declared->instructions, declared->disk_read_bytes, declared->write_bytes, run_size(run)},
         .symbols = world->store->symbols,
         .view = view,
         .title = title,
+        .names = {spec_or_null, name_or_null, world},
         .settings_name = world->ledger->settings_name,
         .assumptions = assumptions.items,
         .assumption_count = assumptions.len,

@@ -83,6 +83,7 @@ static struct host_result *execute(struct world *world, struct run *run, enum re
         .cpu_limit = ceiling,
         .cache_facts = run->cache_facts,
         .trace = trace,
+        .journal = trace != NULL,
         .record_footprint = recording != RECORD_NOTHING,
         .record_auth = recording == RECORD_EVERYTHING,
     };

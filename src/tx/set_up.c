@@ -22,7 +22,7 @@ bool run_refuse(struct world *world, struct run *run, const char *what, struct e
         return false;
     const struct profile *profile = run_profile(world, run, (struct profile_view){0}, NULL, &run->arena);
     return error_set(error, "%s failed: %s%s%s", what, profile_failure_stack(profile, &run->arena),
-                     run->notes.len ? ". " : "", run->notes.len ? run->notes.items[0] : "");
+                     profile->hints.len ? ". " : "", profile->hints.len ? profile->hints.items[0] : "");
 }
 
 static bool create(struct world *world, struct run *run, const struct create_contract_args_v2 *creation,

@@ -273,7 +273,12 @@ bool names_add_trust_lines(struct world *world, struct error *error) {
     return true;
 }
 
-const char *names_label(const struct world *world, struct arena *arena, const struct sc_address *address) {
+const char *names_find(const struct world *world, const struct sc_address *address) {
     const struct named *named = named_at(world, address);
-    return named ? named->name : arena_printf(arena, "%s", strkey_of_address(address).text);
+    return named ? named->name : NULL;
+}
+
+const char *names_label(const struct world *world, struct arena *arena, const struct sc_address *address) {
+    const char *name = names_find(world, address);
+    return name ? name : arena_printf(arena, "%s", strkey_of_address(address).text);
 }

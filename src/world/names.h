@@ -46,5 +46,8 @@ const struct hash *names_seed(const struct world *world, const struct hash *acco
 /* A named account's trust lines are made as calls need them. This makes the rest, for a ledger that is to be saved. */
 bool names_add_trust_lines(struct world *world, struct error *error);
 
+/* An address's name, or null. */
+const char *names_find(const struct world *world, const struct sc_address *address);
+
 /* An address's name if it has one, and otherwise its strkey. */
 const char *names_label(const struct world *world, struct arena *arena, const struct sc_address *address);

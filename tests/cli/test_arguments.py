@@ -247,17 +247,16 @@ class ArgumentsTest(ProfilerTest):
             self.assertEqual(self.call("options --some-file-path word")["result"], ["yes", None])
 
     def test_names_are_addresses_at_any_depth_and_events_have_their_names(self):
-        alice = self.call("echo --to alice")["result"][1]
         order = quoted({**ORDER, "owner": "alice", "legs": [{"side": 5, "price": {"Limit": "7"}}]})
         report = self.run_profiler("--wasm", TYPES, "--", *shlex.split(f"place-order --order {order}")).stdout
-        self.assertIn(f"Placed {{owner: {alice[:4]}..{alice[-4:]}, side: Sell, price: Limit(7)}}", report)
+        self.assertIn("Placed {owner: alice, side: Sell, price: Limit(7)}", report)
         self.assertEqual(self.call(f"place-order --order {order} --dry-run")["events"], [])
 
     def test_the_asset_contract_has_its_names(self):
         for name in ("live-until-ledger", "expiration-ledger"):
             words = f"approve --from alice --spender bob --amount 5 --{name} 1000009"
             report = self.run_profiler("--id", "native", "--", *words.split()).stdout
-            self.assertRegex(report, r'Approve \{from: G.*, asset: "native", amount: 5, live_until_ledger: 1000009\}')
+            self.assertRegex(report, r'Approve \{from: alice, spender: bob, asset: "native", amount: 5, live_until_ledger: 1000009\}')
         failed = self.profile("--id", "native", "--", "transfer", "--from=alice", "--to=bob", "--amount=-1", status=1)
         self.assertIn("NegativeAmountError", failed["cause"])
 

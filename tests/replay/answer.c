@@ -1,17 +1,19 @@
 /* answer.c: see answer.h. Writes and TTLs are left in the footprint's order, for the oracle to sort. */
 #include "answer.h"
 
+#include "xdr/errors.h"
+
 static void put_error(struct json_writer *json, const struct host_result *result) {
     if (result->ok) {
         json_put_null(json);
         return;
     }
     json_begin_object(json);
-    json_put_text(json_key(json, "type"), host_error_type_name(result->error.type));
+    json_put_text(json_key(json, "type"), error_type_name(result->error).text);
     if (result->error.type == SCE_CONTRACT)
         json_put_u64(json_key(json, "code"), result->error.code);
     else
-        json_put_text(json_key(json, "code"), host_error_code_name(result->error.code));
+        json_put_text(json_key(json, "code"), error_code_name(result->error).text);
     json_end_object(json);
 }
 
