@@ -24,7 +24,7 @@ class EndlessTtlTest(CallTest):
         self.write("endless.json", json.dumps({**self.true, "ledger_entries": endless}))
 
     def test_the_fee_is_a_lower_bound_where_a_ttl_matters(self):
-        for call in (DEPOSIT,):
+        for call in (DEPOSIT, PLEDGE):
             with self.subTest(call[3]):
                 true, endless = (self.profile("--state", name, *call) for name in ("true.json", "endless.json"))
                 self.assertEqual((true["complete"], endless["complete"]), (True, False))

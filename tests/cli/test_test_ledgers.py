@@ -149,6 +149,10 @@ class GeneratedAddressTest(TestLedgerTest):
         self.assertEqual(times_charged(profile, "VerifyEd25519Sig"), 1)
         self.assertNotIn("stand-in", assumed(profile))
 
+    def test_a_generated_address_can_be_the_source(self):
+        profile = self.judged("--source", BEN, *self.call("usdc", f"transfer --from {ANN} --to {BEN} --amount 1"))
+        self.assertEqual(times_charged(profile, "VerifyEd25519Sig"), 1)
+
     def test_a_call_that_fails_in_a_test_fails_alike_with_accounts(self):
         profile = self.profile(*self.call("usdc", f"transfer --from {ANN} --to {CY} --amount 401"), status=1)
         self.assertEqual(profile["error"], {"type": "Contract", "code": 10})
