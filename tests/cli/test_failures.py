@@ -53,6 +53,13 @@ class FailuresTest(ProfilerTest):
             stack = self.fail_with(build, "split 5 1 0")["stack"]
             self.assertEqual([level["line"] for level in stack], [line_of("split 5 1 0"), caller])
 
+    def test_where_the_line_cannot_be_known_each_candidate_is_listed(self):
+        test = TEXT[: TEXT.index("if a + b > 50")].count("\n") + 1
+        for build in BUILDS:
+            for call in "capped 4294967295 1", "capped 40 40":
+                (hint,) = self.fail_with(build, call)["hints"]
+                self.assertIn(f"may be at {SOURCE}:{test + 1} or {SOURCE}:{test}.", hint)
+
     def test_without_the_source_a_panic_is_put_on_the_test_that_led_to_it(self):
         shutil.copy(DEBUG, self.folder)
         for call, above in ("guards 10 21 1 1", 1), ("sums 2 2 1 0", 0):
