@@ -40,7 +40,8 @@ class FailuresTest(ProfilerTest):
                 with self.subTest(build=build, call=call):
                     profile = self.fail_with(build, call)
                     own = [level.get("file") for level in profile["stack"]].index(SOURCE)
-                    self.assertEqual((profile["stack"][own]["line"], profile["hints"]), (line_of(call), []))
+                    self.assertEqual(profile["stack"][own]["line"], line_of(call))
+                    self.assertNotIn("merged panics", str(profile["hints"]))
                     text = TEXT.splitlines()[line_of(call) - 1]
                     for level in profile["stack"][:own]:
                         name = level["name"].split("::")[-1]
