@@ -8,7 +8,7 @@ bin_PROGRAMS = soroban-cost-profiler
 noinst_LIBRARIES = libprofiler.a
 check_PROGRAMS = unit-tests replay
 EXTRA_PROGRAMS = spec-runner
-EXTRA_DIST = CONTRIBUTING.md README.md action action.yml bootstrap contrib docs fixtures list-sources playground refresh release tests
+EXTRA_DIST = CHANGELOG.md CONTRIBUTING.md README.md action action.yml bootstrap contrib docs fixtures list-sources playground refresh release tests
 
 include $(srcdir)/sources.am
 $(srcdir)/sources.am: always

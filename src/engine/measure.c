@@ -7,6 +7,7 @@
 #include "tx/describe.h"
 #include "tx/diagnose.h"
 #include "tx/validator.h"
+#include "base/text.h"
 
 #include <inttypes.h>
 
@@ -29,6 +30,7 @@ bool engine_measure(struct engine *engine, struct measurement *measurement, stru
     struct profile *profile = measurement->profile = run_profile(world, run, engine->view, title_of(run, step), arena);
     if (!validator_judge(world, run, profile, arena, error))
         return false;
+    profile->refusal = run->refusal ? text_safe(arena, span_of_text(run->refusal)) : NULL;
     measurement->passed = !run->refusal && (step && step->expects_error ? step->as_expected : profile_passed(profile));
     caveats_of_simulation(world, run, profile, arena);
     network_judge(&engine->network, engine->options, run, profile, arena);

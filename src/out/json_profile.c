@@ -113,6 +113,7 @@ static void put_outcome(struct document *document) {
     json_end_array(json);
 
     json_put_text(json_key(json, "cause"), profile->cause);
+    json_put_text(json_key(json, "refusal"), profile->refusal);
     json_put_texts(json_key(json, "hints"), profile->hints.items, profile->hints.len);
     json_begin_array(json_key(json, "stack"));
     for (size_t i = 0; i < profile->failure.len; i++) {

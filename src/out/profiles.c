@@ -12,7 +12,7 @@ static const char *remark_on(const struct named_profile *part) {
         return part->fault ? "failed" : "failed as expected";
     if (!profile_passed(part->profile))
         return "over a network limit";
-    return part->fault ? "did not fail as expected" : "";
+    return part->profile->refusal ? "refused" : part->fault ? "did not fail as expected" : "";
 }
 
 static void put_table(struct document *document, const struct profile_set *parts) {

@@ -158,7 +158,7 @@ static void put_totals(struct terminal *terminal, struct arena *scratch) {
         uint64_t least_shown = id < RESOURCE_KEY_BYTES ? 0 : resource->limit / 2;
         if (resource->limit && resource->used > least_shown)
             put_resource(terminal, id);
-        if (id == RESOURCE_INSTRUCTIONS && profile->answer.ok) {
+        if (id == RESOURCE_INSTRUCTIONS && profile->answer.ok && profile->simulated_instructions) {
             terminal_printf(terminal, STYLE_FAINT, "%*s%-*s%*s  what an RPC simulation would declare\n", INDENT, "",
                             LABEL_WIDTH + (int)strlen(profile_bound(profile, METRIC_FEE)), "  with padding",
                             NUMBER_WIDTH, figure_count(profile->simulated_instructions).text);

@@ -193,6 +193,7 @@ struct profile {
     struct profile_answer answer;
     struct profile_value result;
     LIST(struct profile_value) events;
+    const char *refusal; /* null, or the rule by which a validator would fail the transaction */
     const char *cause;                  /* of a failure, in words; else null */
     LIST(const char *) hints;           /* what to do about it */
     LIST(struct profile_level) failure; /* where it stopped, innermost first, without the root */

@@ -22,6 +22,7 @@ struct profile *profile_summary(const struct profile *profile, struct arena *are
     *summary = (struct profile){
         .title = arena_text(arena, span_of_text(profile->title)),
         .answer = {.ok = profile->answer.ok, .cpu = profile->answer.cpu, .mem = profile->answer.mem},
+        .refusal = profile->refusal ? arena_text(arena, span_of_text(profile->refusal)) : NULL,
         .total = profile->total,
         .simulated_instructions = profile->simulated_instructions,
         .fee = profile->fee,

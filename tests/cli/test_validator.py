@@ -61,6 +61,7 @@ class LedgerTest(CallTest):
     def assert_fails(self, envelope, rule, *args):
         profile = self.judge(envelope, *args, status=1)
         self.assertRegex("\n".join(profile["hints"]), f"The network would (refuse|fail) the transaction: .*{rule}")
+        self.assertIn("The network would", profile["refusal"])
         return profile
 
     def settings(self, *rows):
