@@ -27,7 +27,7 @@ static int32_t *balance_of(struct balance *balance, uint64_t key) {
 struct inquiry {
     const struct pairing *pairing;
     struct balance constants, operations;
-    struct balance kept_calls; /* by twin function: the calls of it that have a partner */
+    struct balance kept_calls; /* by callee_key: the twin's calls that have a partner */
     bool lacks_callee;         /* a call is gone, so wasm-opt may have inlined what alignment did not */
     bool has_dead_code;        /* a branch is gone whose condition wasm-opt could work out */
 };
@@ -168,10 +168,16 @@ static bool may_be_made_up(const struct node *node) {
     }
 }
 
-/* It tests a 64-bit number itself in place of its low half, and writes `a < 0 || b < 0` as `(a | b) < 0`. */
-static bool may_be_made_up_test(const struct flow *flow, const struct node *node) {
+/* It makes one load of a load and the widening of its result. */
+static bool is_narrow_load(const struct node *node) {
+    return node->opcode >= VM_I32_LOAD8_S && node->opcode <= VM_I64_LOAD32_U;
+}
+
+/* It tests a 64-bit number itself in place of its low half, writes `a - b == 0` as `a == b`, and `a < 0 || b < 0` as
+ * `(a | b) < 0`. */
+static bool may_be_rewritten_test(const struct flow *flow, const struct node *node) {
     const struct node *user = node_at(flow, node->consumer);
-    return node->opcode == VM_I64_EQZ ||
+    return node->hash[0] == VM_I64_EQ ||
            ((node->opcode == VM_I64_OR || node->opcode == VM_I64_AND) && user &&
             (senses[user->opcode].compares || (user->opcode == node->opcode && node_is_alone(user))));
 }
@@ -185,6 +191,30 @@ static bool is_lone_binary(const struct node *node) {
     return node && node_is_alone(node) && node->opcode >= VM_I32_EQZ && node->operand_count == 2;
 }
 
+/* The local that an operand is in. All constants count as one, since `x <= -1` is `x < 0`. Any other is like none. */
+static uint64_t operand_source(const struct flow *flow, const struct node *node, size_t index) {
+    const struct node *operand = node_at(flow, flow_operand(flow, node, index));
+    if (opcode_is_constant(operand->opcode))
+        return UINT64_MAX;
+    return opcode_is_local(operand->opcode) ? operand->immediate : (uint64_t)operand->offset << 32;
+}
+
+/* wasm-opt computes once what the twin computes twice from the same locals, as the borrow of a wide subtraction. Either
+ * of the two may be the one that got the partner. */
+static bool is_repeated(const struct flow *flow, const struct node *node) {
+    uint64_t left = operand_source(flow, node, 0), right = operand_source(flow, node, 1);
+    size_t id = node - flow->nodes.items;
+    for (size_t at = id - MIN(id, REPEAT_REACH); at < MIN(id + REPEAT_REACH, flow->nodes.len); at++) {
+        const struct node *other = &flow->nodes.items[at];
+        if (at == id || other->hash[0] != node->hash[0] || other->operand_count != 2)
+            continue;
+        uint64_t a = operand_source(flow, other, 0), b = operand_source(flow, other, 1);
+        if ((a == left && b == right) || (a == right && b == left))
+            return true;
+    }
+    return false;
+}
+
 /* Whether what uses an operation with no partner has, in the twin, another such operation in its place. */
 static bool replaces_another(struct inquiry *q, const struct node *node) {
     const struct pairing *p = q->pairing;
@@ -192,7 +222,7 @@ static bool replaces_another(struct inquiry *q, const struct node *node) {
     const struct node *twin_user = user ? node_at(&p->twin, user->partner) : NULL;
     for (size_t i = 0; twin_user && is_lone_binary(node) && i < twin_user->operand_count; i++) {
         const struct node *other = node_at(&p->twin, flow_operand(&p->twin, twin_user, i));
-        if (is_lone_binary(other) && !may_be_made_up(other) &&
+        if (is_lone_binary(other) && !may_be_made_up(other) && !is_repeated(&p->twin, other) &&
             *balance_of(&q->operations, operation_of(&p->twin, other)) < 0)
             return true;
     }
@@ -209,7 +239,8 @@ static bool conflicts(struct inquiry *q, const struct node *node) {
     uint32_t operation = operation_of(&p->deployed, node);
     bool is_surplus = *balance_of(&q->operations, operation) > 0;
     if (!twin)
-        return is_surplus && ((!may_be_made_up(node) && !may_be_made_up_test(&p->deployed, node) && !q->lacks_callee) ||
+        return is_surplus && ((!may_be_made_up(node) && !is_narrow_load(node) &&
+                               !may_be_rewritten_test(&p->deployed, node) && !q->lacks_callee) ||
                               replaces_another(q, node));
     if (operation != operation_of(&p->twin, twin))
         return is_surplus && !right_constant(&p->deployed, node) &&
@@ -217,12 +248,24 @@ static bool conflicts(struct inquiry *q, const struct node *node) {
     return senses[node->opcode].compares && (senses_conflict(p, node, twin) || orderings_conflict(p, node, twin));
 }
 
+/* The same for functions that are equal, which wasm-opt makes one of. */
+static uint32_t callee_key(const struct flow *flow, const struct node *call) {
+    const struct sketch *whole = &flow->program->routines[call->immediate].whole;
+    uint32_t key = call->hash[0];
+    for (size_t i = 0; i < SKETCH_SIZE; i += sizeof(uint64_t) / sizeof *whole->counts) {
+        uint64_t several;
+        memcpy(&several, &whole->counts[i], sizeof several);
+        key = key_mix(key, several);
+    }
+    return key;
+}
+
 /* wasm-opt keeps one of several calls that end branches alike, but drops no other that reaches the host. */
 static bool is_lost_call(struct inquiry *q, const struct node *node) {
     const struct flow *twin = &q->pairing->twin;
     const struct node *user = node_at(twin, node->consumer);
     return node_is_alone(node) && node->opcode == VM_CALL && twin->program->routines[node->immediate].calls_host &&
-           ((user && user->opcode == VM_DROP) || *balance_of(&q->kept_calls, node->immediate) == 0);
+           ((user && user->opcode == VM_DROP) || *balance_of(&q->kept_calls, callee_key(twin, node)) == 0);
 }
 
 static size_t parameter_count(const struct flow *flow) {
@@ -247,23 +290,6 @@ static bool is_decided_branch(const struct pairing *p, const struct node *node) 
            may_be_known(p, flow_value(&p->twin, node, node->operand_count - 1), FOLDING_DEPTH);
 }
 
-/* The local that an operand is in, or a number that no local has. */
-static uint64_t operand_local(const struct flow *flow, const struct node *node, size_t index) {
-    const struct node *operand = node_at(flow, flow_operand(flow, node, index));
-    return opcode_is_local(operand->opcode) ? operand->immediate : (uint64_t)operand->offset << 32;
-}
-
-/* wasm-opt computes once what the twin computes twice from the same locals, as the borrow of a wide subtraction. */
-static bool repeats_another(const struct flow *flow, const struct node *node) {
-    uint64_t left = operand_local(flow, node, 0), right = operand_local(flow, node, 1);
-    for (const struct node *other = node - MIN(node - flow->nodes.items, REPEAT_REACH); other < node; other++)
-        if (other->hash[0] == node->hash[0] && other->operand_count == 2 &&
-            ((operand_local(flow, other, 0) == left && operand_local(flow, other, 1) == right) ||
-             (operand_local(flow, other, 0) == right && operand_local(flow, other, 1) == left)))
-            return true;
-    return false;
-}
-
 /* wasm-opt knows more of a value than LLVM did only where it has inlined a function or dropped a parameter. Elsewhere
  * it removes operations on constants, on addresses and on bits, but no other, nor half of a wide comparison. */
 static bool is_lost_operation(struct inquiry *q, const struct node *node) {
@@ -272,8 +298,8 @@ static bool is_lost_operation(struct inquiry *q, const struct node *node) {
         parameter_count(twin) != parameter_count(&q->pairing->deployed))
         return false;
     const struct node *user = node_at(twin, node->consumer);
-    if ((is_subtraction(node) && user && user->hash[0] == VM_I64_EQ) || repeats_another(twin, node))
-        return false; /* the first is `a - b == 0`, which becomes `a == b` */
+    if ((is_subtraction(node) && user && user->hash[0] == VM_I64_EQ) || is_repeated(twin, node))
+        return false;
     bool compares = senses[node->opcode].compares;
     if (may_be_made_up(node) || !(compares || (node->opcode >= VM_I64_ADD && node->opcode <= VM_I64_REM_U)) ||
         *balance_of(&q->operations, operation_of(twin, node)) >= 0)
@@ -299,7 +325,7 @@ void doubts_add(struct doubts *doubts, struct arena *arena, const struct pairing
     weigh(&q, &p->twin, -1);
     for (const struct node *node = twin; node < end; node++)
         if (node->opcode == VM_CALL && !node_is_alone(node))
-            ++*balance_of(&q.kept_calls, node->immediate);
+            ++*balance_of(&q.kept_calls, callee_key(&p->twin, node));
     for (const struct node *node = twin; node < end; node++) {
         q.lacks_callee |= node_is_inner_call(node) && node_is_alone(node) && node[1].opcode != VM_UNREACHABLE;
         q.has_dead_code |= is_decided_branch(p, node);

@@ -36,7 +36,11 @@ static struct misfit misfit_of(const struct pairing *p) {
     }
     for (size_t id = 0; id < p->twin.nodes.len; id++) {
         const struct node *node = &p->twin.nodes.items[id];
-        misfit.total += node_is_alone(node);
+        if (!node_is_alone(node))
+            continue;
+        /* A body that is gone is no better explained by folding it back into a call that is gone too. */
+        const struct routine *callee = node_is_inner_call(node) ? &p->twin.program->routines[node->immediate] : NULL;
+        misfit.total += 1 + (callee && callee->likely_inlined ? callee->sketch.total : 0);
     }
     misfit.total += DEPLOYED_WEIGHT * misfit.deployed;
     return misfit;

@@ -145,6 +145,18 @@ static void judge(struct inquest *q, struct changes *changes) {
         provenance_keep(&q->code, &same_as_code);
 }
 
+/* Cargo vouches for a file that is no newer than what it built. */
+static bool is_same_source(const struct inquest *q) {
+    bool same = q->has_twin && q->twin.is_noted && q->has_code && q->code.is_cargos && q->suspects.len > 0;
+    for (const struct suspect *suspect = q->suspects.items; same && suspect < LIST_END(q->suspects); suspect++) {
+        enum change change = provenance_change(&q->code, suspect->path);
+        same =
+            provenance_change(&q->twin, suspect->path) == CHANGE_NONE &&
+            (change == CHANGE_NONE || (change == CHANGE_UNKNOWN && !provenance_is_older_than(&q->code, suspect->path)));
+    }
+    return same;
+}
+
 const struct changes *module_changes(struct module_symbols *module) {
     if (module->changes)
         return module->changes;
@@ -160,6 +172,7 @@ const struct changes *module_changes(struct module_symbols *module) {
     if (q.has_code)
         add_listed(&q, &q.code);
     module->changes->is_cargos = q.has_code && q.code.is_cargos;
+    module->changes->is_same_source = module_conflict(module).file && is_same_source(&q);
     judge(&q, module->changes);
     arena_free(&q.arena);
     return module->changes;

@@ -37,7 +37,8 @@ static void note_twin(struct module_symbols *m) {
     if (m->twin.alignment)
         note(m, REMARK, "Lines were inferred by aligning the code with its debug twin, %s.", path);
     struct source_frame conflict = module_conflict(m);
-    if (conflict.file)
+    /* No list of what wasm-opt may change is whole, so the source's word counts for more. */
+    if (conflict.file && !module_changes(m)->is_same_source)
         note(m, WARNING,
              "%s looks like a build of another revision: its code differs near %s:%u. Lines may be wrong until the "
              "contract and its twin (" BUILD_COMMAND ") are built from the same source.",

@@ -1,5 +1,5 @@
-/* provenance.c: a record is a line that identifies the build, then `DIGEST = PATH` for each source file, with `?` in
- * place of `=` where it is not certain. */
+/* provenance.c: a record is a line that identifies the build, the line `noted` if it is, then `DIGEST = PATH` for each
+ * source file, with `?` in place of `=` where it is not certain. */
 #include "symbols/provenance.h"
 
 #include "base/encoding.h"
@@ -82,6 +82,7 @@ static void read_record(struct provenance *p) {
     while (text.len > 0) {
         struct span line = text_take_line(&text);
         struct sighting sighting;
+        p->is_noted |= span_is(line, "noted");
         if (line.len <= DIGEST_DIGITS + 3 ||
             !hex_decode_exact(span_slice(line, 0, DIGEST_DIGITS), sighting.digest, HASH_SIZE))
             continue;
@@ -158,7 +159,7 @@ static void put_sighting(struct buf *out, const char *path, struct sighting sigh
 
 void provenance_keep(const struct provenance *provenance, const struct intern *sources) {
     struct buf text = {0};
-    buf_printf(&text, "%s\n", provenance->identity);
+    buf_printf(&text, "%s\n%s", provenance->identity, provenance->is_noted ? "noted\n" : "");
     for (size_t i = 0; i < provenance->sightings.len; i++)
         put_sighting(&text, (const char *)provenance->files.keys.items[i].data, provenance->sightings.items[i]);
     size_t known = text.len;
@@ -183,6 +184,7 @@ void provenance_note(const char *build, const char *product) {
         for (size_t i = 0; i < listed.keys.len; i++)
             if (!provenance_is_older_than(&provenance, (const char *)listed.keys.items[i].data))
                 intern_add(&older, &arena, listed.keys.items[i]);
+        provenance.is_noted = true;
         provenance_keep(&provenance, &older);
     }
     arena_free(&arena);

@@ -15,6 +15,7 @@ struct provenance {
     struct arena *arena;
     int64_t built;                   /* the file's time, in nanoseconds */
     bool is_cargos;                  /* it lies where Cargo put it, beside the list of its sources */
+    bool is_noted;                   /* `build` made the record, straight after Cargo */
     struct intern files;             /* the paths of the source files that are known of */
     LIST(struct sighting) sightings; /* of the first so many of `files` */
     const char *identity, *record;

@@ -30,7 +30,8 @@ struct named_module {
 /* The real paths of the source files that have changed since a module was built, and since its twin was. */
 struct changes {
     struct intern of_code, of_twin;
-    bool is_cargos; /* the module lies where Cargo put it */
+    bool is_same_source; /* their code differs, yet the two are known to be built from the same text */
+    bool is_cargos;      /* the module lies where Cargo put it */
 };
 
 struct module_symbols {

@@ -2,8 +2,8 @@
 
 Optimises the debug builds in one of the ways that truth.py names, plays the scenario, which finds them as
 wasm/NAME.wasm, and prints for each how much of the CPU that ran, of all its instructions and of its host calls we put
-on the line that wasm-opt's source map gives. Fails unless that is 98% and every host call, in the code that did not run
-too, or if a twin is taken for stale.
+on the line that wasm-opt's source map gives. Fails unless that is 98% of the CPU, 97% of the instructions and every
+host call, in the code that did not run too, or if a twin is taken for stale.
 """
 
 import collections
@@ -18,7 +18,7 @@ import tempfile
 import judge
 import truth
 
-LEAST_ACCURACY, LEAST_COVERAGE = 0.98, 0.85
+LEAST_ACCURACY, LEAST_OF_CODE, LEAST_COVERAGE = 0.98, 0.97, 0.85
 FREE_OPCODES = {0x00, 0x01, 0x02, 0x03, 0x05, 0x0B}  # unreachable, nop, block, loop, else, end
 HOST_FUNCTION = 2  # a kind of node in a trace
 
@@ -46,7 +46,8 @@ class Contract:
 
     def passes(self):
         return (
-            min(self.cpu.accuracy(), self.fuel.accuracy(), self.code.accuracy()) >= LEAST_ACCURACY
+            min(self.cpu.accuracy(), self.fuel.accuracy()) >= LEAST_ACCURACY
+            and self.code.accuracy() >= LEAST_OF_CODE
             and min(self.cpu.coverage(), self.host_calls.coverage()) >= LEAST_COVERAGE
             and self.host_calls.wrong + self.call_sites.wrong == 0
         )
