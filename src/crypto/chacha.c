@@ -9,6 +9,7 @@ void chacha_seed(struct chacha *stream, const uint8_t key[CHACHA_KEY_SIZE]) {
     stream->used = CHACHA_BLOCK_SIZE;
 }
 
+/* Rust's rand_chacha hands out whole 32-bit words, and drops what a draw leaves of its last one. */
 void chacha_draw(struct chacha *stream, uint8_t *out, size_t len) {
     for (size_t done = 0; done < len;) {
         if (stream->used == CHACHA_BLOCK_SIZE) {

@@ -87,6 +87,7 @@ static void jacobian_add(const struct curve *curve, struct jacobian *p, const st
     p->z = field_mul(f, p->z, run);
 }
 
+/* All the products share one run of doublings. */
 struct point curve_sum_of_products(const struct curve *curve, const struct point *points, const struct scalar *scalars,
                                    size_t count) {
     const struct field *f = &curve->field;

@@ -67,7 +67,7 @@ struct field field_make(const char *prime_in_hex, unsigned degree) {
     struct field f = {.degree = degree, .limbs = (strlen(prime_in_hex) + 15) / 16, .minus_p_inverse = 1};
     limbs_of_hex(f.p, prime_in_hex);
     for (int correct_bits = 1; correct_bits < 64; correct_bits *= 2)
-        f.minus_p_inverse *= 2 + f.p[0] * f.minus_p_inverse;
+        f.minus_p_inverse *= 2 + f.p[0] * f.minus_p_inverse; /* Newton's step */
     mp_limb_t power[2 * FIELD_MAX_LIMBS + 1] = {0}, quotient[FIELD_MAX_LIMBS + 2];
     power[2 * f.limbs] = 1;
     mpn_tdiv_qr(quotient, f.r_squared, 0, power, 2 * f.limbs + 1, f.p, f.limbs);

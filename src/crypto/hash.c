@@ -6,6 +6,7 @@
 #include <nettle/sha2.h>
 #include <nettle/version.h>
 
+/* From version 4, nettle's digests take no size. */
 #if NETTLE_VERSION_MAJOR >= 4
 #define DIGEST(function, context, size, digest) function(context, digest)
 #else
@@ -56,6 +57,7 @@ void hash_pbkdf2_sha512(struct span password, struct span salt, unsigned rounds,
 
 enum { RATE_128 = 168, RATE_256 = 136, PADDING_KECCAK = 0x01, PADDING_SHAKE = 0x1f };
 
+/* Keccak as it was before SHA-3 changed its padding, which nettle does not offer. */
 void hash_keccak256(struct span message, uint8_t digest[HASH_SIZE]) {
     struct sponge sponge = {.rate = RATE_256, .padding = PADDING_KECCAK};
     sponge_absorb(&sponge, message);

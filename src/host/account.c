@@ -1,4 +1,8 @@
-/* account.c: loads and names classic accounts. */
+/* account.c: loads and names classic accounts.
+ *
+ * What each function mirrors in the real host:
+ *   account_load = host/data_helper.rs: load_account
+ *   account_address = builtin_contracts/base_types.rs: from_account */
 #include "host/account.h"
 
 #include "host/clone.h"

@@ -1,4 +1,14 @@
-/* budget.c: the charges that may saturate or fail, refunds, and the totals. */
+/* budget.c: the charges that may saturate or fail, refunds, and the totals.
+ *
+ * What each function mirrors in the real host:
+ *   budget_price = budget/model.rs: evaluate
+ *   charge_on = budget.rs: charge, bulk_charge; budget/dimension.rs: charge, check_budget_limit
+ *   budget_charge_fuel = vm/fuel_refillable.rs: return_fuel_to_host
+ *   budget_refund = budget.rs: refund_mem_bytes
+ *   charge_alloc, charge_copy = host/metered_clone.rs: charge_heap_alloc, charge_shallow_copy
+ *   charge_list, charge_items = host/metered_clone.rs: charge_bulk_init_cpy, charge_for_substructure
+ *   charge_fallible_list = host/metered_clone.rs: metered_collect
+ *   charge_visit = host_object.rs: visit_obj_untyped */
 #include "host/budget.h"
 
 static uint64_t add(uint64_t a, uint64_t b) {
@@ -38,6 +48,7 @@ void budget_finish(struct host *h) {
     }
 }
 
+/* The network gives a linear term in 128ths. */
 uint64_t budget_price(struct cost_term term, uint64_t iterations, uint64_t input) {
     return add(multiply(term.constant, iterations), multiply(multiply(term.linear, input), iterations) >> 7);
 }
@@ -119,6 +130,7 @@ void charge_list(struct host *h, uint64_t count, uint64_t item_size) {
     charge_items(h, count, item_size);
 }
 
+/* Rust collects such a list as a Result of Results, and the real host charges for the error that each could hold. */
 void charge_fallible_list(struct host *h, uint64_t count, uint64_t item_size) {
     charge_copy(h, SIZE_LIST + SIZE_HOST_ERROR);
     charge_items(h, count, item_size + SIZE_HOST_ERROR);

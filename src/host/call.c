@@ -1,4 +1,9 @@
-/* call.c: finds a contract's code, instantiates it and runs it in a frame. */
+/* call.c: finds a contract's code, instantiates it and runs it in a frame.
+ *
+ * What each function mirrors in the real host:
+ *   make_call = host/frame.rs: call_n_internal, call_contract_fn
+ *   instantiate = host/frame.rs: instantiate_vm; host/data_helper.rs: retrieve_wasm_from_storage
+ *   call_protocol_of = host/frame.rs: get_contract_protocol_version */
 #include "host/call.h"
 
 #include "host/asset/asset.h"
@@ -52,6 +57,8 @@ static void check_name(struct host *h, val function) {
         host_raise(h, SCE_CONTEXT, SCEC_INVALID_ACTION, "only the host may call '%.*s'", SPAN_ARGS(symbol_span(&name)));
 }
 
+/* Only an account's check may enter the running contract. It has to see the instance storage as it is now, so that is
+ * saved first. */
 static void check_reentry(struct host *h, const struct hash *contract, unsigned flags) {
     const struct frame *frame = h->frame;
     while (frame && !(frame->contract && hash_equal(frame->contract, contract)))
@@ -81,7 +88,7 @@ static void make_call(struct host *h, void *data) {
     struct storage_key key = contract_instance_key(h, frame->contract);
     frame->instance = contract_instance(h, &key);
     frame->instance_entry = storage_index(&key);
-    charge_list(h, frame->args.len, SIZE_VAL);
+    charge_list(h, frame->args.len, SIZE_VAL); /* the frame's own copy */
     struct hash wasm_hash;
     bool is_wasm = contract_wasm_hash(h, &frame->instance->executable, &wasm_hash);
     trace_resume(h->trace, outer);
@@ -96,11 +103,12 @@ static void make_call(struct host *h, void *data) {
         call->is_asset = true;
         if (h->trace->current->kind == TRACE_CONTRACT)
             h->trace->current->call->is_asset = true;
-        charge_copy(h, SIZE_HASH);
+        charge_copy(h, SIZE_HASH); /* the frame's copy of the contract's id */
     }
     call->result = frame_run(h, frame, run_code, call);
 }
 
+/* The instance is made before the frame, and outside the frame's catch, so it is freed here. */
 val call_contract(struct host *h, const struct hash *contract, val function, struct vals args, unsigned flags) {
     struct call call = {{.contract = contract, .function = function, .args = args}, flags, VAL_VOID, false};
     struct symbol_text name = symbol_peek(h, function);

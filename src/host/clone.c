@@ -1,4 +1,8 @@
-/* clone.c: walks XDR values for the lists that a clone would copy. */
+/* clone.c: walks XDR values for the lists that a clone would copy.
+ *
+ * What each function mirrors in the real host:
+ *   charge_clone_* = host/metered_clone.rs: metered_clone, charge_deep_clone
+ *   inside_* = host/metered_clone.rs: charge_for_substructure */
 #include "host/clone.h"
 
 static void inside_value(struct host *h, const struct sc_val *value, unsigned depth);

@@ -1,4 +1,12 @@
-/* compare.c: the order of vals, of XDR values and of ledger keys. */
+/* compare.c: the order of vals, of XDR values and of ledger keys.
+ *
+ * What each function mirrors in the real host:
+ *   compare_vals_on = common/compare.rs: compare
+ *   with_object_on = host.rs: obj_cmp
+ *   object_and_small_on = host_object.rs: try_compare_to_small
+ *   objects_on, values_on, compare_keys_on = host/comparison.rs: compare
+ *   vecs_on = host/metered_vector.rs: compare
+ *   maps_on = host/metered_map.rs: compare */
 #include "host/compare.h"
 
 #include "host/number.h"
@@ -21,6 +29,7 @@ static int plain_on(struct meter *meter, size_t size, const struct xdr_type *typ
     return xdr_compare(type, a, b);
 }
 
+/* An account's id and a contract's share their place, so the usual case needs no walk of the schema. */
 static int addresses_on(struct meter *meter, const struct sc_address *a, const struct sc_address *b) {
     if (a->type == b->type && a->type <= SC_ADDRESS_TYPE_CONTRACT)
         return hashes_on(meter, SIZE_ADDRESS, &a->contract_id, &b->contract_id);
@@ -99,6 +108,8 @@ static int with_object_on(struct meter *meter, val a, val b) {
     return val_is_object(a) ? objects_on(meter, a, b) : -object_and_small_on(meter, b, a);
 }
 
+/* With one tag, the bits order as the values do, but for a symbol, whose codes are not in the order of its characters,
+ * and an error, whose type is in the low bits and counts first. */
 static int compare_smalls(val a, val b) {
     enum tag tag = val_tag(a);
     if (tag != val_tag(b))

@@ -1,4 +1,14 @@
-/* contract.c: the keys and entries of contracts. */
+/* contract.c: the keys and entries of contracts.
+ *
+ * What each function mirrors in the real host:
+ *   contract_*_key = host/data_helper.rs: contract_instance_ledger_key, contract_code_ledger_key,
+ *       executable_ref_ledger_key; host/conversion.rs: storage_key_from_val
+ *   contract_instance = host/data_helper.rs: retrieve_contract_instance_from_storage
+ *   contract_store_instance = host/data_helper.rs: store_contract_instance
+ *   contract_wasm_hash = host/data_helper.rs: resolve_external_ref_wasm_hash
+ *   contract_check_executable = host/data_helper.rs: verify_wasm_exists, verify_executable_ref_entry_exists
+ *   contract_extend_* = host/data_helper.rs: extend_contract_instance_ttl_from_contract_id,
+ *       extend_contract_code_ttl_from_contract_id, extend_contract_instance_ttl_v2, extend_contract_code_ttl_v2 */
 #include "host/contract.h"
 
 #include "host/clone.h"
@@ -100,12 +110,14 @@ void contract_check_executable(struct host *h, const struct contract_executable 
                    is_wasm ? "no code with that hash has been uploaded" : "the executable reference does not exist");
 }
 
+/* The older host functions clone the shared pointer to the key, and the bounded one does not. */
 void contract_extend_instance(struct host *h, struct storage_key *instance_key, struct extension extension) {
     if (!extension.bounded)
         charge_copy(h, SIZE_SHARED);
     storage_extend(h, instance_key, extension);
 }
 
+/* Code that is run through a reference is of no use without the reference, so both are extended. */
 void contract_extend_code(struct host *h, struct storage_key *instance_key, struct extension extension) {
     const struct contract_executable *executable = &contract_instance(h, instance_key)->executable;
     if (executable->type == CONTRACT_EXECUTABLE_EXTERNAL_REF) {

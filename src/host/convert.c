@@ -1,4 +1,12 @@
-/* convert.c: vals to XDR values and back. */
+/* convert.c: vals to XDR values and back.
+ *
+ * What each function mirrors in the real host:
+ *   to_val = host/conversion.rs: to_host_val, to_host_obj
+ *   convert_stored_to_val = host/conversion.rs: to_valid_host_val
+ *   convert_to_vals = host/conversion.rs: scvals_to_val_vec
+ *   to_xdr = host/conversion.rs: from_host_val, from_host_val_for_storage, from_host_obj
+ *   map_to_xdr = host/conversion.rs: host_map_to_scmap, instance_storage_map_to_scmap
+ *   convert_vals_to_xdr = host/conversion.rs: vals_to_scval_vec */
 #include "host/convert.h"
 
 #include "host/map.h"
@@ -31,6 +39,7 @@ static val number_from_xdr(struct host *h, const struct sc_val *value) {
     return object_new(h, tag, (struct object){.number = number});
 }
 
+/* A symbol of up to nine bytes that is not small has a bad character, and is refused before anything is copied. */
 static val bytes_from_xdr(struct host *h, enum tag tag, struct span bytes) {
     val small;
     if (tag == TAG_SYMBOL && symbol_to_small(bytes, &small))

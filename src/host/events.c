@@ -1,4 +1,9 @@
-/* events.c: recording events, and turning them into XDR. */
+/* events.c: recording events, and turning them into XDR.
+ *
+ * What each function mirrors in the real host:
+ *   events_record = events/mod.rs: record_contract_event; events/internal.rs: record
+ *   events_convert = events/internal.rs: externalize, to_xdr
+ *   events_encode = e2e_invoke.rs: encode_contract_events */
 #include "host/events.h"
 
 #include "host/convert.h"
@@ -6,6 +11,8 @@
 #include "host/journal.h"
 #include "host/serialize.h"
 
+/* The real host keeps the contract's id as an object of bytes, and so pays to make one here and to read it at the end.
+ */
 void events_record(struct host *h, enum contract_event_type type, val topics, val data) {
     val contract = object_copy_bytes(h, TAG_BYTES, SPAN_OF(*frame_contract(h)));
     charge_list(h, 1, SIZE_RECORDED_EVENT);

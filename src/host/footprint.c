@@ -1,4 +1,10 @@
-/* footprint.c: finds the entries of a footprint, and charges for the maps that the real host builds of them. */
+/* footprint.c: finds the entries of a footprint, and charges for the maps that the real host builds of them.
+ *
+ * What each function mirrors in the real host:
+ *   footprint_build = e2e_invoke.rs: build_restored_key_set, build_storage_footprint_from_xdr,
+ *       build_storage_map_from_xdr_ledger_entries
+ *   key_map_insert = host/metered_map.rs: insert
+ *   host_rent_size = e2e_invoke.rs: entry_size_for_rent */
 #include "host/footprint.h"
 
 #include "host/clone.h"
@@ -37,6 +43,8 @@ static bool is_for_contracts(const struct ledger_key *key) {
     return entry_has_ttl(key->type) || key->type == ACCOUNT || key->type == TRUSTLINE;
 }
 
+/* What has expired is settled here, as core settles it, so the rest of the host sees only live entries and absent ones.
+ */
 static struct slot *add_slot(struct host *h, const struct ledger_key *key, bool writable, bool may_restore) {
     struct slot *slot = ARENA_NEW(h->arena, struct slot);
     slot->key = *key;
@@ -94,6 +102,8 @@ static void charge_shared_key(struct host *h, const struct ledger_key *key) {
     charge_alloc(h, SIZE_LEDGER_KEY);
 }
 
+/* The real host's maps never change: each insertion makes a new one, and checks its whole order again. So a footprint
+ * costs as the square of its size, even if the call touches none of it. */
 void footprint_build(struct host *h) {
     struct storage *storage = h->storage;
     struct slot **slots = storage->slots.items;
@@ -125,7 +135,7 @@ void footprint_build(struct host *h) {
         }
         slots[i] = key_map_insert(h, &storage->map, slots[i]);
     }
-    storage_checkpoint(h);
+    storage_checkpoint(h); /* the real host keeps the first map, to compare with the last */
 }
 
 struct slot *footprint_record(struct host *h, const struct ledger_key *key) {

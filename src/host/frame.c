@@ -1,4 +1,11 @@
-/* frame.c: pushing and popping frames, and the instance storage that each has. */
+/* frame.c: pushing and popping frames, and the instance storage that each has.
+ *
+ * What each function mirrors in the real host:
+ *   frame_run = host/frame.rs: with_frame_and_initial_mem_charge, push_context, pop_context
+ *   frame_contract = host/frame.rs: get_current_contract_id_internal
+ *   load_storage = host/frame.rs: maybe_init_instance_storage; storage.rs: from_instance_xdr
+ *   frame_save_storage = host/frame.rs: persist_instance_storage
+ *   reload_earlier_frames = host/frame.rs: maybe_reload_instance_storage_on_frame_pop */
 #include "host/frame.h"
 
 #include "host/auth/auth.h"
@@ -37,6 +44,7 @@ struct val_map *frame_storage(struct host *h, bool to_change) {
     return &frame->storage;
 }
 
+/* Positions move when the map grows or shrinks, so the counts then start again. */
 void frame_count_access(struct host *h, size_t position, bool is_put) {
     struct frame *frame = h->frame;
     if (frame->accesses.len != frame->storage.len)
@@ -81,6 +89,8 @@ struct activation {
     val result;
 };
 
+/* Saving the instance can fail, and that must roll the frame back, so it is done inside the catch. A contract may
+ * not pass off an error as the host's by returning it. */
 static void activate(struct host *h, void *data) {
     struct activation *activation = data;
     val result = activation->result = activation->body(h, activation->data);

@@ -1,4 +1,9 @@
-/* host.c: the life of a transaction: decoding, the call, and encoding what came of it. */
+/* host.c: the life of a transaction: decoding, the call, and encoding what came of it.
+ *
+ * What each function mirrors in the real host:
+ *   host_run, decode, encode = e2e_invoke.rs: invoke_host_function, build_auth_entries_from_xdr
+ *   run_function = host/frame.rs: invoke_function_and_return_val
+ *   convert_result = host/frame.rs: invoke_function */
 #include "host/auth/auth.h"
 #include "host/call.h"
 #include "host/convert.h"
@@ -13,6 +18,8 @@
 
 #include <stdlib.h>
 
+/* The real host is handed the transaction as bytes, in parts, and pays to decode each. Ours is decoded already. The
+ * order matters, as a small budget may run out between any two. */
 static void decode(struct host *h) {
     const struct host_input *input = h->input;
     const struct invoke_host_function_op *operation = input->operation;
@@ -87,6 +94,7 @@ static void encode(struct host *h, void *succeeded) {
     events_encode(h);
 }
 
+/* It must not raise, and so charges nothing: there is no catch around it. */
 static void finish(struct host *h) {
     struct host_result *result = h->result;
     if (!result->ok) {

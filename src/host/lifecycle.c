@@ -1,4 +1,14 @@
-/* lifecycle.c: how code and contracts come to be in the ledger. */
+/* lifecycle.c: how code and contracts come to be in the ledger.
+ *
+ * What each function mirrors in the real host:
+ *   lifecycle_upload = host/lifecycle.rs: upload_contract_wasm
+ *   lifecycle_contract_id = host/data_helper.rs: get_full_contract_id_preimage
+ *   lifecycle_create, create = host/lifecycle.rs: create_contract_internal, create_contract_with_optional_auth
+ *   store_new_instance = host/lifecycle.rs: create_instance_and_call_constructor, create_contract_with_id
+ *   initialise_asset = host/lifecycle.rs: maybe_initialize_stellar_asset_contract
+ *   construct = host/lifecycle.rs: call_constructor
+ *   lifecycle_update = host/lifecycle.rs: update_current_contract_executable; events/system_events.rs:
+ *       emit_update_contract_event */
 #include "host/lifecycle.h"
 
 #include "crypto/hash.h"
@@ -16,6 +26,7 @@
 
 enum { FIRST_PROTOCOL_WITH_CONSTRUCTORS = 22 };
 
+/* Code that is in the ledger already is written again only if its cost inputs have changed, or it had none. */
 val lifecycle_upload(struct host *h, struct span code) {
     struct contract_code_entry uploaded = {.ext.v = 1, .code = code};
     charge_list(h, SIZE_HASH, 1);
@@ -80,6 +91,7 @@ static void call_constructor(struct host *h, void *data) {
     creation->result = call_contract(h, &creation->contract, function, creation->constructor_args, flags);
 }
 
+/* To learn the code's protocol costs an instantiation, and the call of the constructor then costs a second. */
 static void construct(struct host *h, struct creation *creation) {
     if (call_protocol_of(h, &creation->contract) < FIRST_PROTOCOL_WITH_CONSTRUCTORS) {
         if (creation->constructor_args.len)
@@ -108,7 +120,7 @@ static void create(struct host *h, void *data) {
         host_raise(h, SCE_VALUE, SCEC_INVALID_INPUT,
                    "an asset's contract, and no other, must take its id from an asset");
 
-    charge_copy(h, SIZE_CONTRACT_ID_PREIMAGE);
+    charge_copy(h, SIZE_CONTRACT_ID_PREIMAGE); /* a clone, to be hashed */
     creation->contract = lifecycle_contract_id(h, preimage);
     store_new_instance(h, &creation->contract, executable);
     if (is_asset)

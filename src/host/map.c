@@ -1,4 +1,10 @@
-/* map.c: searching and changing maps of vals, and structs as maps. */
+/* map.c: searching and changing maps of vals, and structs as maps.
+ *
+ * What each function mirrors in the real host:
+ *   map_of_pairs = host/metered_map.rs: from_map
+ *   map_has, map_get, map_put, map_remove = host/metered_map.rs: contains_key, get, insert, remove
+ *   map_new_struct = host/data_helper.rs: map_new_from_slices_impl
+ *   map_unpack_struct = host/data_helper.rs: map_unpack_impl */
 #include "host/map.h"
 
 #include "host/compare.h"
@@ -92,6 +98,7 @@ bool map_remove(struct host *h, const struct val_map *map, val key, struct val_m
 
 /* Structs */
 
+/* A sparse struct's names are checked here, since the fields that are left out never reach the map's own check. */
 val map_new_struct(struct host *h, size_t len, val (*name)(struct host *, const void *names, size_t index),
                    const void *names, const val *values, bool sparse) {
     charge_list(h, len, SIZE_MAP_ENTRY);

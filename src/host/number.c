@@ -1,4 +1,7 @@
-/* number.c: the wide integers as vals. */
+/* number.c: the wide integers as vals.
+ *
+ * What each function mirrors in the real host:
+ *   number_to_val, number_of_val = common/convert.rs: try_from_val */
 #include "host/number.h"
 
 static uint64_t extension(enum tag tag, uint64_t highest) {

@@ -1,4 +1,13 @@
-/* object.c: making and reading host objects. */
+/* object.c: making and reading host objects.
+ *
+ * What each function mirrors in the real host:
+ *   object_new = host_object.rs: add_host_object
+ *   object_check_foreign = host.rs: check_obj_integrity
+ *   object_copy_bytes, object_copy_vec = host.rs: bytes_new_from_slice, vec_new_from_slice
+ *   object_clone_vec, object_clone_address = host/conversion.rs: call_args_from_obj, scaddress_from_address
+ *   object_contract = host/data_helper.rs: contract_id_from_address
+ *   bytes_of_size, object_hash = host/conversion.rs: fixed_length_bytes_from_slice, hash_from_bytesobj_input
+ *   check_index, check_range = host/validity.rs: validate_index_lt_bound, valid_range_from_start_end_bound */
 #include "host/object.h"
 
 void object_check_foreign(struct host *h, val v) {
@@ -37,6 +46,7 @@ static val new_address(struct host *h, enum tag tag, const struct sc_address *ad
     return object_new(h, tag, (struct object){.address = arena_copy(h->arena, address, sizeof *address)});
 }
 
+/* The object is paid for before its kind is checked. */
 val object_new_address(struct host *h, const struct sc_address *address) {
     val object = new_address(h, TAG_ADDRESS, address);
     if (address->type != SC_ADDRESS_TYPE_ACCOUNT && address->type != SC_ADDRESS_TYPE_CONTRACT)
@@ -96,6 +106,7 @@ struct hash object_hash(struct host *h, val bytes, const char *what) {
     return hash;
 }
 
+/* Half as much again, so that n appends copy O(n) items in all. */
 void *items_extend(struct host *h, const void *items, size_t len, size_t extra, size_t item_size, uint32_t *room,
                    uint32_t *new_room) {
     if (*room && extra <= *room) {

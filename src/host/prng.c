@@ -1,4 +1,9 @@
-/* prng.c: how each generator gets its seed. */
+/* prng.c: how each generator gets its seed.
+ *
+ * What each function mirrors in the real host:
+ *   prng_reseed = host/prng.rs: new_from_seed; crypto/mod.rs: unbias_prng_seed
+ *   prng_start = host.rs: set_base_prng_seed
+ *   prng_of_frame = host/frame.rs: with_current_prng; host/prng.rs: sub_prng */
 #include "host/prng.h"
 
 #include "crypto/hash.h"

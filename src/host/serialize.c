@@ -1,4 +1,8 @@
-/* serialize.c: charges for the XDR walkers. */
+/* serialize.c: charges for the XDR walkers.
+ *
+ * What each function mirrors in the real host:
+ *   serialize, serialize_and_hash = host/metered_xdr.rs: metered_write_xdr, metered_hash_xdr
+ *   deserialize, charge_decoding = host/metered_xdr.rs: metered_from_xdr_with_budget */
 #include "host/serialize.h"
 
 #include "crypto/hash.h"

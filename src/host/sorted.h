@@ -1,5 +1,11 @@
 /* sorted.h: how the real host searches a sorted list and rebuilds a map, for lists of any kind.
- * The functions are inline so that each user gets its own comparison compiled in. */
+ * The functions are inline so that each user gets its own comparison compiled in.
+ *
+ * What each function mirrors in the real host:
+ *   sorted_search = host/metered_map.rs: find, charge_binsearch; host/metered_vector.rs:
+ *       binary_search_by_pre_rust_182
+ *   sorted_charge_check = host/metered_map.rs: from_map
+ *   sorted_charge_rebuild = host/metered_map.rs: from_exact_iter */
 #pragma once
 
 #include "host/meter.h"

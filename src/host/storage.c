@@ -1,4 +1,14 @@
-/* storage.c: reads, writes and TTL extensions, and the log with which they are rolled back. */
+/* storage.c: reads, writes and TTL extensions, and the log with which they are rolled back.
+ *
+ * What each function mirrors in the real host:
+ *   admit = storage.rs: enforce_access
+ *   storage_has = storage.rs: has, try_get_host_ledger_entry
+ *   storage_try_get = storage.rs: try_get_full_helper
+ *   decode, charge_key_check = host/ledger_entry.rs: decoded, ledger_entry_to_ledger_key
+ *   storage_put = storage.rs: put_opt_helper
+ *   storage_extend = storage.rs: extend_ttl, extend_ttl_v2, prepare_extend_ttl, apply_ttl_extension
+ *   storage_checkpoint = host/frame.rs: push_context
+ *   storage_encode_changes = e2e_invoke.rs: get_ledger_changes */
 #include "host/storage.h"
 
 #include "host/clone.h"
@@ -76,13 +86,15 @@ static struct slot *admit(struct host *h, struct storage_key *key, bool to_write
     return key->slot;
 }
 
+/* Every access searches twice: the footprint for leave, and the storage map for the entry. */
 bool storage_has(struct host *h, struct storage_key *key) {
     struct slot *slot = admit(h, key, false);
     look_up(h, key, SIZE_STORAGE_ENTRY);
     return slot->record.after.entry;
 }
 
-/* Charges for decoding the slot's entry if that is still to do, and says whether it was. */
+/* The real host decodes an entry at its first read, so `has` is cheap however large the entry is. This charges for
+ * that if it is still to do, and says whether it was. */
 static bool decode(struct host *h, struct slot *slot) {
     if (slot->decoded || slot->record.after.entry != slot->record.before.entry)
         return false;
@@ -127,7 +139,8 @@ const struct ledger_entry *storage_get(struct host *h, struct storage_key *key) 
     return entry;
 }
 
-/* Charges an insertion in the storage map, and makes the change. */
+/* The real host makes a whole new storage map for each change, even of a TTL alone. We pay for that, and log the old
+ * version instead. */
 static void change(struct host *h, struct storage_key *key, struct host_version version) {
     struct storage *storage = h->storage;
     charge_copy(h, SIZE_STORAGE_ENTRY);
@@ -210,6 +223,8 @@ uint32_t storage_max_live_until(struct host *h) {
     return last_ledger(h, h->input->ledger.max_entry_ttl);
 }
 
+/* A target past the network's maximum is lowered to it for a persistent entry, but is an error for a temporary one,
+ * whose contract may rely on the exact time at which it goes. */
 void storage_extend(struct host *h, struct storage_key *key, struct extension extension) {
     if (extension.bounded ? extension.min > extension.max : extension.threshold > extension.extend_to)
         host_raise(h, SCE_STORAGE, SCEC_INVALID_INPUT, "a TTL extension's %s",

@@ -1,4 +1,9 @@
-/* symbol.c: a small symbol has six bits for each character, the last one lowest. A code of 0 is no character. */
+/* symbol.c: a small symbol has six bits for each character, the last one lowest. A code of 0 is no character.
+ *
+ * What each function mirrors in the real host:
+ *   symbol_new = host.rs: symbol_new_from_slice
+ *   symbol_read = common/symbol.rs: try_from_val
+ *   symbol_compare_text = host/mem_helper.rs: compare_symbol_to_bytes, symbol_matches */
 #include "host/symbol.h"
 
 #include "host/compare.h"

@@ -1,4 +1,9 @@
-/* typed.c: reads and makes the structs and enums of the host's own contracts. */
+/* typed.c: reads and makes the structs and enums of the host's own contracts.
+ *
+ * What each function mirrors in the real host:
+ *   typed_read_*, typed_new_* = macros/derive_type.rs: derive_type_struct, derive_type_enum
+ *   typed_find_name = host.rs: symbol_index_in_strs
+ *   typed_expect_bytes, typed_copy_out = builtin_contracts/base_types.rs: try_from_val, to_array */
 #include "host/typed.h"
 
 #include "host/fn/functions.h"
@@ -33,6 +38,7 @@ val typed_new_variant(struct host *h, val name, val content) {
     return object_copy_vec(h, (const val[]){name, content}, 2);
 }
 
+/* The real host does not stop at a match, and checks the symbol afresh for each name. */
 size_t typed_find_name(struct host *h, val symbol, const char *const *names, size_t len, size_t stride) {
     struct symbol_text text = symbol_peek(h, symbol);
     size_t found = len;

@@ -69,7 +69,7 @@ static struct shape shape_of(const struct phrase *phrase, const struct sc_spec_t
     const struct spec *spec = phrase->wording->spec;
     struct shape shape = {type ? spec_unwrap(type) : NULL, NULL};
     if (spec && has_type(shape, SC_SPEC_TYPE_UDT))
-        shape.entry = spec_type(spec, shape.type->udt.name);
+        shape.entry = spec_type_of(spec, shape.type->udt.name, value);
     else if (!shape.type || has_type(shape, SC_SPEC_TYPE_VAL))
         shape.entry = spec_guess(spec, value);
     return shape;

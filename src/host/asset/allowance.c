@@ -1,4 +1,8 @@
-/* allowance.c: how much of an owner's balance a spender may use, and until which ledger. */
+/* allowance.c: how much of an owner's balance a spender may use, and until which ledger.
+ *
+ * What each function mirrors in the real host:
+ *   allowance_of, allowance_set = asset/allowance.rs: read_allowance, write_allowance
+ *   allowance_spend = asset/allowance.rs: spend_allowance, write_allowance_amount */
 #include "host/asset/token.h"
 
 struct allowance {
@@ -30,6 +34,7 @@ static bool load(struct host *h, val owner, val spender, struct allowance *allow
     return true;
 }
 
+/* The entry can outlive the allowance, as a TTL has a minimum and is never shortened, so the value has its own end. */
 i128 allowance_of(struct host *h, val owner, val spender) {
     struct allowance allowance;
     bool holds = load(h, owner, spender, &allowance) && allowance.live_until >= h->input->ledger.sequence_number;

@@ -1,4 +1,9 @@
-/* asset.c: the functions of the asset contract, and their events. */
+/* asset.c: the functions of the asset contract, and their events.
+ *
+ * What each function mirrors in the real host:
+ *   asset_* = asset/contract.rs: each function of the same name
+ *   emit_amount, emit_transfer = asset/event.rs: transfer, mint, burn, clawback, transfer_maybe_with_issuer
+ *   asset_invoke = macros/derive_fn.rs: derive_contract_function_set */
 #include "host/asset/asset.h"
 
 #include "host/asset/token.h"

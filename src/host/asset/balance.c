@@ -1,4 +1,10 @@
-/* balance.c: the balances of contracts. Those of accounts are passed on to classic.c. */
+/* balance.c: the balances of contracts. Those of accounts are passed on to classic.c.
+ *
+ * What each function mirrors in the real host:
+ *   balance_of, balance_receive = asset/balance.rs: read_balance, receive_balance
+ *   balance_spend, balance_seize = asset/balance.rs: spend_balance, spend_balance_no_authorization_check
+ *   balance_*_authorized = asset/balance.rs: is_authorized, write_authorization
+ *   balance_check_seizable, store = asset/balance.rs: check_clawbackable, write_contract_balance */
 #include "host/asset/token.h"
 
 struct balance {
@@ -36,6 +42,7 @@ static bool load(struct host *h, val holder, struct balance *balance) {
     return true;
 }
 
+/* Whether a balance can be clawed back is fixed when it is opened, by the issuer's flag of that time. */
 static struct balance load_or_open(struct host *h, val holder) {
     struct balance balance = {.authorized = true};
     if (!load(h, holder_clone(h, holder), &balance))
@@ -43,6 +50,7 @@ static struct balance load_or_open(struct host *h, val holder) {
     return balance;
 }
 
+/* To 30 days, and at most once a day. */
 static void extend(struct host *h, val holder) {
     HOST_CALL(h, extend_contract_data_ttl, new_key(h, holder), STORAGE_PERSISTENT, val_of_u32(29 * LEDGERS_PER_DAY),
               val_of_u32(30 * LEDGERS_PER_DAY));

@@ -1,4 +1,12 @@
-/* classic.c: the balances of accounts, in their own entries and their trustlines, under the classic network's rules. */
+/* classic.c: the balances of accounts, in their own entries and their trustlines, under the classic network's rules.
+ *
+ * What each function mirrors in the real host:
+ *   classic_balance = asset/balance.rs: get_classic_balance, get_account_balance, get_trustline_balance
+ *   classic_add, add_native = asset/balance.rs: transfer_classic_balance, transfer_trustline_balance,
+ *       transfer_account_balance
+ *   classic_*_authorized = asset/balance.rs: is_account_authorized, set_trustline_authorization
+ *   classic_trust = asset/balance.rs: create_trustline_if_needed
+ *   revise = host/data_helper.rs: modify_ledger_entry_data */
 #include "host/asset/token.h"
 #include "host/clone.h"
 
@@ -72,6 +80,7 @@ static const struct ledger_entry *get_account(struct host *h, struct storage_key
     return entry;
 }
 
+/* A payment of lumens creates its receiver, as the classic CreateAccount would. */
 static const struct ledger_entry *new_account(struct host *h, const struct hash *id, int64_t balance) {
     const struct ledger_info *ledger = &h->input->ledger;
     int64_t least = BASE_RESERVES * (int64_t)ledger->base_reserve;

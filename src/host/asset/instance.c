@@ -1,4 +1,12 @@
-/* instance.c: what an asset's contract keeps in its instance: the asset, its administrator and its names. */
+/* instance.c: what an asset's contract keeps in its instance: the asset, its administrator and its names.
+ *
+ * What each function mirrors in the real host:
+ *   instance_asset* = asset/asset_info.rs: read_asset_info, read_asset
+ *   instance_metadata, store_metadata = asset/metadata.rs: read_name, read_symbol, set_metadata
+ *   instance_*admin = asset/admin.rs: read_administrator, write_administrator
+ *   is_issuer = asset/event.rs: is_issuer
+ *   issuer_has_flag = asset/balance.rs: is_asset_issuer_flag_set
+ *   instance_create = asset/contract.rs: init_asset */
 #include "host/asset/token.h"
 #include "host/frame.h"
 #include "host/serialize.h"
@@ -21,6 +29,7 @@ static size_t code_size(enum asset_type type) {
 
 /* Reading */
 
+/* To seven days, and at most once a day. */
 void instance_extend(struct host *h) {
     HOST_CALL(h, extend_current_contract_instance_and_code_ttl, val_of_u32(6 * LEDGERS_PER_DAY),
               val_of_u32(7 * LEDGERS_PER_DAY));

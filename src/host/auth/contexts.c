@@ -1,4 +1,8 @@
-/* contexts.c: describes a tree of actions to __check_auth. The real host does so for a classic account too. */
+/* contexts.c: describes a tree of actions to __check_auth. The real host does so for a classic account too.
+ *
+ * What each function mirrors in the real host:
+ *   contexts_of_tree = builtin_contracts/account_contract.rs: convert_to_auth_context_val,
+ *       invocation_tree_to_auth_contexts, from_authorized_fn */
 #include "host/auth/grants.h"
 #include "host/convert.h"
 #include "host/fn/functions.h"

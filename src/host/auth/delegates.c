@@ -1,4 +1,8 @@
-/* delegates.c: lets a custom account hand its check to the signers that its entry lists. */
+/* delegates.c: lets a custom account hand its check to the signers that its entry lists.
+ *
+ * What each function mirrors in the real host:
+ *   auth_list_delegates = auth.rs: get_current_delegated_signer_addresses
+ *   auth_delegate, take_delegate = auth.rs: delegate_account_auth, try_push_delegated_auth_frame */
 #include "host/account.h"
 #include "host/auth/grants.h"
 #include "host/call.h"

@@ -1,4 +1,8 @@
-/* entries.c: turns a transaction's authorisation entries into grants. */
+/* entries.c: turns a transaction's authorisation entries into grants.
+ *
+ * What each function mirrors in the real host:
+ *   auth_start, read_entry = auth.rs: new_enforcing, from_authorization_entry
+ *   read_action, read_tree, read_delegates = auth.rs: from_xdr */
 #include "host/account.h"
 #include "host/auth/grants.h"
 #include "host/convert.h"

@@ -1,4 +1,8 @@
-/* invoker.c: turns the trees that a contract authorises, in the SDK's InvokerContractAuthEntry, into grants. */
+/* invoker.c: turns the trees that a contract authorises, in the SDK's InvokerContractAuthEntry, into grants.
+ *
+ * What each function mirrors in the real host:
+ *   auth_grant = auth.rs: add_invoker_contract_auth_with_curr_contract_as_invoker, new_with_curr_contract_as_invoker
+ *   read_tree = builtin_contracts/invoker_contract_auth.rs: to_authorized_invocation */
 #include "host/auth/grants.h"
 #include "host/convert.h"
 #include "host/typed.h"

@@ -1,4 +1,9 @@
-/* multisig.c: checks the signatures of a classic account, and knows the stand-in for one. */
+/* multisig.c: checks the signatures of a classic account, and knows the stand-in for one.
+ *
+ * What each function mirrors in the real host:
+ *   multisig_check = builtin_contracts/account_contract.rs: check_account_authentication
+ *   weight_of = host/data_helper.rs: get_signer_weight_from_account
+ *   charge_verification = host.rs: verify_sig_ed25519 */
 #include "host/account.h"
 #include "host/auth/grants.h"
 #include "host/fn/functions.h"

@@ -1,4 +1,9 @@
-/* require.c: finds the grant that serves a request, or says why there is none. */
+/* require.c: finds the grant that serves a request, or says why there is none.
+ *
+ * What each function mirrors in the real host:
+ *   auth_require = auth.rs: require_auth, require_auth_internal
+ *   granted_by_contract = auth.rs: maybe_check_invoker_contract_auth
+ *   granted_by_entry = auth.rs: require_auth_enforcing, maybe_authorize_invocation */
 #include "host/account.h"
 #include "host/auth/grants.h"
 #include "host/clone.h"
@@ -54,7 +59,7 @@ void auth_require(struct host *h, val address, struct vals args) {
     if (action.create)
         charge_clone_create_args(h, action.create);
     else
-        charge_copy(h, SIZE_VAL);
+        charge_copy(h, SIZE_VAL); /* the function's name */
 
     if (!granted_by_contract(h, address, &action)) {
         if (h->input->record_auth) {

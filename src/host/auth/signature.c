@@ -1,4 +1,10 @@
-/* signature.c: checks an entry's signature and its dates, and uses up its nonce. */
+/* signature.c: checks an entry's signature and its dates, and uses up its nonce.
+ *
+ * What each function mirrors in the real host:
+ *   authenticate = auth.rs: authenticate
+ *   new_payload, tree_to_xdr = auth.rs: get_signature_payload, root_invocation_to_xdr
+ *   signature_check = builtin_contracts/account_contract.rs: check_account_contract_auth
+ *   check_expiry, use_nonce = auth.rs: verify_and_consume_nonce, consume_nonce */
 #include "host/account.h"
 #include "host/auth/grants.h"
 #include "host/call.h"
@@ -19,7 +25,7 @@ static void tree_to_xdr(struct host *h, const struct tree *node, struct soroban_
 static val new_payload(struct host *h, const struct grant *grant) {
     const struct soroban_address_credentials *credentials = &grant->credentials->address;
     struct soroban_authorized_invocation invocation;
-    charge_copy(h, SIZE_HASH);
+    charge_copy(h, SIZE_HASH); /* the network's id */
     tree_to_xdr(h, grant->root, &invocation);
 
     struct hash_id_preimage preimage;
@@ -68,6 +74,8 @@ static void reset_delegates(struct delegate *signer) {
         reset_delegates(&signer->nested[i]);
 }
 
+/* Any error that could be recovered from becomes Auth/InvalidAction, so that the contract that asked cannot take an
+ * account's error for one of its own. */
 static void authenticate(struct host *h, struct grant *grant) {
     struct check check = {.grant = grant, .signer = &grant->signer}, *outer = h->auth->check;
     reset_delegates(&grant->signer);
@@ -115,6 +123,7 @@ static void use_nonce(struct host *h, val address, int64_t nonce, uint32_t last_
     storage_put(h, &key, storage_new_entry(h, &entry), MAX(last_ledger, earliest));
 }
 
+/* The signature is checked before its date and its nonce, so a stale one pays for the whole check. */
 void signature_verify(struct host *h, struct grant *grant) {
     const struct soroban_address_credentials *credentials = &grant->credentials->address;
     authenticate(h, grant);

@@ -1,4 +1,9 @@
-/* stack.c: keeps the grants in step with the stack of calls, and rolls them back. */
+/* stack.c: keeps the grants in step with the stack of calls, and rolls them back.
+ *
+ * What each function mirrors in the real host:
+ *   auth_push_frame, push = auth.rs: push_frame, push_tracker_frame
+ *   auth_push_create = auth.rs: push_create_contract_host_fn_frame
+ *   take_snapshot, roll_back, auth_pop_frame = auth.rs: snapshot, rollback, pop_frame */
 #include "host/auth/grants.h"
 
 struct auth_snapshot {
@@ -22,6 +27,9 @@ static void charge_delegate_path(struct host *h) {
     charge_list(h, 0, SIZE_INDEX);
 }
 
+/* The real host copies the state of every tree at each call, so each call costs more as the trees grow. We pay for
+ * that, and remember only how many nodes were taken. An entry whose signature is being checked is borrowed there, and
+ * is passed over. */
 static struct auth_snapshot *take_snapshot(struct host *h) {
     const struct auth *auth = h->auth;
     charge_list(h, auth->entries.len, SIZE_ENTRY_GRANT_SNAPSHOT);
@@ -44,6 +52,7 @@ static struct auth_snapshot *take_snapshot(struct host *h) {
     return snapshot;
 }
 
+/* Each tree keeps a stack of its own there, which grows by one with each frame. */
 static void push(struct host *h, struct action action, size_t size) {
     struct auth *auth = h->auth;
     charge_list(h, 1, size);

@@ -1,4 +1,8 @@
-/* tree.c: trees of authorised actions, and the matching of a request against one. */
+/* tree.c: trees of authorised actions, and the matching of a request against one.
+ *
+ * What each function mirrors in the real host:
+ *   tree_match, same_action = auth.rs: maybe_extend_invocation_match, compare
+ *   action_to_xdr = auth.rs: to_xdr */
 #include "host/auth/grants.h"
 #include "host/clone.h"
 #include "host/compare.h"

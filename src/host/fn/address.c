@@ -1,4 +1,9 @@
-/* address.c: the host functions that take addresses apart, and turn them into text and back. */
+/* address.c: the host functions that take addresses apart, and turn them into text and back.
+ *
+ * What each function mirrors in the real host:
+ *   host_* = host.rs: each function of the same name
+ *   host_muxed_address_to_strkey = host/conversion.rs: muxed_sc_address_to_strkey, non_muxed_sc_address_to_strkey
+ *   parse_strkey = host/conversion.rs: strkey_to_scaddress */
 #include "host/contract.h"
 #include "host/fn/functions.h"
 #include "host/number.h"

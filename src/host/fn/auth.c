@@ -1,11 +1,15 @@
-/* auth.c: the host functions of authorisation. */
+/* auth.c: the host functions of authorisation.
+ *
+ * What each function mirrors in the real host:
+ *   host_* = host.rs: each function of the same name
+ *   expect_check_auth = host/frame.rs: ensure_check_auth_frame */
 #include "host/auth/auth.h"
 
 #include "host/fn/functions.h"
 #include "host/symbol.h"
 
 val host_require_auth(struct host *h, const val *arg) {
-    charge_list(h, h->frame->args.len, SIZE_VAL);
+    charge_list(h, h->frame->args.len, SIZE_VAL); /* a clone of the frame's arguments */
     auth_require(h, arg[0], h->frame->args);
     return VAL_VOID;
 }

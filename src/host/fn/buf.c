@@ -1,4 +1,10 @@
-/* buf.c: the host functions for bytes, strings and symbols. */
+/* buf.c: the host functions for bytes, strings and symbols.
+ *
+ * What each function mirrors in the real host:
+ *   host_* = host.rs: each function of the same name
+ *   new_from_memory = host/mem_helper.rs: memobj_new_from_linear_memory
+ *   host_bytes_copy_* = host/mem_helper.rs: memobj_copy_to_linear_memory, memobj_copy_from_linear_memory
+ *   byte_of = host/conversion.rs: u8_from_u32val_input */
 #include "host/convert.h"
 #include "host/fn/functions.h"
 #include "host/fn/memory.h"

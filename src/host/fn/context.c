@@ -1,4 +1,7 @@
-/* context.c: the host functions that tell a contract of its surroundings, and the two that exist for tests. */
+/* context.c: the host functions that tell a contract of its surroundings, and the two that exist for tests.
+ *
+ * What each function mirrors in the real host:
+ *   host_* = host.rs: each function of the same name */
 #include "host/compare.h"
 #include "host/events.h"
 #include "host/fn/functions.h"

@@ -1,4 +1,10 @@
-/* contracts.c: the host functions that call, create and update contracts. */
+/* contracts.c: the host functions that call, create and update contracts.
+ *
+ * What each function mirrors in the real host:
+ *   host_* = host.rs: each function of the same name
+ *   create = host/lifecycle.rs: create_contract_from_obj_inputs
+ *   reference_executable = host/data_helper.rs: executable_ref_from_inputs
+ *   address_of = host/lifecycle.rs: get_contract_id_hash, get_asset_contract_id_hash */
 #include "host/call.h"
 #include "host/convert.h"
 #include "host/fn/functions.h"

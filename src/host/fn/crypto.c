@@ -1,4 +1,14 @@
-/* crypto.c: the host functions for hashes and signatures. */
+/* crypto.c: the host functions for hashes and signatures.
+ *
+ * What each function mirrors in the real host:
+ *   digest_of = crypto/mod.rs: sha256_hash_from_bytesobj_input, keccak256_hash_from_bytesobj_input
+ *   host_verify_sig_ed25519 = crypto/mod.rs: ed25519_pub_key_from_bytesobj_input, verify_sig_ed25519_internal
+ *   read_ecdsa_signature = crypto/mod.rs: ecdsa_signature_from_bytesobj_input
+ *   host_recover_key_ecdsa_secp256k1 = crypto/mod.rs: recover_key_ecdsa_secp256k1_internal
+ *   host_verify_sig_ecdsa_secp256r1 = crypto/mod.rs: secp256r1_public_key_from_bytesobj_input,
+ *       secp256r1_verify_signature
+ *   verify_ml_dsa = crypto/ml_dsa.rs: ml_dsa_verifying_key_from_slice, ml_dsa_signature_from_slice,
+ *       ml_dsa_verify_with_context */
 #include "host/fn/crypto.h"
 
 #include "crypto/ecdsa.h"
@@ -23,6 +33,8 @@ static val digest_of(struct host *h, enum cost_type cost, void (*hash)(struct sp
 HOST_FN_IS(compute_hash_sha256, digest_of(h, COST_COMPUTE_SHA256_HASH, hash_sha256, arg[0]))
 HOST_FN_IS(compute_hash_keccak256, digest_of(h, COST_COMPUTE_KECCAK256_HASH, hash_keccak256, arg[0]))
 
+/* The key is decoded, and refused, before the signature is looked at. So a bad key costs less than a bad signature, and
+ * needs a test of its own. */
 val host_verify_sig_ed25519(struct host *h, const val *arg) {
     struct span key = object_visit(h, arg[0])->bytes;
     budget_charge(h, COST_COMPUTE_ED25519_PUB_KEY, 0);

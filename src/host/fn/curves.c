@@ -1,4 +1,13 @@
-/* curves.c: the host functions for the points of BLS12-381 and BN254. */
+/* curves.c: the host functions for the points of BLS12-381 and BN254.
+ *
+ * What each function mirrors in the real host:
+ *   add, multiply = crypto/bls12_381.rs: g1_add_internal, g1_mul_internal, g2_add_internal, g2_mul_internal;
+ *       crypto/bn254.rs: bn254_g1_add_internal, bn254_g1_mul_internal
+ *   read_points = crypto/bls12_381.rs: affine_vec_from_vecobj; crypto/bn254.rs: bn254_checked_g1_vec_from_vecobj,
+ *       bn254_checked_g2_vec_from_vecobj
+ *   sum_of_products, map, hash = crypto/bls12_381.rs: msm_internal, map_to_curve, hash_to_curve
+ *   pairing_check = crypto/bls12_381.rs: pairing_internal, check_pairing_output; crypto/bn254.rs:
+ *       bn254_pairing_internal, bn254_check_pairing_output */
 #include "crypto/hash_to_curve.h"
 #include "host/fn/group.h"
 

@@ -1,4 +1,10 @@
-/* fr.c: the host functions for the scalars of BLS12-381 and BN254. */
+/* fr.c: the host functions for the scalars of BLS12-381 and BN254.
+ *
+ * What each function mirrors in the real host:
+ *   fr_of_val, fr_to_val = crypto/metered_scalar.rs: from_u256val, into_u256val
+ *   fr_add, fr_mul, fr_pow, inverse = crypto/bls12_381.rs: fr_add_internal, fr_mul_internal, fr_pow_internal,
+ *       fr_inv_internal; crypto/bn254.rs: bn254_fr_add_internal, bn254_fr_mul_internal, bn254_fr_pow_internal,
+ *       bn254_fr_inv_internal */
 #include "host/fn/fr.h"
 
 #include "host/number.h"
@@ -55,6 +61,7 @@ struct element fr_mul(struct host *h, const struct fr *fr, struct element a, str
     return field_mul(fr_field(fr), a, b);
 }
 
+/* It is priced by the exponent's length in bits. */
 struct element fr_pow(struct host *h, const struct fr *fr, struct element a, uint64_t exponent) {
     budget_charge(h, fr->pow, exponent ? 64 - __builtin_clzll(exponent) : 0);
     return field_pow(fr_field(fr), a, &(mp_limb_t){exponent}, 1);

@@ -1,4 +1,7 @@
-/* functions.c: the table of host functions. */
+/* functions.c: the table of host functions.
+ *
+ * What each function mirrors in the real host:
+ *   host_fn_call = common/vmcaller_env.rs: vmcaller_none_function_helper */
 #include "host/fn/functions.h"
 
 #include "vm/module.h"

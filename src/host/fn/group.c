@@ -1,4 +1,12 @@
-/* group.c: decodes, checks and encodes points. */
+/* group.c: decodes, checks and encodes points.
+ *
+ * What each function mirrors in the real host:
+ *   group_read = crypto/bls12_381.rs: affine_deserialize, validate_point_encoding; crypto/bn254.rs:
+ *       bn254_g1_affine_deserialize, bn254_g2_affine_deserialize
+ *   group_read_coordinate = crypto/bls12_381.rs: field_element_deserialize; crypto/bn254.rs:
+ *       bn254_field_element_deserialize
+ *   group_write = crypto/bls12_381.rs: serialize_uncompressed_into_slice; crypto/bn254.rs:
+ *       bn254_g1_affine_serialize_uncompressed */
 #include "host/fn/group.h"
 
 #define BLS12_381_COSTS(G)                                                                                             \
@@ -86,6 +94,8 @@ static bool is_infinity(struct span bytes, uint8_t first) {
     return bytes.data[0] == first && memcmp(bytes.data + 1, zeros, bytes.len - 1) == 0;
 }
 
+/* The real host decodes a BLS12-381 point in one charge, even at infinity. It copies and decodes BN254's coordinates
+ * one by one, and at infinity not at all. */
 static struct point decode_point(struct host *h, const struct group *group, struct span bytes) {
     const struct field *f = &group_curve(group)->field;
     size_t size = field_size(f);
@@ -118,6 +128,7 @@ struct point group_read(struct host *h, const struct group *group, val bytes, en
     return p;
 }
 
+/* BN254's two charges cannot be made one: a budget may run out between them. */
 val group_write(struct host *h, const struct group *group, struct point p) {
     const struct field *f = &group_curve(group)->field;
     uint8_t bytes[2 * FIELD_MAX_SIZE];

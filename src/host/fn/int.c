@@ -1,4 +1,8 @@
-/* int.c: the host functions that make integer objects and take them apart. */
+/* int.c: the host functions that make integer objects and take them apart.
+ *
+ * What each function mirrors in the real host:
+ *   from_words, only_word_of = host/num.rs: impl_wrapping_obj_from_num, impl_wrapping_obj_to_num
+ *   word_of, from_bytes, to_bytes = host.rs: obj_to_u256_lo_lo, u256_val_from_be_bytes, u256_val_to_be_bytes */
 #include "host/fn/functions.h"
 #include "host/number.h"
 

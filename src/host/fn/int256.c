@@ -1,4 +1,7 @@
-/* int256.c: the host functions of 256-bit arithmetic. */
+/* int256.c: the host functions of 256-bit arithmetic.
+ *
+ * What each function mirrors in the real host:
+ *   result_or_* = host/num.rs: impl_bignum_host_fns */
 #include "host/fn/functions.h"
 #include "host/number.h"
 
@@ -129,6 +132,7 @@ static struct wide operand(struct host *h, enum tag tag, val v) {
     return wrap(tag, (struct wide){{n.words[0], n.words[1], n.words[2], n.words[3]}});
 }
 
+/* The operation is charged before its operands are read. */
 static val result_or_void(struct host *h, enum tag tag, const struct arithmetic *operation, const val *arg) {
     budget_charge(h, operation->cost, 0);
     struct wide a = operand(h, tag, arg[0]);

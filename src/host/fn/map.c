@@ -1,4 +1,10 @@
-/* map.c: the host functions for maps. */
+/* map.c: the host functions for maps.
+ *
+ * What each function mirrors in the real host:
+ *   host_* = host.rs: each function of the same name
+ *   pair_at, column = host/metered_map.rs: get_at_index, keys, values
+ *   new_struct, unpack_struct = host/data_helper.rs: map_new_from_linear_memory_impl,
+ *       map_unpack_to_linear_memory_impl */
 #include "host/map.h"
 
 #include "host/fn/functions.h"
@@ -78,6 +84,8 @@ static val listed_symbol(struct host *h, const void *symbols, size_t index) {
     return ((const val *)symbols)[index];
 }
 
+/* `len` is the contract's, and may be far more than its memory holds. Reading fails at the end of that memory, so no
+ * more room than that is taken. */
 static val new_struct(struct host *h, const val *arg, bool sparse) {
     uint32_t len = val_u32(arg[2]);
     charge_list(h, len, SIZE_VAL);

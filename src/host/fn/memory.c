@@ -1,4 +1,12 @@
-/* memory.c: bounds and charges for linear memory, which is little-endian as our machines are. */
+/* memory.c: bounds and charges for linear memory, which is little-endian as our machines are.
+ *
+ * What each function mirrors in the real host:
+ *   memory_bytes = host/mem_helper.rs: metered_vm_read_bytes_from_linear_memory,
+ *       metered_vm_write_bytes_to_linear_memory
+ *   memory_read_vals = host/mem_helper.rs: metered_vm_read_vals_from_linear_memory; host.rs:
+ *       vec_new_from_linear_memory
+ *   memory_write_vals = host/mem_helper.rs: metered_vm_write_vals_to_linear_memory
+ *   memory_slices = host/mem_helper.rs: metered_vm_scan_slices_in_linear_memory */
 #include "host/fn/memory.h"
 
 #include "host/wasm/wasm.h"

@@ -1,6 +1,14 @@
 /* poseidon.c: the permutations Poseidon and Poseidon2, with parameters that the contract supplies.
  * They live here and not in src/crypto, because each step in the field is charged, and a row of the parameters is
- * checked only when a round reaches it. */
+ * checked only when a round reaches it.
+ *
+ * What each function mirrors in the real host:
+ *   read_row, read_matrix, finish = host/conversion.rs: metered_scalar_vec_from_vecobj,
+ *       metered_scalar_vec_of_vec_from_vecobj, metered_scalar_vec_to_vecobj
+ *   sbox*, add_constants = crypto/poseidon/utils.rs: sbox, sbox_p, add_rc
+ *   host_poseidon_permutation, mix = crypto/poseidon/poseidon.rs: permutation, matmul
+ *   host_poseidon2_permutation, mix_* = crypto/poseidon/poseidon2.rs: permutation, matmul_m4, matmul_external,
+ *       matmul_internal */
 #include "host/fn/fr.h"
 #include "host/symbol.h"
 

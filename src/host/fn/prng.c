@@ -1,6 +1,10 @@
 /* prng.c: the host functions that draw random numbers.
  * Their results follow the Rust crate rand 0.8, which scales a draw by multiplying and rejects some draws. It has one
- * rule of rejection for a range and another for a shuffle. */
+ * rule of rejection for a range and another for a shuffle.
+ *
+ * What each function mirrors in the real host:
+ *   host_prng_reseed = host.rs: prng_reseed
+ *   host_prng_* = host/prng.rs: bytes_new, u64_in_inclusive_range, vec_shuffle */
 #include "host/prng.h"
 #include "host/fn/functions.h"
 

@@ -1,4 +1,10 @@
-/* storage.c: the host functions for a contract's data, and for the TTLs of its entries. */
+/* storage.c: the host functions for a contract's data, and for the TTLs of its entries.
+ *
+ * What each function mirrors in the real host:
+ *   host_* = host.rs: each function of the same name
+ *   instance_* = host/data_helper.rs: with_instance_storage, with_mut_instance_storage
+ *   host_put_contract_data, check_reference = host/data_helper.rs: put_contract_data_into_ledger,
+ *       validate_put_contract_data */
 #include "host/clone.h"
 #include "host/contract.h"
 #include "host/convert.h"

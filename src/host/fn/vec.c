@@ -1,4 +1,9 @@
-/* vec.c: the host functions for vectors. The real host copies a vector for every change; we share where we can. */
+/* vec.c: the host functions for vectors. The real host copies a vector for every change; we share where we can.
+ *
+ * What each function mirrors in the real host:
+ *   host_* = host.rs: each function of the same name
+ *   insert, erase, end_item = host/metered_vector.rs: insert, remove, front, back
+ *   index_of = host/metered_vector.rs: first_index_of, last_index_of */
 #include "host/compare.h"
 #include "host/fn/functions.h"
 #include "host/fn/memory.h"
