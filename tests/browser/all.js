@@ -3,3 +3,4 @@ import "./changes.js";
 import "./flame.js";
 import "./playground.js";
 import "./report.js";
+import "./trace.js";
