@@ -49,6 +49,8 @@ static const struct profile *union_of(const struct profile *before, const struct
 }
 
 static void add_alerts(struct graph *graph, const struct profile *profile, const char *call, struct arena *arena) {
+    if (profile->refusal)
+        LIST_PUSH(arena, &graph->alerts, arena_printf(arena, "%s would not pass. %s.", call, profile->refusal));
     if (profile->cause)
         LIST_PUSH(arena, &graph->alerts,
                   arena_printf(arena, "%s failed, so its costs are those up to the failure: %s", call, profile->cause));

@@ -90,7 +90,7 @@ pageTest(
     assert.deepEqual(await texts(page, `${STEP}:not(.around) code`), touching);
 
     await follow(page, "Frame");
-    assert.ok(await inSight(page, ".cursor"));
+    assert.ok((await inSight(page, ".chart")) && (await page.$(".chart:focus")));
     assert.equal((await box(page, "[host] put_contract_data")).width, (await box(page, "root")).width);
 
     await press(page, "Escape");

@@ -44,27 +44,31 @@ function outcome(profile, inspector) {
     const words = `${capitalised(resourceLabel(excess.resource))}, ${used} `;
     return banner("bad", html("p", {}, badge("bad", "Over a network limit"), words, inspector.link(excess)));
   });
+  const hints = profile.hints.filter((hint) => hint !== `${profile.refusal}.`);
   const result = html("code", { class: "result" }, profile.result_text ?? "nothing");
   const lowerBounds = "Some work was not priced, so the network would charge more. The assumptions below say which.";
   return html(
     "section",
     { class: "outcome" },
     profile.verdict && html("p", { class: "verdict" }, profile.verdict),
+    profile.refusal && banner("bad", html("p", {}, badge("bad", "Would not pass"), prose(profile.refusal))),
     profile.ok ? html("p", { class: "returned" }, badge("good", "Returned"), result) : failure(profile, inspector),
     excesses,
     profile.complete === false && banner("warn", html("p", {}, badge("warn", "Lower bounds"), lowerBounds)),
-    profile.hints.map((hint) => banner("warn", prose(hint))),
+    hints.map((hint) => banner("warn", prose(hint))),
   );
 }
 
 /** @param {Profile} profile */
-function feeParts({ fee, resources }) {
+function feeParts({ fee, resources, entries = [] }) {
+  const renting = entries.filter(({ rent }) => rent);
+  const rented = renting.length === 1 ? renting[0].key : renting.length > 0 && counted(renting.length, "entries");
   const parts = Object.entries(PAGE.fee_labels).filter(([key]) => fee[key]);
   const rows = parts
     .sort(([a], [b]) => fee[b] - fee[a])
     .map(([key, label]) => {
       const [resource, units] = FEE_CAUSES[key] ?? [];
-      const cause = resource && counted(resources[resource], units);
+      const cause = key === "rent" ? rented : resource && counted(resources[resource], units);
       return gaugeRow(capitalised(label), cause, gauge(fee[key], fee.total), count(fee[key]));
     });
   return foldedList("gauges", rows, SHOWN.parts);
@@ -134,12 +138,12 @@ function limitPanel(profile) {
 }
 
 /** A profile that an earlier release stored has no savings. @param {Profile} profile @param {Finding} finding */
-function worth(profile, { saving, cpu }) {
+function worth(profile, { saving, saves_at_most, cpu }) {
   const savings = [
     saving?.fee && `${counted(saving.fee, "stroops")} (${share(saving.fee, profile.fee.total)})`,
     saving?.cpu && `${counted(saving.cpu, "instructions")} (${share(saving.cpu, profile.cpu)})`,
   ].filter(Boolean);
-  if (savings.length) return `Save ${savings.join(" and ")}`;
+  if (savings.length) return `Save ${saves_at_most ? "up to " : ""}${savings.join(" and ")}`;
   return cpu > 0 && `${counted(cpu, "instructions")} (${share(cpu, profile.cpu)})`;
 }
 

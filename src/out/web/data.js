@@ -28,7 +28,7 @@
  * @typedef {{file: string, line: number, function: number, hits: number, self: Cost, total: Cost}} LineRow
  * @typedef {{iterations: number, cpu: number, mem: number}} Charge
  * @typedef {{name: string, calls: number, cpu: number, mem: number, cost_types: Record<string, Charge>}} HostRow
- * @typedef {Place & {kind: string, cpu: number, message: string, saving?: {cpu: number, fee: number}}} Finding
+ * @typedef {Place & {kind: string, cpu: number, message: string, saving?: {cpu: number, fee: number}, saves_at_most?: boolean}} Finding
  * @typedef {{file: string, state: string, text: string | null}} SourceFile
  * @typedef {Record<string, number>} Fee
  * @typedef {{upload: Fee, create: Fee, rent_per_year: number, bytes: number}} Deployment
@@ -73,6 +73,7 @@
  * @property {number} schema
  * @property {string | null} verdict
  * @property {boolean} ok
+ * @property {string | null} [refusal] The rule by which a validator would fail the transaction.
  * @property {boolean} [complete]
  * @property {string | null} result_text
  * @property {string | null} cause

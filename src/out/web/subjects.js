@@ -22,6 +22,17 @@ export function fromTo(before, after) {
   return from === to ? to : `${from} → ${to}`;
 }
 
+const VALUE_KEYS = ["args", "result", "old_value", "value", "topics", "data", "values"];
+
+/** A script reads a number of more than 53 bits inexactly. @param {string} _ @param {unknown} value */
+const hedged = (_, value) => (typeof value === "number" && !Number.isSafeInteger(value) ? `about ${value}` : value);
+
+/** A step's text leaves out parts of long values, and marks that with dots. @param {Step} step */
+function wholeValues(step) {
+  const keys = `${step.text} ${step.outcome}`.includes("..") ? VALUE_KEYS.filter((key) => key in step) : [];
+  return keys.map((key) => `${key.replace("_", " ")}: ${JSON.stringify(Reflect.get(step, key), hedged, 1)}`);
+}
+
 export class Subjects {
   #profile;
   #tree;
@@ -111,6 +122,7 @@ export class Subjects {
           step.outcome ? `→ ${step.outcome}` : "",
           placeText(step),
           step.rolled_back ? "A failure undid this step." : "",
+          ...wholeValues(step),
         ],
         facts: [
           ["Total", counted(cost, metric.unit)],
