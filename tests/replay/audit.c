@@ -1,7 +1,7 @@
 /* audit.c: see audit.h. */
 #include "audit.h"
 
-#include "profile/profile.h"
+#include "profile/story.h"
 
 const char *audit_rollback(const struct host_result *result) {
     bool changed = result->changes.len || result->events.len;
@@ -69,6 +69,11 @@ static const char *fault_of(const struct profile *profile, const struct cost *ch
         return "the profile's stacks or functions do not add up";
     if (profile->timeline.len && !same_charges(&timeline, charged))
         return "the profile's timeline does not add up";
+    uint64_t rent = 0;
+    for (size_t i = 0; i < profile->entries.len; i++)
+        rent += profile->entries.items[i].rent;
+    if (rent != profile->fee.parts[FEE_RENT])
+        return "the rents of the profile's entries do not add up";
     return profile->answer.ok || profile->cause ? NULL : "the profile gives no cause for the failure";
 }
 
@@ -86,6 +91,7 @@ const char *audit_profile(const struct host_input *input, const struct host_resu
         .ledger_sequence = input->ledger.sequence_number,
         .cpu_limit = input->cpu_limit,
         .symbols = symbols,
+        .view = {.needs = NEED_JOURNAL},
         .title = "a case",
         .settings_name = "the case's",
     };
