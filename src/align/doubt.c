@@ -119,8 +119,11 @@ static const struct node *fall_through(const struct flow *flow, const struct nod
     return next->run == node->run ? next : NULL;
 }
 
-/* wasm-opt turns a condition round only along with the branches that it chooses from. */
+/* wasm-opt turns a condition round only along with the branches that it chooses from. Where inlining made a constant of
+ * an operand, the two senses are not reckoned alike. */
 static bool senses_conflict(const struct pairing *p, const struct node *a, const struct node *b) {
+    if (b->inlining != NO_NODE && right_constant(&p->deployed, a) && !right_constant(&p->twin, b))
+        return false;
     bool holds, twin_holds;
     const struct node *next = fall_through(&p->deployed, a, &holds),
                       *twin_next = fall_through(&p->twin, b, &twin_holds);
@@ -260,12 +263,21 @@ static uint32_t callee_key(const struct flow *flow, const struct node *call) {
     return key;
 }
 
+/* Whether nothing from a node to the end of its branch has a partner. */
+static bool is_in_lost_tail(const struct flow *flow, const struct node *node) {
+    for (const struct node *next = node; next < LIST_END(flow->nodes) && next->run == node->run; next++)
+        if (next - node > REPEAT_REACH || (next->is_landmark && next->partner != NO_NODE))
+            return false;
+    return true;
+}
+
 /* wasm-opt keeps one of several calls that end branches alike, but drops no other that reaches the host. */
 static bool is_lost_call(struct inquiry *q, const struct node *node) {
     const struct flow *twin = &q->pairing->twin;
     const struct node *user = node_at(twin, node->consumer);
     return node_is_alone(node) && node->opcode == VM_CALL && twin->program->routines[node->immediate].calls_host &&
-           ((user && user->opcode == VM_DROP) || *balance_of(&q->kept_calls, callee_key(twin, node)) == 0);
+           ((user && user->opcode == VM_DROP && !is_in_lost_tail(twin, node)) ||
+            *balance_of(&q->kept_calls, callee_key(twin, node)) == 0);
 }
 
 static size_t parameter_count(const struct flow *flow) {
