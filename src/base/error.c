@@ -23,3 +23,9 @@ bool error_prefix(struct error *error, const char *format, ...) {
     va_end(args);
     return error_set(error, "%s: %s", place.message, cause.message);
 }
+
+bool error_refuse_secrets(const char *const *words, size_t count, struct error *error) {
+    return !secret_is_among(words, count) ||
+           error_set(error, "that looks like a secret key or a seed phrase, so it is not shown; give the account's "
+                            "address, which needs no key");
+}

@@ -6,6 +6,7 @@
 #include "base/macros.h"
 
 #include <stdbool.h>
+#include <stddef.h>
 
 struct error {
     char message[2048];
@@ -14,3 +15,6 @@ struct error {
 /* Both return false, so that a failure is one statement: `return error_set(error, ...)`. */
 bool error_set(struct error *error, const char *format, ...) PRINTF_LIKE(2);
 bool error_prefix(struct error *error, const char *format, ...) PRINTF_LIKE(2); /* adds ": " after it */
+
+/* Fails if there is a secret among the words: see secret.h. */
+bool error_refuse_secrets(const char *const *words, size_t count, struct error *error);

@@ -46,14 +46,13 @@ bool secret_is_in(const char *text) {
     return count_phrase_words(equals ? equals + 1 : text) >= LEAST_PHRASE_WORDS;
 }
 
-bool secret_refuse(const char *const *words, size_t count, struct error *error) {
+bool secret_is_among(const char *const *words, size_t count) {
     for (size_t i = 0, in_a_row = 0; i < count; i++) {
         in_a_row = count_phrase_words(words[i]) ? in_a_row + 1 : 0;
         if (secret_is_in(words[i]) || in_a_row >= LEAST_PHRASE_WORDS)
-            return error_set(error, "that looks like a secret key or a seed phrase, so it is not shown; give the "
-                                    "account's address, which needs no key");
+            return true;
     }
-    return true;
+    return false;
 }
 
 void secret_blot(char *text) {

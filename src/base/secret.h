@@ -2,14 +2,13 @@
  * errors, reports and CI's logs, so input that has one is refused without being repeated. */
 #pragma once
 
-#include "base/error.h"
 #include "base/span.h"
 
 /* Whether the text is a seed phrase, or has a secret key in it. Either may be mistyped. */
 bool secret_is_in(const char *text);
 
-/* Fails if a word is secret, or if several in a row are a phrase that was not quoted. */
-bool secret_refuse(const char *const *words, size_t count, struct error *error);
+/* Whether a word is secret, or several in a row are a phrase that was not quoted. */
+bool secret_is_among(const char *const *words, size_t count);
 
 /* Overwrites all but the first letter of what may be a secret key, or a part of one. */
 void secret_blot(char *text);

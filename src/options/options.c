@@ -1,7 +1,6 @@
 /* options.c: parses the command line. No name may be abbreviated, so that a new option never breaks a script. */
 #include "options/options.h"
 
-#include "base/secret.h"
 #include "base/suggest.h"
 
 const struct command_info command_table[COMMAND_COUNT] = {
@@ -185,7 +184,7 @@ static bool refuse_secrets(char *const *words, struct arena *arena, struct error
         else if (!strchr(*words, '=') && words[1])
             words++;
     }
-    return secret_refuse(plain.items, plain.len, error);
+    return error_refuse_secrets(plain.items, plain.len, error);
 }
 
 bool options_parse(struct options *options, struct arena *arena, char *const *words, struct error *error) {

@@ -125,20 +125,6 @@ static void put_outcome(struct document *document) {
     json_end_array(json);
 }
 
-static void put_metrics(struct json_writer *json) {
-    json_begin_array(json);
-    for (const struct metric_info *metric = metric_table; metric < metric_table + METRIC_COUNT; metric++) {
-        bool pretty = begin_row(json);
-        json_put_text(json_key(json, "name"), metric->name);
-        json_put_text(json_key(json, "label"), metric->label);
-        json_put_text(json_key(json, "unit"), metric->unit);
-        json_put_text(json_key(json, "resource"),
-                      metric->resource == RESOURCE_COUNT ? NULL : resource_table[metric->resource].key);
-        end_row(json, pretty);
-    }
-    json_end_array(json);
-}
-
 static void put_resources(struct document *document) {
     struct json_writer *json = document->json;
     const struct profile_resource *resources = document->profile->resources;
@@ -317,7 +303,7 @@ void json_profile_put(struct json_writer *json, const struct profile *profile) {
     json_put_u64(json_key(json, "cpu_inferred"), profile->inferred_cpu);
     json_put_u64(json_key(json, "cpu_unplaced"), profile->unplaced_cpu);
     put_cost(json_key(json, "totals"), &profile->total, WITH_ZEROS);
-    put_metrics(json_key(json, "metrics"));
+    graph_put_metrics(json_key(json, "metrics"), METRIC_COUNT);
     json_put_text(json_key(json, "settings"), profile->settings_name);
     put_resources(&document);
     put_fee(json_key(json, "fee"), profile);

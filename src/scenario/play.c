@@ -3,7 +3,6 @@
 
 #include "base/file.h"
 #include "base/notice.h"
-#include "base/secret.h"
 #include "base/suggest.h"
 #include "world/names.h"
 
@@ -66,7 +65,7 @@ static const char *expand(struct player *player, const char *word) {
 
 const char *player_word(struct player *player, const char *word) {
     const char *expanded = expand(player, word);
-    return expanded && secret_refuse(&expanded, 1, player->error) ? expanded : NULL;
+    return expanded && error_refuse_secrets(&expanded, 1, player->error) ? expanded : NULL;
 }
 
 const char *player_path(struct player *player, const char *word) {
@@ -86,7 +85,8 @@ bool player_secret_words(struct player *player, word_list words, word_list *expa
 }
 
 bool player_words(struct player *player, word_list words, word_list *expanded) {
-    return player_secret_words(player, words, expanded) && secret_refuse(expanded->items, expanded->len, player->error);
+    return player_secret_words(player, words, expanded) &&
+           error_refuse_secrets(expanded->items, expanded->len, player->error);
 }
 
 bool player_number(struct player *player, const char *word, uint64_t most, uint64_t *number) {

@@ -1,7 +1,6 @@
 /* step.c: parses a step by the table in steps.def. */
 #include "scenario/step.h"
 
-#include "base/secret.h"
 #include "base/suggest.h"
 #include "profile/tolerance.h"
 
@@ -223,7 +222,7 @@ static size_t count_public_words(word_list words) {
 }
 
 bool step_parse(struct step *step, word_list words, struct arena *arena, struct error *error) {
-    return secret_refuse(words.items, count_public_words(words), error) &&
+    return error_refuse_secrets(words.items, count_public_words(words), error) &&
            parse(&(struct line){words.items, LIST_END(words), arena, error}, step);
 }
 

@@ -3,6 +3,8 @@
 
 #include "base/suggest.h"
 
+#include <ctype.h>
+
 void variables_set(struct variable_table *table, const char *name, const char *value) {
     uint32_t index = intern_add(&table->names, &table->arena, span_of_text(name));
     if (index == table->values.len)
@@ -30,4 +32,11 @@ void variables_free(struct variable_table *table) {
     for (size_t i = 0; i < table->values.len; i++)
         buf_free(&table->values.items[i]);
     arena_free(&table->arena);
+}
+
+size_t word_name_length(const char *text) {
+    size_t len = 0;
+    while (isalpha((uint8_t)text[len]) || text[len] == '_' || (len && isdigit((uint8_t)text[len])))
+        len++;
+    return len;
 }

@@ -1,9 +1,18 @@
-/* variables.h: a scenario's variables. Setting one again frees its old value, so a loop does not grow. */
+/* variables.h: variables, and a table of them. Setting one again frees its old value, so a loop does not grow. */
 #pragma once
 
 #include "base/buf.h"
 #include "base/error.h"
 #include "base/intern.h"
+
+/* `append` adds the value of a name, which may end in ".key" or ".signature", to `out`. */
+struct variables {
+    bool (*append)(void *data, struct span name, struct buf *out, struct error *error);
+    void *data;
+};
+
+/* The length of the variable's name that `text` starts with, or 0. */
+size_t word_name_length(const char *text);
 
 /* A zeroed one is empty and ready. */
 struct variable_table {

@@ -25,13 +25,6 @@ static size_t continuation_length(const char *text) {
     return before && newline_length(text + before) ? before + newline_length(text + before) : 0;
 }
 
-size_t word_name_length(const char *text) {
-    size_t len = 0;
-    while (isalpha((uint8_t)text[len]) || text[len] == '_' || (len && isdigit((uint8_t)text[len])))
-        len++;
-    return len;
-}
-
 /* A word processor puts these in place of quotes and dashes, and they would pass for part of a value. */
 static bool is_typographic(const char *text) {
     static const char *const marks[] = {"\u2018", "\u2019", "\u201c", "\u201d", "\u2013", "\u2014"};

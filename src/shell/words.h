@@ -4,12 +4,11 @@
  * never split into several words. */
 #pragma once
 
-#include "base/buf.h"
-#include "base/error.h"
+#include "shell/variables.h"
 
 typedef LIST(const char *) word_list;
 
-enum { WORD_MAX_SIZE = 1 << 20, WORD_MAX_PARENTHESES = 64 };
+enum { WORD_MAX_SIZE = 1 << 20 };
 
 struct word_reader {
     const char *next; /* the text ends with a terminator */
@@ -22,20 +21,11 @@ bool words_read_line(struct word_reader *reader, struct arena *arena, word_list 
 /* Adds all the words of `text` without their quotes. `$` means nothing here. */
 bool words_split(const char *text, struct arena *arena, word_list *words, struct error *error);
 
-/* `append` adds the value of a name, which may end in ".key" or ".signature", to `out`. */
-struct variables {
-    bool (*append)(void *data, struct span name, struct buf *out, struct error *error);
-    void *data;
-};
-
 /* Adds a word of words_read_line to `out`, without its quotes, and with $name, ${name} and $(( )) replaced. */
 bool word_expand(const char *word, const struct variables *variables, struct buf *out, struct error *error);
 
 /* The same for text in which quotes and backslashes stand for themselves. */
 bool word_substitute(const char *text, const struct variables *variables, struct buf *out, struct error *error);
-
-/* The length of the variable's name that `text` starts with, or 0. */
-size_t word_name_length(const char *text);
 
 /* A whole number from 0 to `most`, in decimal. Underscores may group its digits. */
 bool word_to_number(const char *word, uint64_t most, uint64_t *number, struct error *error);

@@ -2,7 +2,6 @@
 #include "sources/source.h"
 
 #include "base/notice.h"
-#include "base/secret.h"
 #include "tx/envelope.h"
 #include "world/interface.h"
 
@@ -16,8 +15,9 @@ static bool split_pair(struct engine *engine, enum option_id id, size_t index, s
                        struct error *error) {
     const char *text = engine->options->values[id].items[index], *equals = strchr(text, '=');
     if (!equals || equals == text)
-        return secret_refuse(&text, 1, error) && error_set(error, "--%s takes %s, and not `%.80s`",
-                                                           option_table[id].name, option_table[id].value_name, text);
+        return error_refuse_secrets(&text, 1, error) &&
+               error_set(error, "--%s takes %s, and not `%.80s`", option_table[id].name, option_table[id].value_name,
+                         text);
     *pair = (struct override){arena_text(&engine->arena, span_make(text, equals - text)), equals + 1};
     return true;
 }

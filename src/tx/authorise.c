@@ -71,7 +71,7 @@ static struct sc_map_entry bytes_field(struct arena *arena, const char *name, st
 static struct sc_val account_signature(const struct signing *signing, const struct hash *key) {
     uint8_t signature[ED25519_SIG_SIZE];
     const struct stand_in *stand_in = stand_ins_find(signing->world, key);
-    const struct hash *seed = stand_in ? &stand_in->seed : names_seed(signing->world, key);
+    const struct hash *seed = stand_in ? &stand_in->seed : world_seed(signing->world, key);
     if (seed)
         ed25519_sign(seed->bytes, SPAN_OF(signing->payload), signature);
     else

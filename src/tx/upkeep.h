@@ -1,7 +1,7 @@
 /* upkeep.h: ExtendFootprintTTL and RestoreFootprint, which a validator applies itself, without the host. */
 #pragma once
 
-#include "tx/run.h"
+#include "tx/transaction.h"
 
 /* As a simulation and a wallet would leave it. run_meter fills in the bytes. */
 void upkeep_prepare(struct run *run, const struct hash *source);

@@ -170,7 +170,7 @@ static void explain_function(struct inquiry *inquiry, const struct budget_failur
     struct budget_call call;
     struct error error;
     if (!budget_call_read(inquiry->config, failure->function, &call, inquiry->arena, &error) ||
-        !secret_refuse(call.words.items, call.words.len, &error)) {
+        !error_refuse_secrets(call.words.items, call.words.len, &error)) {
         error_prefix(&error, "%s: [functions.%s]", inquiry->config_path, failure->function);
     } else if ((job.target.wasm = find_wasm(inquiry, failure->package, failure->wasm_size, false, &error))) {
         job.function = failure->function;

@@ -240,19 +240,6 @@ bool names_resolve_account(struct world *world, const char *word, struct hash *a
     return true;
 }
 
-static const struct named *named_at(const struct world *world, const struct sc_address *address) {
-    uint32_t index = intern_find(&world->name_addresses, SPAN_OF(address->account_id));
-    return index != INTERN_ABSENT && world->named.items[index].address.type == address->type
-               ? &world->named.items[index]
-               : NULL;
-}
-
-const struct hash *names_seed(const struct world *world, const struct hash *account_id) {
-    struct sc_address address = address_of_account(account_id);
-    const struct named *named = named_at(world, &address);
-    return named ? &named->seed : NULL;
-}
-
 static bool add_trust_lines(struct world *world, const struct named *token, struct error *error) {
     struct asset asset = asset_of(span_of_text(token->name));
     const struct hash *issuer =
@@ -274,7 +261,7 @@ bool names_add_trust_lines(struct world *world, struct error *error) {
 }
 
 const char *names_find(const struct world *world, const struct sc_address *address) {
-    const struct named *named = named_at(world, address);
+    const struct named *named = world_named(world, address);
     return named ? named->name : NULL;
 }
 

@@ -9,15 +9,6 @@
 /* The name of the lumen's asset contract. */
 #define NATIVE_NAME "native"
 
-enum name_kind { NAME_ACCOUNT, NAME_CONTRACT, NAME_ASSET };
-
-struct named {
-    const char *name;
-    enum name_kind kind;
-    struct sc_address address;
-    struct hash seed; /* of an account's ed25519 key */
-};
-
 /* What the id of a named contract or asset is the hash of. */
 struct contract_id_preimage names_preimage(enum name_kind kind, struct span name);
 struct hash names_contract_id(const struct world *world, enum name_kind kind, struct span name);
@@ -39,9 +30,6 @@ bool names_resolve(struct world *world, struct span word, struct sc_address *add
 /* The same, where only one kind of address will do. */
 bool names_resolve_contract(struct world *world, const char *word, struct hash *contract_id, struct error *error);
 bool names_resolve_account(struct world *world, const char *word, struct hash *account_id, struct error *error);
-
-/* The seed of a named account's key, or null for any other account. */
-const struct hash *names_seed(const struct world *world, const struct hash *account_id);
 
 /* A named account's trust lines are made as calls need them. This makes the rest, for a ledger that is to be saved. */
 bool names_add_trust_lines(struct world *world, struct error *error);

@@ -17,7 +17,7 @@ bool signer_put_field(struct world *world, struct custom_signer *signer, struct 
         hex_encode(out, SPAN_OF(key));
         return true;
     }
-    const struct hash *seed = names_seed(world, &key);
+    const struct hash *seed = world_seed(world, &key);
     if (!span_is(field, "signature"))
         return error_set(error, "an account has a .key and a .signature, but no .%.*s", SPAN_ARGS(field));
     if (!signer || !seed)

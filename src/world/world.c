@@ -1,8 +1,6 @@
 /* world.c: a world's ledger, and the entries that it makes up on demand. */
 #include "world/world.h"
 
-#include "world/names.h"
-
 #define ACCOUNT_BALANCE INT64_C(10000000000000000) /* a thousand million lumens */
 
 void world_init(struct world *world, struct arena *arena, struct ledger *base, struct store *store) {
@@ -14,8 +12,21 @@ void world_init(struct world *world, struct arena *arena, struct ledger *base, s
     *protocol = HOST_PROTOCOL;
 }
 
+const struct named *world_named(const struct world *world, const struct sc_address *address) {
+    uint32_t index = intern_find(&world->name_addresses, SPAN_OF(address->account_id));
+    return index != INTERN_ABSENT && world->named.items[index].address.type == address->type
+               ? &world->named.items[index]
+               : NULL;
+}
+
+const struct hash *world_seed(const struct world *world, const struct hash *account_id) {
+    struct sc_address address = address_of_account(account_id);
+    const struct named *named = world_named(world, &address);
+    return named ? &named->seed : NULL;
+}
+
 bool world_peek(struct world *world, const struct ledger_key *key, struct ledger_item *item, struct error *error) {
-    if (key->type == TRUSTLINE && !ledger_knows(world->ledger, key) && names_seed(world, &key->trust_line.account_id)) {
+    if (key->type == TRUSTLINE && !ledger_knows(world->ledger, key) && world_seed(world, &key->trust_line.account_id)) {
         struct trust_line_entry line = {.account_id = key->trust_line.account_id,
                                         .asset = key->trust_line.asset,
                                         .limit = INT64_MAX,

@@ -7,6 +7,15 @@
 #include "ledger/ledger.h"
 #include "world/store.h"
 
+enum name_kind { NAME_ACCOUNT, NAME_CONTRACT, NAME_ASSET };
+
+struct named {
+    const char *name;
+    enum name_kind kind;
+    struct sc_address address;
+    struct hash seed; /* of an account's ed25519 key */
+};
+
 struct world {
     struct arena *arena;
     struct ledger *ledger;
@@ -43,6 +52,12 @@ struct world {
 
 /* Starts on an overlay of `base`, so that one loaded ledger serves many worlds. */
 void world_init(struct world *world, struct arena *arena, struct ledger *base, struct store *store);
+
+/* Null for an address with no name. */
+const struct named *world_named(const struct world *world, const struct sc_address *address);
+
+/* The seed of a named account's key, or null for any other account. */
+const struct hash *world_seed(const struct world *world, const struct hash *account_id);
 
 /* Like ledger_get, but a named account trusts every asset. */
 bool world_peek(struct world *world, const struct ledger_key *key, struct ledger_item *item, struct error *error);
