@@ -22,7 +22,7 @@ AC_ARG_ENABLE([coverage], [AS_HELP_STRING([--enable-coverage], [build for gcov])
 AS_IF([test "$enable_coverage" = yes], [BUILD_CFLAGS="$BUILD_CFLAGS --coverage"])
 AC_SUBST([BUILD_CFLAGS])
 
-PKG_CHECK_MODULES([DEPS], [zlib hogweed nettle gmp libsecp256k1])
+PKG_CHECK_MODULES([DEPS], [zlib nettle libsodium gmp libsecp256k1])
 PKG_CHECK_MODULES([CURL], [libcurl >= 7.66])
 
 # libdwarf has a pkg-config file from 0.3 on. Before that, its headers are in libdwarf/.

@@ -10,6 +10,7 @@ class SorobanCostProfiler < Formula
   depends_on "pkgconf" => :build
   depends_on "dwarfutils"
   depends_on "gmp"
+  depends_on "libsodium"
   depends_on "nettle"
   depends_on "secp256k1"
 

@@ -26,15 +26,6 @@ void hash_sha256_parts(const struct span *parts, size_t count, uint8_t digest[HA
     DIGEST(sha256_digest, &context, HASH_SIZE, digest);
 }
 
-void hash_sha512_parts(const struct span *parts, size_t count, uint8_t digest[HASH_SHA512_SIZE]) {
-    struct sha512_ctx context;
-    sha512_init(&context);
-    for (size_t i = 0; i < count; i++)
-        if (parts[i].len)
-            sha512_update(&context, parts[i].len, parts[i].data);
-    DIGEST(sha512_digest, &context, HASH_SHA512_SIZE, digest);
-}
-
 void hash_hmac_sha256(struct span key, struct span message, uint8_t digest[HASH_SIZE]) {
     struct hmac_sha256_ctx context;
     hmac_sha256_set_key(&context, key.len, key.data);

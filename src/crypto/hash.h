@@ -13,9 +13,8 @@ void hash_hmac_sha512(struct span key, struct span message, uint8_t digest[HASH_
 void hash_pbkdf2_sha512(struct span password, struct span salt, unsigned rounds, uint8_t key[HASH_SHA512_SIZE]);
 void hash_keccak256(struct span message, uint8_t digest[HASH_SIZE]);
 
-/* Each hashes `count` parts as one message. */
+/* Hashes `count` parts as one message. */
 void hash_sha256_parts(const struct span *parts, size_t count, uint8_t digest[HASH_SIZE]);
-void hash_sha512_parts(const struct span *parts, size_t count, uint8_t digest[HASH_SHA512_SIZE]);
 
 /* A Keccak sponge (FIPS 202). Absorb the whole message, then squeeze as much as is wanted. */
 struct sponge {
