@@ -193,7 +193,7 @@ struct profile {
     struct profile_answer answer;
     struct profile_value result;
     LIST(struct profile_value) events;
-    const char *refusal; /* null, or the rule by which a validator would fail the transaction */
+    const char *refusal;                /* null, or the rule by which a validator would fail the transaction */
     const char *cause;                  /* of a failure, in words; else null */
     LIST(const char *) hints;           /* what to do about it */
     LIST(struct profile_level) failure; /* where it stopped, innermost first, without the root */
@@ -240,12 +240,6 @@ struct profile_names {
     void *context;
 };
 
-/* The resources that an envelope declares, and its size. */
-struct profile_envelope {
-    uint32_t instructions, disk_read_bytes, write_bytes;
-    uint32_t size; /* in XDR, with signatures */
-};
-
 /* The parts of a profile that are dear to make, and that only some outputs show. */
 enum profile_need {
     NEED_TIMELINE = 1,
@@ -265,8 +259,8 @@ struct profile_input {
     const struct network_settings *settings;
     uint32_t ledger_sequence;
     uint64_t ledger_time;
-    uint64_t cpu_limit; /* that the run had */
-    struct profile_envelope envelope;
+    uint64_t cpu_limit;     /* that the run had */
+    uint32_t envelope_size; /* in XDR, with signatures */
 
     struct symbols *symbols;
     struct profile_view view;

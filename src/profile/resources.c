@@ -309,11 +309,6 @@ static void charge_resources(struct account *account) {
     for (int id = 0; id < RESOURCE_COUNT; id++)
         if (stroops[id])
             settle(account, &account->claims[id], stroops[id], false, plain_payer(PROFILE_ROOT));
-
-    amounts[RESOURCE_INSTRUCTIONS] = input->envelope.instructions;
-    amounts[RESOURCE_DISK_READ_BYTES] = input->envelope.disk_read_bytes;
-    amounts[RESOURCE_WRITE_BYTES] = input->envelope.write_bytes;
-    profile->declared_fee = fee_of_resources(input->settings, amounts);
 }
 
 void builder_attribute_resources(struct builder *builder) {
@@ -322,7 +317,7 @@ void builder_attribute_resources(struct builder *builder) {
     set_limits(account.resources, &builder->input->settings->limits);
     count_budget(&account);
     count_entries(&account);
-    use(&account, RESOURCE_TRANSACTION_BYTES, builder->input->envelope.size,
+    use(&account, RESOURCE_TRANSACTION_BYTES, builder->input->envelope_size,
         plain_payer(builder_root_work(builder, "[transaction size]")));
     /* A failed call emits nothing and pays no rent. */
     if (account.result->ok)
@@ -330,5 +325,4 @@ void builder_attribute_resources(struct builder *builder) {
     charge_resources(&account);
     if (account.result->ok)
         charge_rent(&account);
-    fee_add(&profile->declared_fee, FEE_RENT, profile->fee.parts[FEE_RENT]);
 }

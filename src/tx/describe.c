@@ -64,7 +64,6 @@ static void find_where_cpu_passed(struct world *world, const struct run *run, st
 struct profile *run_profile(struct world *world, struct run *run, struct profile_view view, const char *title,
                             struct arena *arena) {
     const struct remote *remote = world->store->remote;
-    const struct soroban_resources *declared = &run_transaction(run)->ext.soroban_data.resources;
     word_list assumptions = run->assumptions;
     for (size_t i = 0; i < world->assumptions.len; i++)
         LIST_PUSH(&run->arena, &assumptions, world->assumptions.items[i]);
@@ -77,7 +76,7 @@ struct profile *run_profile(struct world *world, struct run *run, struct profile
         .ledger_sequence = world->ledger->info.sequence_number,
         .ledger_time = world->ledger->info.timestamp,
         .cpu_limit = run->ceiling,
-        .envelope = {declared->instructions, declared->disk_read_bytes, declared->write_bytes, run_size(run)},
+        .envelope_size = run_size(run),
         .symbols = world->store->symbols,
         .view = view,
         .title = title,

@@ -1,4 +1,12 @@
-/* instantiate.c: makes instances, with the charges and the errors of the real host's vm.rs, and prices their memory. */
+/* instantiate.c: makes instances, and prices their memory.
+ *
+ * What each function mirrors in the real host:
+ *   charge_parsing, charge_instantiation = vm/parsed_module.rs: charge_for_parsing, charge_for_instantiation
+ *   wasm_parsed_size = vm/parsed_module.rs: wasm_module_memory_cost
+ *   instantiate = vm.rs: instantiate_wasmi; vm/parsed_module.rs: check_contract_imports_match_host_protocol
+ *   parse_and_instantiate = vm.rs: new_with_cost_inputs; vm/parsed_module.rs: make_wasmi_linker
+ *   charge_linear_memory = budget/wasmi_helper.rs: memory_growing
+ *   wasm_check_upload = host/lifecycle.rs: upload_contract_wasm */
 #include "host/wasm/instance.h"
 
 enum { TABLE_LIMIT = 1000, SIZE_IMPORT_SYMBOL = SIZE_PAIR(16, 16) };
@@ -114,6 +122,7 @@ static struct wasm_instance *instantiate(struct host *h, const struct contract_m
     return instance;
 }
 
+/* Code from outside the cache needs a linker of its own, for which its imports are listed once more. */
 static struct wasm_instance *parse_and_instantiate(struct host *h, const struct contract_module *module,
                                                    const struct contract_code_cost_inputs *inputs) {
     charge_parsing(h, inputs, module->traced.bytes.len);
@@ -133,6 +142,7 @@ static struct trace_node *enter_instantiation(struct host *h, const struct contr
     return trace_enter(h->trace, "instantiate");
 }
 
+/* The cache counts a module's cost inputs itself, so those in the ledger's entry do not matter here. */
 struct wasm_instance *wasm_instantiate_cached(struct host *h, const struct contract_code_entry *code) {
     const struct contract_module *module = module_cache_get(h->input->modules, &code->hash, code->code);
     if (module->parsing.cause || module->counting.cause)

@@ -1,5 +1,11 @@
 /* invoke.c: the border between the host and a running contract: calls in both directions, the fuel that is settled at
- * each crossing, and the contract's own handles. The order of charges is that of the real host's vm/dispatch.rs. */
+ * each crossing, and the contract's own handles.
+ *
+ * What each function mirrors in the real host:
+ *   wasm_dispatch = vm/dispatch.rs: generate_dispatch_functions
+ *   give_fuel, settle_fuel = vm/fuel_refillable.rs: add_fuel_to_vm, return_fuel_to_host
+ *   object_in, object_out = host_object.rs: relative_to_absolute, absolute_to_relative
+ *   wasm_invoke, run_to_end = vm.rs: invoke_function_raw, metered_func_call */
 #include "host/journal.h"
 #include "host/symbol.h"
 #include "host/wasm/instance.h"

@@ -1,5 +1,9 @@
 /* modules.c: the module cache, and the rules by which the network accepts code, links it and counts its cost inputs.
- * They are those of the real host's vm/parsed_module.rs. */
+ *
+ * What each function mirrors in the real host:
+ *   parse = vm/parsed_module.rs: parse_wasm, check_max_args, check_meta_section
+ *   link_imports = vm/parsed_module.rs: check_contract_imports_match_host_protocol, with_import_symbols
+ *   count_cost_inputs = vm/parsed_module.rs: extract_refined_contract_cost_inputs */
 #include "crypto/hash.h"
 #include "host/wasm/contract_module.h"
 #include "host/wasm/policy.h"
