@@ -233,6 +233,11 @@ static void put_findings(struct document *document) {
         json_put_text(json_key(json, "kind"), finding->kind);
         put_place(document, finding->place);
         json_put_u64(json_key(json, "cpu"), finding->cpu);
+        json_begin_object(json_key(json, "saving"));
+        json_put_u64(json_key(json, "cpu"), finding->saving.cpu);
+        json_put_u64(json_key(json, "fee"), finding->saving.fee);
+        json_end_object(json);
+        json_put_bool(json_key(json, "saves_at_most"), finding->saves_at_most);
         json_put_text(json_key(json, "message"), finding->message);
         json_end_object(json);
     }

@@ -38,6 +38,9 @@ struct builder {
     LIST(struct outlay) outlays;   /* those that have an entry or a turn */
 };
 
+/* profile.c: takes all the steps, and leaves the builder for others to read until tables_end. */
+void builder_run(struct builder *builder, const struct profile_input *input, struct arena *arena);
+
 /* answer.c: the host's answer, and the caller's words. */
 void builder_copy_answer(struct builder *builder);
 
@@ -53,7 +56,6 @@ void builder_tell_steps(struct builder *builder);         /* steps.c */
 void builder_name_missing_keys(struct builder *builder);  /* missing.c */
 void builder_sum_host_functions(struct builder *builder); /* answer.c */
 void builder_make_timeline(struct builder *builder);      /* timeline.c */
-void builder_make_findings(struct builder *builder);      /* findings.c */
 
 /* profile.c: for all the steps. */
 

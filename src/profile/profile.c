@@ -85,34 +85,38 @@ static void state_approximations(struct builder *builder) {
     builder_assume(builder, arena_printf(builder->scratch, "Limits and prices: %s.", profile->settings_name));
 }
 
-struct profile *profile_build(const struct profile_input *input, struct arena *arena) {
-    struct builder builder = {.input = input, .arena = arena, .scratch = &builder.tables.scratch};
-    tables_begin(&builder.tables, arena);
-    struct profile *profile = builder.profile = builder.tables.profile;
+void builder_run(struct builder *builder, const struct profile_input *input, struct arena *arena) {
+    *builder = (struct builder){.input = input, .arena = arena, .scratch = &builder->tables.scratch};
+    tables_begin(&builder->tables, arena);
+    struct profile *profile = builder->profile = builder->tables.profile;
 
     for (const struct gap *gap = input->gaps; gap && gap < input->gaps + input->gap_count; gap++) {
         LIST_PUSH(arena, &profile->gaps, (struct gap){text_safe(arena, span_of_text(gap->text)), gap->is_only_fee});
-        builder_assume(&builder, gap->text);
+        builder_assume(builder, gap->text);
     }
     profile->has_all_frames = input->view.all_frames;
-    builder_copy_answer(&builder);
-    builder_attribute_trace(&builder);
-    builder_attribute_resources(&builder);
-    tables_summarise(&builder.tables);
-    builder_sum_host_functions(&builder);
+    builder_copy_answer(builder);
+    builder_attribute_trace(builder);
+    builder_attribute_resources(builder);
+    tables_summarise(&builder->tables);
+    builder_sum_host_functions(builder);
     if (input->trace->mode == TRACE_TIMELINE)
-        builder_make_timeline(&builder);
-    builder_list_entries(&builder);
+        builder_make_timeline(builder);
+    builder_list_entries(builder);
     if (input->view.needs & NEED_JOURNAL || !input->result->ok)
-        builder_tell_steps(&builder);
+        builder_tell_steps(builder);
     if (!input->result->ok)
-        builder_name_missing_keys(&builder);
-    builder_make_findings(&builder);
+        builder_name_missing_keys(builder);
 
     for (size_t i = 0; input->view.needs & NEED_SOURCES && i < profile->files.len; i++)
         if (profile->files.items[i].own)
-            read_source(&builder, &profile->files.items[i]);
-    state_approximations(&builder);
+            read_source(builder, &profile->files.items[i]);
+    state_approximations(builder);
+}
+
+struct profile *profile_build(const struct profile_input *input, struct arena *arena) {
+    struct builder builder;
+    builder_run(&builder, input, arena);
     return tables_end(&builder.tables);
 }
 

@@ -138,11 +138,18 @@ struct profile_fee {
     uint64_t total, parts[FEE_PART_COUNT];
 };
 
+struct saving {
+    uint64_t cpu, fee; /* `fee` includes the price of `cpu` */
+};
+
 struct profile_finding {
-    const char *kind; /* "plateau", "tower", "toothcomb", "skipped", "rewrite" or "instance" */
+    const char *kind;    /* one of advice/patterns.def */
+    const char *subject; /* with the kind, it tells one finding from another, and is the same in every call */
     struct place place;
-    uint64_t cpu;
-    const char *message; /* what happens, and what to try */
+    uint64_t cpu;         /* that the pattern takes */
+    struct saving saving; /* on this call, if the advice is taken */
+    bool saves_at_most;   /* it is all that there is to gain, and the change decides how much of it is gained */
+    const char *message;  /* what happens, and what to change */
 };
 
 /* One level of the stack where a call failed. */
@@ -213,7 +220,7 @@ struct profile {
     LIST(struct profile_frame) frames;
     LIST(struct profile_segment) timeline;             /* in time order; empty unless the trace has one */
     LIST(struct profile_host_function) host_functions; /* most CPU first */
-    LIST(struct profile_finding) findings;             /* most CPU first */
+    LIST(struct profile_finding) findings;             /* from src/advice; the largest saving first */
     LIST(struct profile_entry) entries;                /* story.h; one for each key of the footprint, in its order */
     LIST(struct profile_step) trace;                   /* story.h; only with NEED_JOURNAL, or after a failure */
     uint64_t trace_omitted;                            /* how many steps a long trace lacks */

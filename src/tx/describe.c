@@ -1,6 +1,7 @@
 /* describe.c: builds a run's profile, with its result, events and error in the words of the contracts' specs. */
 #include "tx/describe.h"
 
+#include "advice/advice.h"
 #include "spec/describe.h"
 #include "spec/results.h"
 #include "world/interface.h"
@@ -96,7 +97,7 @@ struct profile *run_profile(struct world *world, struct run *run, struct profile
     } else {
         input.error_name = run_error_name(world, run);
     }
-    struct profile *profile = profile_build(&input, arena);
+    struct profile *profile = advice_build_profile(&input, arena);
     find_where_cpu_passed(world, run, view, profile);
     return profile;
 }

@@ -1,0 +1,199 @@
+/* code.c: waste that the stacks show: dear functions, recursion, code that is paid for and does not run, and loops of
+ * host calls. */
+#include "advice/rules.h"
+#include "profile/share.h"
+
+enum {
+    WASM_CPU = 100000, /* less than it takes to instantiate a small contract is not worth a change to its code */
+    HOST_PLATEAU_CPU = 1000000,
+    TOWER_DEPTH = 20,
+    WIDE_TOWER_DEPTH = 8, /* will do with this many calls: */
+    WIDE_TOWER_CALLS = 1000,
+    TOOTHCOMB_CALLS = 50,
+};
+
+/* The pattern of many calls of a host function, by a part of its name. The last row fits any. */
+static const struct {
+    const char *part;
+    enum pattern pattern;
+} toothcombs[] = {
+    {"contract_data", PATTERN_TOOTHCOMB_STORAGE},
+    {"contract_event", PATTERN_TOOTHCOMB_EVENTS},
+    {"require_auth", PATTERN_TOOTHCOMB_AUTH},
+    {"", PATTERN_TOOTHCOMB},
+};
+
+/* A line of the user's, or a function of theirs that has no lines, with the work of others that it is innermost for. */
+struct spot {
+    uint32_t function;
+    struct place place;
+    uint64_t wasm_cpu, skipped, avoidable, host_calls, host_cpu;
+    uint64_t most_calls;  /* of one host function */
+    uint64_t dearest_cpu; /* of one of its host calls */
+    uint32_t dearest_stack;
+};
+
+/* A function of the user's, summed over its spots. */
+struct body {
+    uint64_t wasm_cpu, skipped, avoidable;
+    const struct spot *most_cpu, *most_avoidable;
+    uint32_t depth;     /* the most times that it is on one stack */
+    uint32_t outermost; /* the frame where that stack first has it */
+};
+
+struct survey {
+    const struct builder *builder;
+    const struct profile *profile;
+    LIST(struct spot) spots;
+    struct body *bodies; /* by function */
+};
+
+static const char *name_of(const struct survey *survey, uint32_t function) {
+    return survey->profile->functions.items[function].name;
+}
+
+/* The sums. */
+
+static void add_to_spot(struct survey *survey, struct spot *spot, uint32_t index, uint64_t total_cpu) {
+    const struct profile_stack *stack = &survey->profile->stacks.items[index];
+    enum work_kind kind = survey->profile->functions.items[stack->function].kind;
+    if (kind == WORK_OWN || kind == WORK_SDK) {
+        spot->wasm_cpu += stack->self.of[METRIC_CPU];
+        spot->skipped += stack->self.of[METRIC_SKIPPED];
+        spot->avoidable += index < survey->builder->avoidable.len ? survey->builder->avoidable.items[index] : 0;
+    } else if (kind == WORK_HOST) {
+        /* The work of a contract that is called a few times is not a price of calling it. */
+        uint64_t calls = stack->self.of[METRIC_HOSTCALLS];
+        uint64_t cpu = calls >= TOOTHCOMB_CALLS ? total_cpu : stack->self.of[METRIC_CPU];
+        spot->host_calls += calls;
+        spot->most_calls = MAX(spot->most_calls, calls);
+        spot->host_cpu += cpu;
+        if (cpu > spot->dearest_cpu) {
+            spot->dearest_cpu = cpu;
+            spot->dearest_stack = index;
+        }
+    }
+}
+
+static void sum_spots(struct survey *survey) {
+    const struct profile *profile = survey->profile;
+    struct arena *scratch = survey->builder->scratch;
+    uint64_t *total_cpu = ARENA_ARRAY(scratch, uint64_t, profile->stacks.len);
+    for (size_t i = profile->stacks.len; --i;) {
+        total_cpu[i] += profile->stacks.items[i].self.of[METRIC_CPU];
+        total_cpu[profile->stacks.items[i].parent] += total_cpu[i];
+    }
+    struct intern keys = {0};
+    uint32_t *spot_of = ARENA_ARRAY(scratch, uint32_t, profile->stacks.len);
+    spot_of[PROFILE_ROOT] = PROFILE_NONE;
+    for (uint32_t i = 1; i < profile->stacks.len; i++) {
+        const struct profile_stack *stack = &profile->stacks.items[i];
+        const struct profile_function *function = &profile->functions.items[stack->function];
+        spot_of[i] = spot_of[stack->parent];
+        if (function->kind == WORK_OWN) {
+            struct profile_level key = {stack->function, stack->place.line ? stack->place : function->place};
+            spot_of[i] = intern_add(&keys, scratch, SPAN_OF(key));
+            if (spot_of[i] == survey->spots.len)
+                LIST_PUSH(scratch, &survey->spots, (struct spot){.function = key.function, .place = key.place});
+        }
+        if (spot_of[i] != PROFILE_NONE)
+            add_to_spot(survey, &survey->spots.items[spot_of[i]], i, total_cpu[i]);
+    }
+}
+
+static void sum_bodies(struct survey *survey) {
+    for (size_t i = 0; i < survey->spots.len; i++) {
+        const struct spot *spot = &survey->spots.items[i];
+        struct body *body = &survey->bodies[spot->function];
+        body->wasm_cpu += spot->wasm_cpu;
+        body->skipped += spot->skipped;
+        if (!body->most_cpu || spot->wasm_cpu > body->most_cpu->wasm_cpu)
+            body->most_cpu = spot;
+        body->avoidable += spot->avoidable;
+        if (!body->most_avoidable || spot->avoidable > body->most_avoidable->avoidable)
+            body->most_avoidable = spot;
+    }
+}
+
+static void measure_recursion(struct survey *survey) {
+    const struct profile *profile = survey->profile;
+    struct nesting {
+        uint32_t outer, outermost, depth; /* frames of the same function further out; the root stands for none */
+    } *nestings = ARENA_ARRAY(survey->builder->scratch, struct nesting, profile->frames.len);
+    uint32_t *latest = ARENA_ARRAY(survey->builder->scratch, uint32_t, profile->functions.len);
+    for (uint32_t i = 1; i < profile->frames.len; i++) {
+        uint32_t function = profile->frames.items[i].function, outer = latest[function];
+        while (profile->frames.items[outer].end <= i)
+            outer = nestings[outer].outer;
+        nestings[i] = (struct nesting){outer, outer ? nestings[outer].outermost : i, nestings[outer].depth + 1};
+        latest[function] = i;
+        struct body *body = &survey->bodies[function];
+        if (nestings[i].depth > body->depth) {
+            body->depth = nestings[i].depth;
+            body->outermost = nestings[i].outermost;
+        }
+    }
+}
+
+/* The patterns. */
+
+static void examine_function(struct survey *survey, uint32_t index) {
+    const struct builder *builder = survey->builder;
+    const struct profile_function *function = &survey->profile->functions.items[index];
+    const struct body *body = &survey->bodies[index];
+    if (body->depth >= (function->calls >= WIDE_TOWER_CALLS ? WIDE_TOWER_DEPTH : TOWER_DEPTH))
+        finding_add(builder, (struct finding){PATTERN_TOWER, function->name,
+                                              survey->profile->frames.items[body->outermost].place,
+                                              .saving.cpu = function->total.of[METRIC_CPU],
+                                              .facts = {{"bound", builder->input->trace->folded ? "at least " : ""},
+                                                        {"depth", .number = body->depth},
+                                                        {"calls", .number = function->calls}}});
+    else if (body->wasm_cpu >= WASM_CPU)
+        finding_add(builder, (struct finding){PATTERN_PLATEAU, function->name, body->most_cpu->place, body->wasm_cpu,
+                                              .saving.cpu = body->wasm_cpu - body->skipped});
+    if (body->avoidable >= WASM_CPU)
+        finding_add(builder, (struct finding){PATTERN_SKIPPED, function->name, body->most_avoidable->place,
+                                              .saving.cpu = body->avoidable});
+}
+
+/* Checking one signature is dear, and no waste. */
+static bool is_needed(const char *host_function, uint64_t calls) {
+    return calls == 1 && (strstr(host_function, "verify_sig") || strstr(host_function, "recover_key"));
+}
+
+static void examine_spot(struct survey *survey, const struct spot *spot) {
+    if (!spot->host_cpu)
+        return;
+    const struct profile_stack *dearest = &survey->profile->stacks.items[spot->dearest_stack];
+    const char *name = name_of(survey, spot->function),
+               *callee = name_of(survey, dearest->function) + strlen("[host] ");
+    uint64_t leaf_cpu = dearest->self.of[METRIC_CPU];
+    /* Without lines a spot is a whole function, where only calls of one kind suggest a loop. */
+    uint64_t calls = spot->place.line ? spot->host_calls : spot->most_calls;
+    if (calls >= TOOTHCOMB_CALLS) {
+        size_t row = 0;
+        while (!strstr(callee, toothcombs[row].part))
+            row++;
+        finding_add(survey->builder,
+                    (struct finding){toothcombs[row].pattern, name, spot->place, .saving.cpu = spot->host_cpu,
+                                     .facts = {{"calls", .number = spot->host_calls}, {"callee", callee}}});
+    } else if (leaf_cpu >= HOST_PLATEAU_CPU && !is_needed(callee, dearest->self.of[METRIC_HOSTCALLS])) {
+        finding_add(survey->builder, (struct finding){PATTERN_HOST_PLATEAU, name, spot->place, .saving.cpu = leaf_cpu,
+                                                      .facts = {{"callee", callee}}});
+    }
+}
+
+void advise_on_code(const struct builder *builder) {
+    const struct profile *profile = builder->profile;
+    struct survey survey = {.builder = builder,
+                            .profile = profile,
+                            .bodies = ARENA_ARRAY(builder->scratch, struct body, profile->functions.len)};
+    sum_spots(&survey);
+    sum_bodies(&survey);
+    measure_recursion(&survey);
+    for (uint32_t i = 0; i < profile->functions.len; i++)
+        if (profile->functions.items[i].kind == WORK_OWN)
+            examine_function(&survey, i);
+    for (size_t i = 0; i < survey.spots.len; i++)
+        examine_spot(&survey, &survey.spots.items[i]);
+}
