@@ -52,6 +52,11 @@ static const char *unrooted_hint(struct world *world, struct run *run, const str
     struct sc_address who = entry->credentials.type == SOROBAN_CREDENTIALS_SOURCE_ACCOUNT
                                 ? address_of_account(run_source(run))
                                 : entry->credentials.address.address;
+    if (!run_call(run))
+        return arena_printf(arena,
+                            "The constructor needs %s to authorise it, which a wallet's simulation allows only of the "
+                            "deployer. It is priced here with a signature of its own.",
+                            names_label(world, &run->arena, &who));
     const char *what = root->type == SOROBAN_AUTHORIZED_FUNCTION_TYPE_CONTRACT_FN
                            ? arena_printf(&run->arena, "`%.*s`", SPAN_ARGS(root->contract_fn.function_name))
                            : "a deployment";

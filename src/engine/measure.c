@@ -1,20 +1,20 @@
 /* measure.c: measures a run. */
 #include "engine/measure.h"
 
+#include "base/text.h"
 #include "engine/caveats.h"
 #include "profile/figures.h"
 #include "tx/authorise.h"
 #include "tx/describe.h"
 #include "tx/diagnose.h"
 #include "tx/validator.h"
-#include "base/text.h"
 
 #include <inttypes.h>
 
 static const char *title_of(struct run *run, const struct measure *step) {
     const struct invoke_contract_args *call = run_call(run);
     if (!call)
-        return run_title(run);
+        return step ? arena_printf(&run->arena, "%s `%s`", run_title(run), step->name) : run_title(run);
     if (!step || span_is(call->function_name, step->name))
         return arena_text(&run->arena, call->function_name);
     return arena_printf(&run->arena, "%s (%.*s)", step->name, SPAN_ARGS(call->function_name));

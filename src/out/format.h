@@ -48,5 +48,8 @@ enum { JSON_SCHEMA = 1 };
 struct json_writer;
 void json_begin_document(struct json_writer *json);
 
+/* The members of a `fee` object. */
+void json_put_fee_parts(struct json_writer *json, const struct profile_fee *fee);
+
 /* The JSON profile as a value inside another document. */
 void json_profile_put(struct json_writer *json, const struct profile *profile);

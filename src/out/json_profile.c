@@ -1,6 +1,7 @@
 /* json_profile.c: the whole profile as JSON. Profiles are stored and read back, so a key never changes its meaning:
  * see docs/json.md. */
 #include "base/json.h"
+#include "out/deployment.h"
 #include "out/format.h"
 #include "out/graph.h"
 #include "out/story.h"
@@ -153,7 +154,7 @@ static void put_resources(struct document *document) {
     json_end_array(json);
 }
 
-static void put_fee_parts(struct json_writer *json, const struct profile_fee *fee) {
+void json_put_fee_parts(struct json_writer *json, const struct profile_fee *fee) {
     json_put_u64(json_key(json, "total"), fee->total);
     for (int part = 0; part < FEE_PART_COUNT; part++)
         json_put_u64(json_key(json, fee_part_table[part].key), fee->parts[part]);
@@ -161,9 +162,9 @@ static void put_fee_parts(struct json_writer *json, const struct profile_fee *fe
 
 static void put_fee(struct json_writer *json, const struct profile *profile) {
     json_begin_object(json);
-    put_fee_parts(json, &profile->fee);
+    json_put_fee_parts(json, &profile->fee);
     json_begin_object(json_key(json, "declared"));
-    put_fee_parts(json, &profile->declared_fee);
+    json_put_fee_parts(json, &profile->declared_fee);
     json_end_object(json);
     json_end_object(json);
 }
@@ -312,6 +313,7 @@ void json_profile_put(struct json_writer *json, const struct profile *profile) {
     json_put_text(json_key(json, "settings"), profile->settings_name);
     put_resources(&document);
     put_fee(json_key(json, "fee"), profile);
+    json_put_deployment(json, profile);
     put_findings(&document);
     json_put_texts(json_key(json, "assumptions"), profile->assumptions.items, profile->assumptions.len);
 

@@ -34,6 +34,9 @@ struct named_profile *report_add_profile(struct report *report, const char *name
                                          enum metric metric) {
     for (struct output *output = report->outputs.items; output < LIST_END(report->outputs); output++) {
         struct format_options options = output->options;
+        /* A deployment is nearly all rent. Formats that other programs read keep their usual metric. */
+        if (profile->deployment && !options.metric_chosen && (output->format->for_terminal || output->format->view))
+            options.metric = METRIC_FEE;
         options.metric = metric == METRIC_COUNT ? options.metric : metric;
         struct buf piece = {0};
         if (!page_writer_of(report->kind, output->format->view))

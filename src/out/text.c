@@ -1,11 +1,10 @@
 /* text.c: the report that fits a screen: what happened, the totals against the limits, and where the cost went. */
 #include "base/text.h"
+#include "out/deployment.h"
 #include "out/story.h"
 #include "profile/figures.h"
 #include "profile/ranking.h"
 #include "profile/share.h"
-
-#include <inttypes.h>
 
 enum { SCREEN_LINES = 48, SHOWN_LEVELS = 4, SHOWN_EVENTS = 3, SHOWN_FEE_PARTS = 3 };
 
@@ -15,7 +14,6 @@ static const struct layout {
 } layouts[] = {{8, 5, 4, 4, 3}, {6, 4, 3, 3, 3}, {5, 4, 3, 3, 3}, {5, 3, 3, 2, 2}, {3, 3, 2, 2, 1}};
 
 enum { INDENT = 2, LABEL_WIDTH = 22, NUMBER_WIDTH = 12, SHARE_WIDTH = 7, COUNT_WIDTH = 10, GAUGE_WIDTH = 10 };
-enum { STROOPS_PER_XLM = 10000000 };
 
 static void put_number(struct terminal *terminal, int width, uint64_t number) {
     terminal_printf(terminal, STYLE_PLAIN, " %*s", width - 1, figure_count(number).text);
@@ -137,8 +135,7 @@ static void put_fee(struct terminal *terminal, struct arena *scratch) {
     ranking_sort(&parts);
 
     put_total(terminal, "fee in stroops", METRIC_FEE, fee->total);
-    terminal_printf(terminal, STYLE_PLAIN, "  %" PRIu64 ".%07" PRIu64 " XLM", fee->total / STROOPS_PER_XLM,
-                    fee->total % STROOPS_PER_XLM);
+    terminal_printf(terminal, STYLE_PLAIN, "  %s XLM", figure_xlm(fee->total).text);
     for (size_t i = 0; i < MIN(parts.len, SHOWN_FEE_PARTS); i++) {
         const char *part = arena_printf(scratch, "%s %s %s", i ? "," : ":", fee_part_table[parts.items[i].row].label,
                                         figure_count(parts.items[i].value).text);
@@ -313,6 +310,7 @@ static void put_report(struct buf *out, const struct profile *profile, const str
     struct arena scratch = {0};
     put_outcome(&terminal);
     put_totals(&terminal, &scratch);
+    terminal_put_deployment(&terminal, options);
     if (options->metric != METRIC_CPU) {
         const struct metric_info *metric = &metric_table[options->metric];
         terminal_end_line(&terminal);
@@ -323,7 +321,7 @@ static void put_report(struct buf *out, const struct profile *profile, const str
     (profile->lines.len ? put_lines : put_callers)(&terminal, layout->lines, &scratch);
     put_functions(&terminal, layout->functions, &scratch);
     put_host_functions(&terminal, layout->host_functions, &scratch);
-    if (profile->answer.ok)
+    if (profile->answer.ok && !profile->deployment)
         terminal_put_dearest_entries(&terminal, layout->entries);
     put_findings(&terminal, layout->findings);
 

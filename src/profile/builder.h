@@ -50,6 +50,11 @@ void builder_attribute_trace(struct builder *builder);
 /* resources.c: the resources against their limits, the fee, and the rest of the stacks' metrics. */
 void builder_attribute_resources(struct builder *builder);
 
+/* deployment.c: if the transaction uploads code or creates a contract, says so. For an upload it calls upload.c, which
+ * moves the fee and the written bytes to the parts of the module. */
+void builder_describe_deployment(struct builder *builder);
+void builder_share_upload(struct builder *builder, const struct ledger_entry *entry);
+
 /* After tables_summarise. */
 void builder_list_entries(struct builder *builder);       /* entries.c */
 void builder_tell_steps(struct builder *builder);         /* steps.c */
@@ -58,6 +63,9 @@ void builder_sum_host_functions(struct builder *builder); /* answer.c */
 void builder_make_timeline(struct builder *builder);      /* timeline.c */
 
 /* profile.c: for all the steps. */
+
+/* The assumption on how much of the CPU was placed through a twin, or null. */
+const char *profile_inference_note(const struct profile *profile, struct arena *arena);
 
 /* Adds a line to the assumptions, unless they have it. */
 void builder_assume(struct builder *builder, const char *text);

@@ -19,6 +19,14 @@ struct figure figure_count(uint64_t count) {
     return figure;
 }
 
+struct figure figure_xlm(uint64_t stroops) {
+    enum { STROOPS_PER_XLM = 10000000 };
+    struct figure figure = figure_count(stroops / STROOPS_PER_XLM);
+    size_t len = strlen(figure.text);
+    snprintf(figure.text + len, sizeof figure.text - len, ".%07" PRIu64, stroops % STROOPS_PER_XLM);
+    return figure;
+}
+
 struct figure figure_share(uint64_t part, uint64_t whole) {
     struct figure figure = {"<0.1%"};
     uint64_t tenths = (share_of(2000, part, whole) + 1) / 2;

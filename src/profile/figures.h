@@ -12,5 +12,8 @@ struct figure {
 /* "1,234,567" */
 struct figure figure_count(uint64_t count);
 
+/* Stroops as lumens: "1,234.5678900" */
+struct figure figure_xlm(uint64_t stroops);
+
 /* "12.3%", or "<0.1%" for a part that is not nothing. */
 struct figure figure_share(uint64_t part, uint64_t whole);

@@ -65,15 +65,22 @@ static void read_source(struct builder *builder, struct profile_file *file) {
     }
 }
 
+const char *profile_inference_note(const struct profile *profile, struct arena *arena) {
+    if (!profile->inferred_cpu && !profile->unplaced_cpu)
+        return NULL;
+    return arena_printf(arena,
+                        "%s of the CPU is placed on lines by inference from a debug build, and %s could not be placed. "
+                        "Totals are exact.",
+                        figure_share(profile->inferred_cpu, profile->answer.cpu).text,
+                        figure_share(profile->unplaced_cpu, profile->answer.cpu).text);
+}
+
 static void state_approximations(struct builder *builder) {
     const struct profile *profile = builder->profile;
     const struct trace *trace = builder->input->trace;
-    if (profile->inferred_cpu || profile->unplaced_cpu)
-        builder_assume(builder, arena_printf(builder->scratch,
-                                             "%s of the CPU is placed on lines by inference from a debug build, and %s "
-                                             "could not be placed. Totals are exact.",
-                                             figure_share(profile->inferred_cpu, profile->answer.cpu).text,
-                                             figure_share(profile->unplaced_cpu, profile->answer.cpu).text));
+    const char *inference = profile_inference_note(profile, builder->scratch);
+    if (inference)
+        builder_assume(builder, inference);
     if (trace->folded)
         builder_assume(builder, "Recursion was folded: some stacks lack the frames between two repeats of a call. Self "
                                 "costs are exact.");
@@ -98,6 +105,7 @@ void builder_run(struct builder *builder, const struct profile_input *input, str
     builder_copy_answer(builder);
     builder_attribute_trace(builder);
     builder_attribute_resources(builder);
+    builder_describe_deployment(builder);
     tables_summarise(&builder->tables);
     builder_sum_host_functions(builder);
     if (input->trace->mode == TRACE_TIMELINE)

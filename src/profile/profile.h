@@ -207,11 +207,12 @@ struct profile {
 
     struct cost total;
     struct profile_resource resources[RESOURCE_COUNT];
-    uint64_t simulated_instructions; /* what an RPC simulation would declare, with its padding */
-    struct profile_fee fee;          /* of what was used */
-    struct profile_fee declared_fee; /* of what the envelope declares */
-    uint64_t inferred_cpu;           /* placed on lines by aligning deployed code with a debug build */
-    uint64_t unplaced_cpu;           /* of code that matched nothing in its debug build */
+    uint64_t simulated_instructions;       /* what an RPC simulation would declare, with its padding */
+    struct profile_fee fee;                /* of what was used */
+    struct profile_fee declared_fee;       /* of what the envelope declares */
+    struct profile_deployment *deployment; /* deployment.h; null but for an upload or a creation */
+    uint64_t inferred_cpu;                 /* placed on lines by aligning deployed code with a debug build */
+    uint64_t unplaced_cpu;                 /* of code that matched nothing in its debug build */
 
     LIST(struct profile_file) files;
     LIST(struct profile_function) functions;
@@ -233,6 +234,7 @@ struct profile {
 };
 
 struct trace;
+struct host_function;
 struct host_result;
 struct network_settings;
 struct symbols;
@@ -262,6 +264,7 @@ struct profile_view {
 
 struct profile_input {
     const struct trace *trace;
+    const struct host_function *function; /* what the transaction does; may be null */
     const struct host_result *result;
     const struct network_settings *settings;
     uint32_t ledger_sequence;

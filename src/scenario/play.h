@@ -24,6 +24,7 @@ struct measure {
     const struct tolerance *tolerance; /* or null */
     bool expects_error;
     bool as_expected; /* it succeeded, or it failed as --expect-error says */
+    bool goes_on;     /* this run is an upload, and the step's creation follows */
 };
 
 struct play {

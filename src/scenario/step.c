@@ -92,6 +92,27 @@ static bool parse_let(struct line *line, struct step *step) {
     return name_variable(line, step, name);
 }
 
+static bool is_operand(const struct line *line, size_t ahead) {
+    return line->next + ahead < line->end && !span_starts_with(span_of_text(line->next[ahead]), "--");
+}
+
+/* Takes `NAME upload` or `NAME deploy` after `measure`. A call of a contract with such a name has a word fewer. */
+static void parse_measured(struct line *line, struct step *step) {
+    for (size_t i = 0; i <= forms[STEP_MEASURE].most; i++)
+        if (!is_operand(line, i))
+            return;
+    enum step_kind kind = kind_named(line->next[1]);
+    if (kind != STEP_UPLOAD && kind != STEP_DEPLOY)
+        return;
+    step->kind = kind;
+    step->measured = line->next[0];
+    line->next += 2;
+}
+
+static bool takes(const struct step *step, enum flag_kind kind) {
+    return (forms[step->kind].flags | (step->measured ? TAKES(MAX) | TAKES(TOLERANCE) : 0)) >> kind & 1;
+}
+
 static enum flag_kind flag_named(const char *name) {
     if (strcmp(name, "--source-account") == 0)
         return FLAG_SOURCE;
@@ -107,7 +128,7 @@ static bool refuse_flag(const struct line *line, const struct step *step, const 
     const struct step_form *form = &forms[step->kind];
     struct suggestion best = {.typed = span_of_text(name)};
     for (enum flag_kind kind = 0; kind < FLAG_ARGUMENTS; kind++)
-        if (form->flags >> kind & 1 && kind != FLAG_MAX)
+        if (takes(step, kind) && kind != FLAG_MAX)
             suggest_offer(&best, span_of_text(flag_names[kind]));
     if (*suggest_text(&best))
         return error_set(line->error, "%s does not take `%.80s`%s", form->keyword, name, suggest_text(&best));
@@ -145,7 +166,7 @@ static bool check_flag(const struct line *line, const struct step *step, struct 
 static bool parse_flag(struct line *line, struct step *step, const char *word) {
     const char *name = arena_text(line->arena, span_make(word, strcspn(word, "=")));
     struct step_flag flag = {flag_named(name), name, word[strlen(name)] ? word + strlen(name) + 1 : NULL, METRIC_COUNT};
-    if (!(forms[step->kind].flags >> flag.kind & 1))
+    if (!takes(step, flag.kind))
         return refuse_flag(line, step, name);
     if (flag.kind == FLAG_SIGNER || flag.kind == FLAG_ARGUMENTS) {
         if (flag.value)
@@ -184,6 +205,11 @@ static bool finish_step(struct line *line, struct step *step) {
         return !step->flags.len != !step->tail.len || refuse(line, step, "one way to sign must follow", operands[0]);
     case STEP_CALL:
     case STEP_MEASURE:
+        if (step->operands.len == 3 && strstr(operands[2], ".wasm"))
+            return error_set(line->error,
+                             "`%.80s` is a file, so the form is: measure NAME deploy CONTRACT FILE, or "
+                             "measure NAME upload VARIABLE FILE",
+                             operands[2]);
         /* The function may also lead its arguments, as stellar-cli has it. */
         return step->operands.len == forms[step->kind].most || (step->tail.len && *step->tail.items[0] != '-') ||
                refuse(line, step, "a word is missing after", operands[step->operands.len - 1]);
@@ -194,6 +220,8 @@ static bool finish_step(struct line *line, struct step *step) {
 static bool parse(struct line *line, struct step *step) {
     if (!parse_keyword(line, step) || (step->kind == STEP_LET && !parse_let(line, step)))
         return false;
+    if (step->kind == STEP_MEASURE && !step->variable)
+        parse_measured(line, step);
     const struct step_form *form = &forms[step->kind];
     while (line->next < line->end) {
         const char *word = *line->next++;

@@ -38,6 +38,7 @@ struct step {
     uint32_t line;
     uint32_t top_line;    /* in the scenario's own file: that of the `include`, if the step came by one */
     const char *variable; /* that gets its value, its result, its hash or the number of its turn; or null */
+    const char *measured; /* of an upload or a deployment: the name that `measure` gives it, or null */
     word_list operands;
     LIST(struct step_flag) flags;
     word_list tail; /* the words after -- or --signer */

@@ -4,6 +4,7 @@
 #include "base/encoding.h"
 #include "profile/fee.h"
 #include "spec/results.h"
+#include "tx/deployment.h"
 #include "tx/describe.h"
 #include "tx/discover.h"
 #include "tx/set_up.h"
@@ -58,11 +59,64 @@ static bool play_let(struct player *player, const struct step *step) {
     return value;
 }
 
+/* Measuring */
+
+static bool optional_word(struct player *player, const char *word, const char **expanded) {
+    *expanded = word ? player_word(player, word) : NULL;
+    return !word || *expanded;
+}
+
+/* The name is also a key in JSON and part of a file's name. */
+static bool name_measure(struct player *player, const char *word, struct measure *measure) {
+    const char *name = measure->name = player_word(player, word);
+    if (!name)
+        return false;
+    size_t len = 0, before = player->measured.keys.len;
+    while (isalnum((uint8_t)name[len]) || name[len] == '_' || (len && (name[len] == '-' || name[len] == '.')))
+        len++;
+    if (!len || name[len] || len > STEP_NAME_MAX_LENGTH)
+        return error_set(player->error, "`%.100s` cannot name a step: use up to %d letters, digits, _, - and .", name,
+                         STEP_NAME_MAX_LENGTH);
+    return intern_add(&player->measured, &player->arena, span_of_text(name)) == before ||
+           error_set(player->error, "`%s` is measured twice; in a loop, put its number in the name: %s$i", name, name);
+}
+
+static bool read_limits(struct player *player, const struct step *step, struct measure *measure) {
+    for (const struct step_flag *flag = step->flags.items; flag < LIST_END(step->flags); flag++) {
+        if (flag->kind != FLAG_MAX)
+            continue;
+        measure->has_max[flag->metric] = true;
+        if (!player_number(player, flag->value, UINT64_MAX, &measure->max[flag->metric]))
+            return error_prefix(player->error, "%s", flag->name);
+    }
+    const char *text;
+    if (!optional_word(player, step_flag(step, FLAG_TOLERANCE), &text))
+        return false;
+    struct tolerance *tolerance = text ? ARENA_NEW(&player->scratch, struct tolerance) : NULL;
+    measure->tolerance = tolerance;
+    return !text || tolerance_parse(text, tolerance, player->error);
+}
+
+/* Reads what the step says of its measurement. The step of `only` is the last. */
+static bool begin_measure(struct player *player, const struct step *step, const char *name, struct measure *measure) {
+    *measure = (struct measure){.line = step->top_line};
+    if (!name_measure(player, name, measure) || !read_limits(player, step, measure))
+        return false;
+    player->finished = player->play->only && strcmp(player->play->only, measure->name) == 0;
+    return true;
+}
+
+static bool is_wanted(const struct player *player) {
+    return !player->play->only || player->finished;
+}
+
 /* Code */
 
 /* The path of a step's code, once its debug builds are on offer. */
 static const char *code_path(struct player *player, const struct step *step) {
     for (size_t i = 0; i < step->flags.len; i++) {
+        if (step->flags.items[i].kind != FLAG_DEBUG)
+            continue;
         const char *debug = player_path(player, step->flags.items[i].value);
         if (!debug || !store_offer_debug(player->world->store, debug, player->error))
             return NULL;
@@ -76,10 +130,46 @@ static bool play_asset(struct player *player, const struct step *step) {
            amend_existing(player->world, &player->play->amendments, player->error);
 }
 
+struct measured_deployment {
+    struct player *player;
+    struct measure measure;
+};
+
+static bool hand_over(void *context, struct run *run, bool goes_on, struct error *error) {
+    struct measured_deployment *measured = context;
+    const struct play *play = measured->player->play;
+    measured->measure.as_expected = run->result->ok;
+    measured->measure.goes_on = goes_on;
+    return !is_wanted(measured->player) || play->on_measure(play->context, run, &measured->measure, error);
+}
+
+/* `name` is the contract's, or null for an upload alone. */
+static bool measure_deployment(struct player *player, const struct step *step, const char *path, const char *name,
+                               word_list arguments, struct hash *hash) {
+    struct world *world = player->world;
+    struct measured_deployment measured = {.player = player};
+    if (!begin_measure(player, step, step->measured, &measured.measure))
+        return false;
+    struct deployment deployment = {.label = measured.measure.name,
+                                    .ceiling = player->play->verdict_ceiling,
+                                    .trace_mode = player->play->trace_mode,
+                                    .on_run = hand_over,
+                                    .context = &measured};
+    if (!deployment_read_code(world, &deployment, path, player->error) ||
+        (name &&
+         !deployment_read_creation(world, &deployment, name, arguments, folder_or_null(player), player->error)) ||
+        !deployment_run(world, &deployment, player->error))
+        return false;
+    player->play->stopped_by_call |= !deployment.passed;
+    *hash = deployment.hash;
+    return true;
+}
+
 static bool play_upload(struct player *player, const struct step *step) {
     const char *path = code_path(player, step);
     struct hash hash;
-    if (!path || !deploy_file(player->world, path, &hash, player->error))
+    if (!path || !(step->measured ? measure_deployment(player, step, path, NULL, (word_list){0}, &hash)
+                                  : deploy_file(player->world, path, &hash, player->error)))
         return false;
     variables_set(&player->variables, step->variable, hex_text(&player->scratch, SPAN_OF(hash)));
     return true;
@@ -89,10 +179,13 @@ static bool play_deploy(struct player *player, const struct step *step) {
     const char *name = operand(player, step, 0), *path = name ? code_path(player, step) : NULL;
     struct hash hash;
     word_list arguments;
-    return path && player_words(player, step->tail, &arguments) &&
-           deploy_file(player->world, path, &hash, player->error) &&
-           deploy_contract(player->world, name, &hash, arguments, folder_or_null(player), player->error) &&
-           amend_existing(player->world, &player->play->amendments, player->error);
+    if (!path || !player_words(player, step->tail, &arguments))
+        return false;
+    bool ok = step->measured
+                  ? measure_deployment(player, step, path, name, arguments, &hash)
+                  : deploy_file(player->world, path, &hash, player->error) &&
+                        deploy_contract(player->world, name, &hash, arguments, folder_or_null(player), player->error);
+    return ok && amend_existing(player->world, &player->play->amendments, player->error);
 }
 
 static bool play_replace(struct player *player, const struct step *step) {
@@ -150,11 +243,6 @@ struct call {
     const char *expected_error; /* or null */
 };
 
-static bool optional_word(struct player *player, const char *word, const char **expanded) {
-    *expanded = word ? player_word(player, word) : NULL;
-    return !word || *expanded;
-}
-
 static bool read_call(struct player *player, const struct step *step, struct arena *arena, struct call *call) {
     size_t first = step->kind == STEP_MEASURE;
     struct call_text text = {.folder = folder_or_null(player)};
@@ -209,45 +297,14 @@ static bool refuse_ending(struct player *player, const struct call *call, struct
     return run_refuse(player->world, run, what, player->error);
 }
 
-/* The name is also a key in JSON and part of a file's name. */
-static bool name_measure(struct player *player, const struct step *step, struct measure *measure) {
-    const char *name = measure->name = operand(player, step, 0);
-    if (!name)
-        return false;
-    size_t len = 0, before = player->measured.keys.len;
-    while (isalnum((uint8_t)name[len]) || name[len] == '_' || (len && (name[len] == '-' || name[len] == '.')))
-        len++;
-    if (!len || name[len] || len > STEP_NAME_MAX_LENGTH)
-        return error_set(player->error, "`%.100s` cannot name a step: use up to %d letters, digits, _, - and .", name,
-                         STEP_NAME_MAX_LENGTH);
-    return intern_add(&player->measured, &player->arena, span_of_text(name)) == before ||
-           error_set(player->error, "`%s` is measured twice; in a loop, put its number in the name: %s$i", name, name);
-}
-
-static bool read_limits(struct player *player, const struct step *step, struct measure *measure) {
-    for (const struct step_flag *flag = step->flags.items; flag < LIST_END(step->flags); flag++) {
-        if (flag->kind != FLAG_MAX)
-            continue;
-        measure->has_max[flag->metric] = true;
-        if (!player_number(player, flag->value, UINT64_MAX, &measure->max[flag->metric]))
-            return error_prefix(player->error, "%s", flag->name);
-    }
-    const char *text;
-    if (!optional_word(player, step_flag(step, FLAG_TOLERANCE), &text))
-        return false;
-    struct tolerance *tolerance = text ? ARENA_NEW(&player->scratch, struct tolerance) : NULL;
-    measure->tolerance = tolerance;
-    return !text || tolerance_parse(text, tolerance, player->error);
-}
-
 /* A step that `only` passes over runs just as it would have, but with no trace, so the later ones cost the same. */
 static bool measure_call(struct player *player, const struct step *step, const struct call *call, struct run *run) {
     const struct play *play = player->play;
-    struct measure measure = {.line = step->top_line, .expects_error = call->expected_error};
-    if (!name_measure(player, step, &measure) || !read_limits(player, step, &measure))
+    struct measure measure;
+    if (!begin_measure(player, step, step->operands.items[0], &measure))
         return false;
-    player->finished = play->only && strcmp(play->only, measure.name) == 0;
-    bool wanted = !play->only || player->finished;
+    measure.expects_error = call->expected_error;
+    bool wanted = is_wanted(player);
     run->ceiling = measure.expects_error || step_flag(step, FLAG_MAX) ? play->verdict_ceiling : play->ceiling;
     if (!discover_call(player->world, run, &call->function, call->has_source ? &call->source : NULL, measure.name,
                        player->error) ||

@@ -16,30 +16,6 @@ static bool load(struct engine *engine, struct job *job, struct error *error) {
            error_set(error, "there is nothing to run: give --wasm, --id or --tx; --help shows examples");
 }
 
-/* The job's words, in which each overridden argument has its new value. */
-static word_list overridden_words(struct task *task) {
-    const struct job *job = task->job;
-    word_list words = {0};
-    for (size_t i = 0; i < job->words.len; i++) {
-        const char *word = job->words.items[i];
-        bool is_flag = span_starts_with(span_of_text(word), "--"), overridden = false;
-        for (size_t j = 0; is_flag && j < job->overrides.len; j++) {
-            struct span name = span_of_text(job->overrides.items[j].name),
-                        flag = span_make(word + 2, strcspn(word + 2, "="));
-            overridden |= spec_name_matches(name, flag) || spec_name_matches(flag, name);
-        }
-        if (!overridden)
-            LIST_PUSH(&task->arena, &words, word);
-        else if (!strchr(word, '=') && i + 1 < job->words.len &&
-                 !span_starts_with(span_of_text(job->words.items[i + 1]), "--"))
-            i++;
-    }
-    for (size_t j = 0; j < job->overrides.len; j++)
-        LIST_PUSH(&task->arena, &words,
-                  arena_printf(&task->arena, "--%s=%s", job->overrides.items[j].name, job->overrides.items[j].value));
-    return words;
-}
-
 static bool is_option(const char *word) {
     struct span name = span_make(word, strcspn(word, "="));
     for (const struct option_info *option = option_table; option < option_table + OPTION_COUNT; option++)
@@ -52,7 +28,7 @@ static bool is_option(const char *word) {
 static bool prepare(struct task *task, struct run *run, struct error *error) {
     const struct job *job = task->job;
     struct world *world = task->world;
-    struct call_text call = {.function = job->function, .words = overridden_words(task), .is_option = is_option};
+    struct call_text call = {.function = job->function, .words = task_words(task), .is_option = is_option};
     struct host_function function;
     struct hash source;
     return target_for_call(world, &job->target, &call.contract_id, error) &&

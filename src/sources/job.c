@@ -2,6 +2,7 @@
 #include "sources/source.h"
 
 #include "base/notice.h"
+#include "profile/deployment.h"
 #include "tx/envelope.h"
 #include "world/interface.h"
 
@@ -95,21 +96,62 @@ struct world *task_open_world(struct task *task, const char *state, struct error
     return task->world;
 }
 
-bool task_measure(struct task *task, struct run *run, const struct measure *step, struct error *error) {
+/* `part` is empty, or the folder of the run's case among those of one deployment. */
+static bool measure(struct task *task, struct measurement *measurement, const char *part, struct arena *arena,
+                    struct error *error) {
     const struct job *job = task->job;
+    const char *folder = job->save_case;
+    if (folder && measurement->step && !job->only)
+        folder = arena_printf(arena, "%s/%s", folder, measurement->step->name);
+    if (!engine_measure(task->engine, measurement, arena, error))
+        return false;
+    task->has_passed = measurement->passed;
+    return !folder ||
+           envelope_save_case(task->world, measurement->run, arena_printf(arena, "%s%s", folder, part), error);
+}
+
+bool task_measure_upload(struct task *task, struct run *run, const struct measure *step, struct error *error) {
+    struct measurement measurement = {.step = step, .world = task->world, .run = run};
+    bool ok = task->rehearsal->is_silent || measure(task, &measurement, "/upload", &task->arena, error);
+    task->upload = measurement.profile;
+    return ok;
+}
+
+bool task_measure(struct task *task, struct run *run, const struct measure *step, struct error *error) {
     if (task->rehearsal->is_silent) {
         rehearsal_note(task->rehearsal, task->world, run);
         return true;
     }
     struct measurement measurement = {.step = step, .world = task->world, .run = run};
-    const char *folder = job->save_case;
-    if (folder && step && !job->only)
-        folder = arena_printf(&run->arena, "%s/%s", folder, step->name);
-    if (!engine_measure(task->engine, &measurement, &run->arena, error))
+    if (!measure(task, &measurement, task->upload ? "/create" : "", &run->arena, error))
         return false;
-    task->has_passed = measurement.passed;
-    return (!folder || envelope_save_case(task->world, run, folder, error)) &&
-           job->on_measure(job->context, &measurement, error);
+    if (task->upload)
+        profile_join(measurement.profile, task->upload, &run->arena);
+    task->upload = NULL;
+    return task->job->on_measure(task->job->context, &measurement, error);
+}
+
+word_list task_words(struct task *task) {
+    const struct job *job = task->job;
+    word_list words = {0};
+    for (size_t i = 0; i < job->words.len; i++) {
+        const char *word = job->words.items[i];
+        bool is_flag = span_starts_with(span_of_text(word), "--"), overridden = false;
+        for (size_t j = 0; is_flag && j < job->overrides.len; j++) {
+            struct span name = span_of_text(job->overrides.items[j].name),
+                        flag = span_make(word + 2, strcspn(word + 2, "="));
+            overridden |= spec_name_matches(name, flag) || spec_name_matches(flag, name);
+        }
+        if (!overridden)
+            LIST_PUSH(&task->arena, &words, word);
+        else if (!strchr(word, '=') && i + 1 < job->words.len &&
+                 !span_starts_with(span_of_text(job->words.items[i + 1]), "--"))
+            i++;
+    }
+    for (size_t j = 0; j < job->overrides.len; j++)
+        LIST_PUSH(&task->arena, &words,
+                  arena_printf(&task->arena, "--%s=%s", job->overrides.items[j].name, job->overrides.items[j].value));
+    return words;
 }
 
 bool task_override_arguments(struct task *task, struct invoke_contract_args *call, struct arena *arena,

@@ -27,7 +27,7 @@ static struct world *open_world(void *context, const char *state, struct error *
 }
 
 static bool measure(void *context, struct run *run, const struct measure *step, struct error *error) {
-    return task_measure(((struct playing *)context)->task, run, step, error);
+    return (step->goes_on ? task_measure_upload : task_measure)(((struct playing *)context)->task, run, step, error);
 }
 
 static bool play(struct task *task, struct error *error) {

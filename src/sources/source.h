@@ -13,6 +13,7 @@ struct task {
     bool has_passed;           /* the latest measured call */
     amendment_list amendments; /* the job's, marked as they are applied */
     struct rehearsal *rehearsal;
+    const struct profile *upload; /* null, or one that waits for its creation */
 };
 
 struct source {
@@ -30,6 +31,16 @@ struct world *task_open_world(struct task *task, const char *state, struct error
 
 /* Hands a traced run in the task's world to the use. `step` is null for a call that stands alone. */
 bool task_measure(struct task *task, struct run *run, const struct measure *step, struct error *error);
+
+/* The same for an upload that passed and that a creation follows. The use gets one profile of both. */
+bool task_measure_upload(struct task *task, struct run *run, const struct measure *step, struct error *error);
+
+/* Measures the deployment of a file of code as --deploy does, and leaves the task's world as it was. If the constructor
+ * takes arguments, that is the upload alone. */
+bool task_measure_code(struct task *task, const char *path, const struct measure *step, struct error *error);
+
+/* The job's words, in which each overridden argument has its new value. */
+word_list task_words(struct task *task);
 
 /* Gives a call of the task's world the arguments that the job overrides. It must then be discovered afresh. */
 bool task_override_arguments(struct task *task, struct invoke_contract_args *call, struct arena *arena,

@@ -72,6 +72,7 @@ struct profile *run_profile(struct world *world, struct run *run, struct profile
         LIST_PUSH(&run->arena, &assumptions, remote->assumptions.items[i]);
     struct profile_input input = {
         .trace = run->trace,
+        .function = &run_operation(run)->host_function,
         .result = run->result,
         .settings = &world->ledger->settings,
         .ledger_sequence = world->ledger->info.sequence_number,

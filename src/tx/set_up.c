@@ -36,28 +36,39 @@ static bool create(struct world *world, struct run *run, const struct create_con
     return true;
 }
 
-bool deploy_contract(struct world *world, const char *name, const struct hash *code_hash, word_list arguments,
-                     const char *folder, struct error *error) {
-    struct hash id;
+const struct sc_spec_function_v0 *constructor_of(const struct spec *spec) {
+    return spec_function(spec, span_of_text("__constructor"));
+}
+
+bool creation_read(struct world *world, const char *name, const struct hash *code_hash,
+                   const struct argument_reader *reader, word_list arguments, struct create_contract_args_v2 *creation,
+                   struct error *error) {
     bool exists;
-    const struct spec *spec = code_spec(world, code_hash, error);
-    if (!spec || !names_claim(world, NAME_CONTRACT, name, &id, &exists, error))
+    if (!names_claim(world, NAME_CONTRACT, name, &(struct hash){0}, &exists, error))
         return false;
     if (exists)
         return error_set(error, "`%s` is deployed already; `replace` gives it other code", name);
-    const struct sc_spec_function_v0 *constructor = spec_function(spec, span_of_text("__constructor"));
-    if (!constructor && arguments.len)
-        return error_set(error, "the contract has no constructor to take `%s`", arguments.items[0]);
-    if (!constructor)
-        return deploy_executable(world, &id, code_hash, error);
+    *creation =
+        (struct create_contract_args_v2){.contract_id_preimage = names_preimage(NAME_CONTRACT, span_of_text(name)),
+                                         .executable = {CONTRACT_EXECUTABLE_WASM, .wasm_hash = *code_hash}};
+    const struct sc_spec_function_v0 *constructor = constructor_of(reader->spec);
+    if (constructor)
+        return arguments_read(reader, constructor, arguments.items, arguments.len, &creation->constructor_args, error);
+    return !arguments.len || error_set(error, "the contract has no constructor to take `%s`", arguments.items[0]);
+}
 
+bool deploy_contract(struct world *world, const char *name, const struct hash *code_hash, word_list arguments,
+                     const char *folder, struct error *error) {
+    const struct spec *spec = code_spec(world, code_hash, error);
+    if (!spec)
+        return false;
     struct run run = {0};
-    struct create_contract_args_v2 creation = {.contract_id_preimage =
-                                                   names_preimage(NAME_CONTRACT, span_of_text(name)),
-                                               .executable = {CONTRACT_EXECUTABLE_WASM, .wasm_hash = *code_hash}};
+    struct create_contract_args_v2 creation;
     struct argument_reader reader = contract_reader(world, spec, &run.arena, folder);
-    bool ok = arguments_read(&reader, constructor, arguments.items, arguments.len, &creation.constructor_args, error) &&
-              create(world, &run, &creation, error);
+    struct hash id = names_contract_id(world, NAME_CONTRACT, span_of_text(name));
+    bool ok = creation_read(world, name, code_hash, &reader, arguments, &creation, error) &&
+              (constructor_of(spec) ? create(world, &run, &creation, error)
+                                    : deploy_executable(world, &id, code_hash, error));
     run_free(&run);
     return ok;
 }
