@@ -14,21 +14,43 @@ struct row {
     const struct profile_step *step;
     uint64_t first, fee; /* the two columns */
     uint64_t times;
-    bool varies; /* they do not all read the same */
-    size_t end;  /* just past the rows inside it */
+    bool varies;      /* they do not all read the same */
+    bool idle_extend; /* it also stands for an extension of its key that was not needed */
+    uint64_t omitted; /* steps before it that the trace lacks */
+    size_t end;       /* just past the rows inside it */
 };
+
+typedef LIST(struct row) row_list;
 
 static enum metric first_column(const struct terminal *terminal) {
     return terminal->metric == METRIC_FEE ? METRIC_CPU : terminal->metric;
 }
 
-static struct row *rows_of(const struct terminal *terminal, struct arena *arena) {
+/* Many contracts extend each key that they use, which would double their lines and say nothing. */
+static bool joins(const struct row *row, const struct profile_step *step) {
+    const struct profile_step *before = row->step;
+    return step->is_idle && !row->idle_extend && (before->kind == DEED_READ || before->kind == DEED_WRITE) &&
+           !before->in_instance && before->entry == step->entry && before->depth == step->depth;
+}
+
+static row_list rows_of(const struct terminal *terminal, struct arena *arena) {
     const struct profile *profile = terminal->profile;
-    struct row *rows = ARENA_ARRAY(arena, struct row, profile->trace.len);
+    row_list rows = {0};
     for (size_t i = 0; i < profile->trace.len; i++) {
         const struct profile_step *step = &profile->trace.items[i];
-        rows[i] = (struct row){
-            step, step->total.of[first_column(terminal)], step->total.of[METRIC_FEE], 1, false, step_end(profile, i)};
+        uint64_t omitted = i == profile->trace_gap ? profile->trace_omitted : 0;
+        if (rows.len && !omitted && joins(&rows.items[rows.len - 1], step))
+            rows.items[rows.len - 1].idle_extend = true;
+        else
+            LIST_PUSH(arena, &rows, (struct row){.step = step, .times = 1, .omitted = omitted});
+        rows.items[rows.len - 1].first += step->total.of[first_column(terminal)];
+        rows.items[rows.len - 1].fee += step->total.of[METRIC_FEE];
+    }
+    for (size_t i = rows.len; i--;) {
+        size_t end = i + 1;
+        while (end < rows.len && rows.items[end].step->depth > rows.items[i].step->depth)
+            end = rows.items[end].end;
+        rows.items[i].end = end;
     }
     return rows;
 }
@@ -75,6 +97,8 @@ static void put_row(struct terminal *terminal, const struct row *row, bool with_
         put_outcome(terminal, step, SIZE_MAX);
         terminal_printf(terminal, STYLE_PLAIN, " ");
     }
+    if (row->idle_extend)
+        terminal_printf(terminal, STYLE_FAINT, " (extend not needed) ");
     if (row->times > 1)
         terminal_printf(terminal, STYLE_STRONG, row->varies ? " (the first of %s) " : " (%s times) ",
                         figure_count(row->times).text);
@@ -113,9 +137,11 @@ static void put_gap(struct terminal *terminal, uint32_t depth, uint64_t steps) {
 
 /* Folding */
 
-static bool is_alike(const struct profile_step *a, const struct profile_step *b) {
-    return a->kind == b->kind && a->depth == b->depth && a->stack == b->stack && a->failed == b->failed &&
-           a->rolled_back == b->rolled_back;
+/* No fold reaches across the steps that were left out. */
+static bool is_alike(const struct row *earlier, const struct row *later) {
+    const struct profile_step *a = earlier->step, *b = later->step;
+    return !later->omitted && earlier->idle_extend == later->idle_extend && a->kind == b->kind &&
+           a->depth == b->depth && a->stack == b->stack && a->failed == b->failed && a->rolled_back == b->rolled_back;
 }
 
 static bool reads_the_same(const struct row *a, const struct row *b) {
@@ -126,7 +152,7 @@ static bool reads_the_same(const struct row *a, const struct row *b) {
 /* How many rounds of `len` rows there are from `start` on that are worth folding, or else 1. */
 static size_t count_rounds(const struct row *rows, size_t start, size_t len, size_t end) {
     size_t alike = 0, same = 0;
-    for (size_t at = start + len; at < end && is_alike(rows[at - len].step, rows[at].step); at++) {
+    for (size_t at = start + len; at < end && is_alike(&rows[at - len], &rows[at]); at++) {
         same += same == alike && reads_the_same(&rows[at - len], &rows[at]);
         alike++;
     }
@@ -172,13 +198,11 @@ static void put_subtree(struct terminal *terminal, struct row *rows, size_t at, 
     }
 }
 
-/* No fold reaches across the steps that were left out. */
 static void put_rows(struct terminal *terminal, struct row *rows, size_t start, size_t end, struct place around) {
-    const struct profile *profile = terminal->profile;
     for (size_t next; start < end; start = next) {
-        if (profile->trace_omitted && start == profile->trace_gap)
-            put_gap(terminal, rows[start].step->depth, profile->trace_omitted);
-        size_t round_end = fold(rows, start, start < profile->trace_gap ? MIN(end, profile->trace_gap) : end, &next);
+        if (rows[start].omitted)
+            put_gap(terminal, rows[start].step->depth, rows[start].omitted);
+        size_t round_end = fold(rows, start, end, &next);
         put_subtree(terminal, rows, start, around);
         if (round_end < next)
             put_rows(terminal, rows, rows[start].end, round_end, around);
@@ -188,13 +212,17 @@ static void put_rows(struct terminal *terminal, struct row *rows, size_t start, 
 void trace_write(struct buf *out, const struct profile *profile, const struct format_options *options) {
     struct terminal terminal = terminal_of(out, profile, options);
     struct arena scratch = {0};
-    put_heading(&terminal, "Steps");
-    put_rows(&terminal, rows_of(&terminal, &scratch), 0, profile->trace.len, NO_PLACE);
+    if (profile->verdict)
+        terminal_put_wrapped(&terminal, STYLE_STRONG, profile->verdict, 0);
+    put_heading(&terminal, profile->title);
+    row_list rows = rows_of(&terminal, &scratch);
+    put_rows(&terminal, rows.items, 0, rows.len, NO_PLACE);
     terminal_end_line(&terminal);
     terminal_printf(&terminal, STYLE_STRONG, " %*s %*s", NUMBER_WIDTH - 1,
                     figure_count(profile->total.of[first_column(&terminal)]).text, NUMBER_WIDTH - 1,
                     figure_count(profile->fee.total).text);
-    terminal_printf(&terminal, STYLE_PLAIN, "%*sin all, with the transaction's own costs\n", GAP, "");
+    terminal_printf(&terminal, STYLE_PLAIN, "%*s%sin all, with the transaction's own costs\n", GAP, "",
+                    profile_bound(profile, METRIC_FEE));
     if (!profile->answer.ok) {
         terminal_printf(&terminal, STYLE_BAD, "%s failed: ", profile->title);
         terminal_printf(&terminal, STYLE_PLAIN, "%s\n", profile_failure_line(profile, &scratch));
@@ -216,9 +244,10 @@ void terminal_put_last_steps(struct terminal *terminal) {
     if (profile->answer.ok || profile->trace.len < 2)
         return;
     struct arena scratch = {0};
-    struct row *rows = rows_of(terminal, &scratch);
+    row_list all = rows_of(terminal, &scratch);
+    const struct row *rows = all.items;
     LIST(size_t) shown = {0};
-    for (size_t at = 0, end = 0; at < profile->trace.len;) {
+    for (size_t at = 0, end = 0; at < all.len;) {
         LIST_PUSH(&scratch, &shown, at);
         end = rows[at].step->depth ? end : rows[at].end;
         at = rows[at].step->failed && rows[at].end == end ? at + 1 : rows[at].end;
@@ -231,7 +260,7 @@ void terminal_put_last_steps(struct terminal *terminal) {
     for (size_t i = 0; i < shown.len; i = MAX(i + 1, first)) {
         size_t at = shown.items[i];
         if (i == first && first > 1)
-            put_gap(terminal, 1, at - 1 + profile->trace_omitted);
+            put_gap(terminal, 1, (size_t)(rows[at].step - profile->trace.items) - 1 + profile->trace_omitted);
         bool is_opened = i + 1 < shown.len && shown.items[i + 1] < rows[at].end;
         put_short_row(terminal, &rows[at], !is_opened, &scratch);
         failed = is_opened ? rows[at].step : rows[at].step->failed ? NULL : failed;

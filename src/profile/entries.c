@@ -25,6 +25,8 @@ static const char *fate_of(const struct host_entry *entry) {
         return !entry->before.entry ? "created" : entry->after.entry ? "changed" : "deleted";
     if (entry->before.entry != entry->after.entry)
         return "rewritten";
+    if (entry->lapsed_after && entry->before.entry && !entry->restored)
+        return "archived";
     if (!entry->first_use)
         return "unused";
     if (!entry->before.entry)

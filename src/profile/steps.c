@@ -9,7 +9,8 @@
 
 #include <inttypes.h>
 
-enum { MESSAGE_WIDTH = 200 };
+/* A message, a change and an event are the point of their steps, and get more room than a value. */
+enum { WIDE = 160 };
 
 const char *const deed_names[DEED_COUNT] = {"call",    "read",  "write", "delete", "extend",
                                             "restore", "event", "auth",  "log"};
@@ -30,6 +31,12 @@ struct telling {
 
 static const char *value_text(const struct telling *t, const struct sc_val *value) {
     return wording_value(&t->wording, t->builder->scratch, NULL, value);
+}
+
+static struct wording widened(const struct telling *t) {
+    struct wording wording = t->wording;
+    wording.width = WIDE;
+    return wording;
 }
 
 /* An account and a trustline are known by their balance, and code by its size. */
@@ -60,17 +67,22 @@ static bool writes_the_same(const struct host_step *step) {
 static const char *write_text(const struct telling *t) {
     const struct host_step *step = t->step;
     struct arena *scratch = t->builder->scratch;
+    struct wording wide = widened(t);
     if (writes_the_same(step))
         return arena_printf(scratch, "%s, unchanged", content_text(t, step->value, step->after));
     if (step->old_value && step->value)
-        return wording_change(&t->wording, scratch, step->old_value, step->value);
+        return wording_change(&wide, scratch, step->old_value, step->value);
     return arena_printf(scratch, "%s -> %s", content_text(t, step->old_value, step->before),
                         content_text(t, step->value, step->after));
 }
 
+static bool is_idle(const struct host_step *step) {
+    return step->kind == HOST_STEP_EXTEND && step->before.live_until == step->after.live_until;
+}
+
 static const char *extension_text(const struct telling *t) {
     const char *before = words_life(t->builder, t->step->before.live_until);
-    if (t->step->before.live_until == t->step->after.live_until)
+    if (is_idle(t->step))
         return arena_printf(t->builder->scratch, "not needed, %s left", before);
     return arena_printf(t->builder->scratch, "%s -> %s", before, words_life(t->builder, t->step->after.live_until));
 }
@@ -93,7 +105,7 @@ static const char *storage_text(const struct telling *t) {
 static const char *log_text(const struct telling *t) {
     struct buf text = {0};
     buf_put_byte(&text, '"');
-    text_put_cut(&text, t->step->message, MESSAGE_WIDTH);
+    text_put_cut(&text, t->step->message, WIDE);
     buf_printf(&text, "\"%s%s", t->step->values.len ? ", " : "",
                wording_arguments(&t->wording, t->builder->scratch, NULL, t->step->values));
     return (const char *)buf_finish(&text, t->arena).data;
@@ -101,6 +113,7 @@ static const char *log_text(const struct telling *t) {
 
 static const char *step_text(const struct telling *t) {
     const struct host_step *step = t->step;
+    struct wording wide = widened(t);
     switch (step->kind) {
     case HOST_STEP_CALL: {
         struct sc_val callee = {SCV_ADDRESS, .address = {SC_ADDRESS_TYPE_CONTRACT, .contract_id = *step->contract}};
@@ -109,7 +122,7 @@ static const char *step_text(const struct telling *t) {
     }
     case HOST_STEP_AUTH: return wording_value(&t->wording, t->arena, NULL, step->subject);
     case HOST_STEP_EVENT:
-        return wording_event(&t->wording, t->arena, &(struct contract_event_v0){step->values, *step->value});
+        return wording_event(&wide, t->arena, &(struct contract_event_v0){step->values, *step->value});
     case HOST_STEP_LOG: return log_text(t);
     default: return storage_text(t);
     }
@@ -272,7 +285,7 @@ static const char *error_name_of(struct builder *builder, const struct host_step
 static struct profile_step tell(struct builder *builder, const struct host_step *step, const char *error_name) {
     struct telling t = {builder, builder->arena, step, words_for(builder, step->contract), NULL, error_name};
     t.function = function_of(t.wording.spec, step);
-    bool is_call = step->kind == HOST_STEP_CALL;
+    bool is_call = step->kind == HOST_STEP_CALL, on_storage = !is_call && step->kind <= HOST_STEP_RESTORE;
     uint32_t stack = builder->stack_of[step->node->id];
     struct profile_step told = {
         .kind = (enum deed)step->kind,
@@ -282,7 +295,9 @@ static struct profile_step tell(struct builder *builder, const struct host_step 
         .outcome = outcome_text(&t),
         .failed = step->failed,
         .rolled_back = step->rolled_back,
-        .entry = is_call || step->kind > HOST_STEP_RESTORE ? PROFILE_NONE : (uint32_t)step->entry,
+        .is_idle = is_idle(step),
+        .in_instance = on_storage && step->subject,
+        .entry = on_storage ? (uint32_t)step->entry : PROFILE_NONE,
         .json = builder->input->view.needs & NEED_JOURNAL ? values_json(&t) : NULL,
         /* The host's part of a call is a frame inside that of the function. */
         .stack = is_call && step->node->call->module ? builder->profile->stacks.items[stack].parent : stack,

@@ -34,7 +34,9 @@ struct profile_step {
     const char *function;          /* of a call */
     const char *outcome;           /* a call's result, or the error of a call or an authorisation, as text */
     bool failed, rolled_back;
-    uint32_t entry; /* or PROFILE_NONE */
+    bool is_idle;     /* an extension that was not needed */
+    bool in_instance; /* its key is one of instance storage */
+    uint32_t entry;   /* or PROFILE_NONE */
 
     /* The values, whole, as members of a JSON object: `"args":{...},"result":5`. Only with NEED_JOURNAL. */
     const char *json;
@@ -65,11 +67,3 @@ struct profile_entry {
     uint32_t stack; /* the one that pays most for it, or else its first use; PROFILE_NONE if nothing used it */
     struct place place;
 };
-
-/* Just past the last step inside this one. */
-static inline size_t step_end(const struct profile *profile, size_t step) {
-    size_t end = step + 1;
-    while (end < profile->trace.len && profile->trace.items[end].depth > profile->trace.items[step].depth)
-        end++;
-    return end;
-}

@@ -229,7 +229,7 @@ static bool put_signed_items(struct phrase *phrase, struct shape shape, char sig
 }
 
 /* What differs is what lies between the items that both start with and those that both end with. False, with nothing
- * put, if they share no end. */
+ * put, if that is all of them, and more than one. */
 static bool put_vec_change(struct phrase *phrase, struct shape shape, struct sc_vec before, struct sc_vec after) {
     size_t shared = MIN(before.len, after.len), head = 0, tail = 0;
     while (head < shared && xdr_equal(&xdr_sc_val, &before.items[head], &after.items[head]))
@@ -237,13 +237,14 @@ static bool put_vec_change(struct phrase *phrase, struct shape shape, struct sc_
     while (head + tail < shared &&
            xdr_equal(&xdr_sc_val, &before.items[before.len - 1 - tail], &after.items[after.len - 1 - tail]))
         tail++;
-    if (!(head + tail) || is_case(shape, after))
+    bool is_one_item = before.len == after.len && head + tail + 1 == shared;
+    if (!(head + tail || is_one_item) || is_case(shape, after))
         return false;
 
     size_t shown = head != 0;
     bool whole = true;
     buf_put_text(&phrase->text, head ? "[.." : "[");
-    if (before.len == after.len && head + tail + 1 == shared) {
+    if (is_one_item) {
         buf_put_text(&phrase->text, head ? ", " : "");
         phrase_put_change(phrase, item_type(shape, after, head), &before.items[head], &after.items[head]);
     } else {

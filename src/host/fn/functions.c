@@ -4,6 +4,7 @@
  *   host_fn_call = common/vmcaller_env.rs: vmcaller_none_function_helper */
 #include "host/fn/functions.h"
 
+#include "host/journal.h"
 #include "vm/module.h"
 
 const struct host_fn host_fns[HOST_FN_COUNT] = {
@@ -27,6 +28,7 @@ static void check(struct host *h, enum host_type type, val v) {
 }
 
 val host_fn_call(struct host *h, const struct host_fn *fn, const val *arg) {
+    JOURNAL(h, begin);
     for (size_t i = 0; i < fn->arity; i++)
         check(h, fn->types[1 + i], arg[i]);
     val result = fn->run(h, arg);
