@@ -27,7 +27,7 @@ static struct offer *add_file(struct offers *offers, enum offer_kind kind, const
 
 static bool load(struct offer *offer, struct error *error) {
     struct span bytes;
-    if (!file_read_raw(&offer->arena, offer->build.path, DEBUG_BUILD_LIMIT, &bytes, error))
+    if (!file_read_raw(&offer->file, offer->build.path, DEBUG_BUILD_LIMIT, &bytes, error))
         return false;
     if (!vm_is_wasm(bytes))
         return error_set(error, "%s: not a WASM file; `soroban-cost-profiler build` makes a debug build",
@@ -40,6 +40,7 @@ static void unload(struct offer *offer) {
     if (offer->reader)
         reader_close(offer->reader);
     arena_free(&offer->arena);
+    arena_free(&offer->file);
     offer->reader = NULL;
     offer->module = NULL;
     offer->build.workspace = NULL;

@@ -27,6 +27,8 @@ struct offer {
     struct arena arena;            /* of the next two, which are null unless it is loaded */
     const struct vm_module *module;
     struct reader *reader;
+    /* Its bytes. In `arena` they would make the next block an aligned huge page, which malloc reuses poorly. */
+    struct arena file;
 };
 
 /* A zeroed one, with an arena, is empty and ready. */
