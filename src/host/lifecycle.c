@@ -18,6 +18,7 @@
 #include "host/contract.h"
 #include "host/events.h"
 #include "host/fn/functions.h"
+#include "host/journal.h"
 #include "host/map.h"
 #include "host/serialize.h"
 #include "host/symbol.h"
@@ -29,6 +30,7 @@ enum { FIRST_PROTOCOL_WITH_CONSTRUCTORS = 22 };
 /* Code that is in the ledger already is written again only if its cost inputs have changed, or it had none. */
 val lifecycle_upload(struct host *h, struct span code) {
     struct contract_code_entry uploaded = {.ext.v = 1, .code = code};
+    JOURNAL(h, begin);
     charge_list(h, SIZE_HASH, 1);
     budget_charge(h, COST_COMPUTE_SHA256_HASH, code.len);
     hash_sha256(code, uploaded.hash.bytes);

@@ -17,7 +17,7 @@
 #include "host/serialize.h"
 
 struct storage_key storage_key(struct host *h, struct ledger_key key) {
-    if (key.type != CONTRACT_DATA || key.contract_data.key.type == SCV_LEDGER_KEY_NONCE)
+    if (!entry_has_ttl(key.type) || ledger_key_is_nonce(&key))
         JOURNAL(h, begin);
     charge_alloc(h, SIZE_LEDGER_KEY);
     return (struct storage_key){.key = key};

@@ -1,10 +1,9 @@
 /* describe.c: short text for values, keys, errors and events. */
 #include "spec/describe.h"
 
-#include "base/encoding.h"
 #include "spec/phrase.h"
 
-enum { KEY_WIDTH = 80, FULL_KEY_WIDTH = 400, SHOWN_HASH_BYTES = 4 };
+enum { KEY_WIDTH = 80, FULL_KEY_WIDTH = 400 };
 
 const char *wording_value(const struct wording *wording, struct arena *arena, const struct sc_spec_type_def *type,
                           const struct sc_val *value) {
@@ -78,11 +77,7 @@ const char *wording_key(const struct wording *wording, struct arena *arena, cons
     switch (key->type) {
     case CONTRACT_DATA: put_data_key(&phrase, &key->contract_data, owner); break;
     case TRUSTLINE: put_trust_line(&phrase, &key->trust_line); break;
-    case CONTRACT_CODE:
-        buf_put_text(&phrase.text, "code ");
-        hex_encode(&phrase.text,
-                   span_make(&key->contract_code.hash, wording->in_full ? sizeof(struct hash) : SHOWN_HASH_BYTES));
-        break;
+    case CONTRACT_CODE: phrase_put_code(&phrase, &key->contract_code.hash); break;
     case ACCOUNT:
         buf_put_text(&phrase.text, "account ");
         put_account(&phrase, &key->account.account_id);

@@ -41,6 +41,11 @@ void phrase_put_address(struct phrase *phrase, struct sc_address address) {
         buf_printf(&phrase->text, "%.*s..%s", SHOWN_LETTERS, key.text, key.text + strlen(key.text) - SHOWN_LETTERS);
 }
 
+void phrase_put_code(struct phrase *phrase, const struct hash *hash) {
+    buf_put_text(&phrase->text, "code ");
+    hex_encode(&phrase->text, span_make(hash, phrase->wording->in_full ? sizeof *hash : SHOWN_BYTES));
+}
+
 static void put_bytes(struct phrase *phrase, struct span bytes) {
     struct buf *out = &phrase->text;
     buf_put_text(out, "0x");
@@ -151,6 +156,20 @@ static void put_map(struct phrase *phrase, struct shape shape, struct sc_map map
     buf_put_byte(&phrase->text, '}');
 }
 
+/* An instance is known by what it runs. */
+static void put_executable(struct phrase *phrase, const struct contract_executable *executable) {
+    if (executable->type == CONTRACT_EXECUTABLE_WASM) {
+        phrase_put_code(phrase, &executable->wasm_hash);
+    } else if (executable->type == CONTRACT_EXECUTABLE_EXTERNAL_REF) {
+        buf_put_text(&phrase->text, "code \"");
+        phrase_put_text(phrase, executable->external_ref.tag);
+        buf_put_text(&phrase->text, "\" of ");
+        phrase_put_address(phrase, executable->external_ref.executable_owner);
+    } else {
+        buf_put_text(&phrase->text, "an asset's contract");
+    }
+}
+
 /* The case of an enum of numbers goes by its name. */
 static void put_number(struct phrase *phrase, struct shape shape, const struct sc_val *value) {
     bool is_enum = value->type == SCV_U32 && shape.entry && shape.entry->kind == SC_SPEC_ENTRY_UDT_ENUM_V0;
@@ -182,7 +201,7 @@ void phrase_put_value(struct phrase *phrase, const struct sc_spec_type_def *type
     case SCV_VEC: put_vec(phrase, shape, items_of(value)); break;
     case SCV_MAP: put_map(phrase, shape, members_of(value)); break;
     case SCV_ADDRESS: phrase_put_address(phrase, value->address); break;
-    case SCV_CONTRACT_INSTANCE:
+    case SCV_CONTRACT_INSTANCE: put_executable(phrase, &value->instance.executable); break;
     case SCV_LEDGER_KEY_CONTRACT_INSTANCE: buf_put_text(out, "instance"); break;
     case SCV_LEDGER_KEY_NONCE: buf_printf(out, "nonce %lld", (long long)value->nonce_key.nonce); break;
     default: put_number(phrase, shape, value); break;

@@ -15,6 +15,7 @@ bool phrase_begin_item(struct phrase *phrase, size_t index);
 
 void phrase_put_text(struct phrase *phrase, struct span text);
 void phrase_put_address(struct phrase *phrase, struct sc_address address);
+void phrase_put_code(struct phrase *phrase, const struct hash *hash);
 
 /* A type may be null, and a value need not fit its type. */
 void phrase_put_value(struct phrase *phrase, const struct sc_spec_type_def *type, const struct sc_val *value);
