@@ -57,3 +57,8 @@ uint32_t intern_add(struct intern *table, struct arena *arena, struct span key) 
     }
     return slot->successor - 1;
 }
+
+const char *intern_text(struct intern *table, const char *text, struct arena *arena) {
+    uint32_t number = text ? intern_add(table, arena, span_of_text(text)) : 0;
+    return text ? (const char *)table->keys.items[number].data : NULL;
+}

@@ -17,3 +17,6 @@ uint32_t intern_find(const struct intern *table, struct span key);
 
 /* The key's number. A new key gets the count of keys before it. */
 uint32_t intern_add(struct intern *table, struct arena *arena, struct span key);
+
+/* The table's own copy of a text, which is the same pointer for equal texts. Null for null. */
+const char *intern_text(struct intern *table, const char *text, struct arena *arena);

@@ -8,8 +8,8 @@ enum { SHOWN_ROWS = 20, SHOWN_ROWS_OF_A_STEP = 8 };
 static void put_pair(struct document *document, const struct pair *pair, size_t rows) {
     const struct difference *difference = &pair->difference;
     bool same_totals = !difference_in_totals(difference, EITHER_WAY);
-    const char *state = !pair->before                             ? "new"
-                        : !pair->after                            ? "missing"
+    const char *state = !difference->before                       ? "new"
+                        : !difference->after                      ? "missing"
                         : same_totals && !difference->changes.len ? "unchanged"
                         : same_totals                             ? "the same in total"
                                                                   : NULL;
@@ -24,7 +24,7 @@ static void put_pair(struct document *document, const struct pair *pair, size_t 
 static void put_document(struct document *document, const struct report *report, const struct output *output) {
     (void)output;
     const struct comparison *comparison = report->data;
-    document_heading(document, STYLE_STRONG, "From %s to %s", comparison->paths[0], comparison->paths[1]);
+    document_heading(document, STYLE_STRONG, "From %s to %s", comparison->files[0].name, comparison->files[1].name);
     for (size_t i = 0; i < comparison->notes.len; i++)
         document_paragraph(document, STYLE_WARM, "%s", comparison->notes.items[i]);
     for (size_t i = 0; i < comparison->pairs.len; i++)
@@ -69,10 +69,13 @@ static void write_page(struct buf *out, const struct report *report, size_t part
                                                change->after ? change->after->cost : (struct cost){{0}}});
         }
     }
+    const struct profile *profiles[2];
+    comparison_read(comparison, pair, profiles, &(word_list){0}, &scratch,
+                    &(struct error){0}); /* it did once already */
     struct format_options options = output->options;
     options.metric = pair->difference.metric;
     struct page_comparison page = {
-        pair->before, pair->after, changes.items, changes.len, comparison->notes.items, comparison->notes.len};
+        profiles[0], profiles[1], changes.items, changes.len, comparison->notes.items, comparison->notes.len};
     (output->format->view == VIEW_SVG ? svg_write_comparison : html_write_comparison)(out, &page, &options);
     arena_free(&scratch);
 }

@@ -31,6 +31,40 @@ bool difference_in_totals(const struct difference *difference, enum direction di
     return first_total(difference, direction) < TOTAL_COUNT;
 }
 
+static struct row keep_row(struct intern *texts, struct row row, struct arena *arena) {
+    row.name = intern_text(texts, row.name, arena);
+    row.file = intern_text(texts, row.file, arena);
+    row.text = intern_text(texts, row.text, arena);
+    return row;
+}
+
+static const struct row *keep_side(struct intern *texts, const struct row *row, struct arena *arena) {
+    struct row kept = row ? keep_row(texts, *row, arena) : (struct row){0};
+    return row ? arena_copy(arena, &kept, sizeof kept) : NULL;
+}
+
+static const struct breakdown *keep_totals(struct intern *texts, const struct breakdown *from, bool with_rows,
+                                           struct arena *arena) {
+    if (!from)
+        return NULL;
+    struct breakdown *kept = arena_copy(arena, from, sizeof *kept);
+    kept->name = intern_text(texts, from->name, arena);
+    memset(&kept->rows, 0, sizeof kept->rows);
+    for (size_t i = 0; with_rows && i < from->rows.len; i++)
+        LIST_PUSH(arena, &kept->rows, keep_row(texts, from->rows.items[i], arena));
+    return kept;
+}
+
+void difference_keep(struct difference *difference, bool with_all_rows, struct intern *texts, struct arena *arena) {
+    change_list *changes = &difference->changes;
+    changes->items = arena_copy(arena, changes->items, changes->len * sizeof *changes->items);
+    changes->capacity = changes->len;
+    for (struct change *change = changes->items; change < LIST_END(*changes); change++)
+        *change = (struct change){keep_side(texts, change->before, arena), keep_side(texts, change->after, arena)};
+    difference->before = keep_totals(texts, difference->before, false, arena);
+    difference->after = keep_totals(texts, difference->after, with_all_rows, arena);
+}
+
 static void put_change_cell(struct document *document, uint64_t before, uint64_t after, enum style if_grown,
                             const char *size) {
     if (before == after)

@@ -1,6 +1,7 @@
 /* difference.h: shows how one breakdown differs from another. `check` and `compare` share it. */
 #pragma once
 
+#include "base/intern.h"
 #include "base/json.h"
 #include "out/document.h"
 #include "regress/changes.h"
@@ -12,6 +13,9 @@ struct difference {
     unsigned moved;     /* the totals whose change no row is to blame for */
     bool is_uneven;     /* only one of the two has source lines */
 };
+
+/* Moves it to the arena, with only the rows that changed, or also with all those of `after`. */
+void difference_keep(struct difference *difference, bool with_all_rows, struct intern *texts, struct arena *arena);
 
 /* The first metric whose total went that way, or else CPU. */
 enum metric difference_metric(const struct difference *difference, enum direction direction);

@@ -12,6 +12,7 @@
 struct loader {
     struct tables tables;
     struct cost sum;
+    struct arena row; /* for the one at hand */
     struct error *error;
 };
 
@@ -31,7 +32,7 @@ static enum work_kind kind_of_name(struct span name) {
     return span_starts_with(name, "soroban_sdk::") || span_starts_with(name, "core::") ? WORK_SDK : WORK_OWN;
 }
 
-static bool read_folded_line(struct loader *loader, struct span line, enum metric metric) {
+static bool read_folded_line(struct loader *loader, struct span line, struct folding folding) {
     struct tables *tables = &loader->tables;
     size_t digits = line.len;
     while (digits && !isblank(line.data[digits - 1]))
@@ -51,6 +52,8 @@ static bool read_folded_line(struct loader *loader, struct span line, enum metri
                 LIST_PUSH(tables->arena, &tables->profile->gaps, (struct gap){"Some work was not priced.", false});
             continue;
         }
+        if (folding.only_leaves && end < digits)
+            continue;
         uint32_t function = intern_find(&tables->functions, name);
         if (!start && function == PROFILE_ROOT)
             continue;
@@ -58,16 +61,16 @@ static bool read_folded_line(struct loader *loader, struct span line, enum metri
             function = tables_function(tables, arena_text(&tables->scratch, name), kind_of_name(name), NO_PLACE);
         stack = tables_stack(tables, stack, function, NO_PLACE, false);
     }
-    return add_cost(loader, stack, metric, count);
+    return add_cost(loader, stack, folding.metric, count);
 }
 
-static struct profile *read_folded(struct span text, enum metric metric, struct arena *arena, struct error *error) {
+static struct profile *read_folded(struct span text, struct folding folding, struct arena *arena, struct error *error) {
     struct loader loader = {.error = error};
     tables_begin(&loader.tables, arena);
     bool ok = true;
     for (size_t number = 1; ok && text.len; number++) {
         struct span line = text_trim(text_take_line(&text));
-        ok = !line.len || line.data[0] == '#' || read_folded_line(&loader, line, metric) ||
+        ok = !line.len || line.data[0] == '#' || read_folded_line(&loader, line, folding) ||
              error_prefix(error, "line %zu", number);
     }
     tables_summarise(&loader.tables);
@@ -76,10 +79,10 @@ static struct profile *read_folded(struct span text, enum metric metric, struct 
     return ok ? profile : NULL;
 }
 
-const struct profile *saved_as_folded(const struct profile *profile, enum metric metric, struct arena *arena) {
+const struct profile *saved_as_folded(const struct profile *profile, struct folding folding, struct arena *arena) {
     struct buf text = {0};
-    folded_write(&text, profile, &(struct format_options){.metric = metric});
-    struct profile *folded = read_folded(buf_span(&text), metric, arena, &(struct error){{0}});
+    folded_write(&text, profile, &(struct format_options){.metric = folding.metric});
+    struct profile *folded = read_folded(buf_span(&text), folding, arena, &(struct error){{0}});
     folded->title = profile->title;
     buf_free(&text);
     return folded;
@@ -93,7 +96,7 @@ static uint64_t number_or_zero(const struct json *json) {
 }
 
 static const char *string_of(struct loader *loader, const struct json *object, const char *key) {
-    return arena_text(&loader->tables.scratch, json_text(json_get(object, key)));
+    return arena_text(&loader->row, json_text(json_get(object, key)));
 }
 
 static struct place read_place(struct loader *loader, const struct json *row, bool own) {
@@ -160,26 +163,67 @@ static void read_source(struct loader *loader, const struct json *source) {
     profile->files.items[file].state = is_newer ? FILE_NEWER : FILE_READ;
 }
 
-static bool read_tables(struct loader *loader, const struct json *document) {
-    struct profile *profile = loader->tables.profile;
+/* The tables are most of a file, so they are read a row at a time. Their order here is that of their references. */
+enum table { FUNCTIONS, STACKS, LINES, SOURCES, TIMELINE, TRACE, ENTRIES, HOST_FUNCTIONS, TABLE_COUNT };
+
+static const char *const table_keys[TABLE_COUNT] = {"functions", "stacks", "lines",   "sources",
+                                                    "timeline",  "trace",  "entries", "host_functions"};
+
+static bool read_line(struct loader *loader, const struct json *row, const row_numbers *functions) {
+    uint32_t function = PROFILE_ROOT;
+    if (!read_index(loader, row, "function", functions, &function))
+        return false;
+    uint32_t line = tables_line(&loader->tables, function, read_place(loader, row, true));
+    if (line != PROFILE_NONE)
+        loader->tables.profile->lines.items[line].hits = number_or_zero(json_get(row, "hits"));
+    return true;
+}
+
+static bool read_tables(struct loader *loader, const struct span tables[TABLE_COUNT]) {
     row_numbers functions = {0}, stacks = {0};
-    JSON_EACH(row, json_get(document, "functions"))
-        LIST_PUSH(&loader->tables.scratch, &functions, read_function(loader, row));
-    JSON_EACH(row, json_get(document, "stacks"))
-        if (!read_stack(loader, row, &functions, &stacks))
-            return error_prefix(loader->error, "%s", json_path(&loader->tables.scratch, document, row));
-    JSON_EACH(row, json_get(document, "lines")) {
-        uint32_t function = PROFILE_ROOT;
-        if (!read_index(loader, row, "function", &functions, &function))
-            return error_prefix(loader->error, "%s", json_path(&loader->tables.scratch, document, row));
-        uint32_t line = tables_line(&loader->tables, function, read_place(loader, row, true));
-        if (line != PROFILE_NONE)
-            profile->lines.items[line].hits = number_or_zero(json_get(row, "hits"));
+    for (enum table table = 0; table <= SOURCES; table++) {
+        struct json_reader reader = json_reader_of(&loader->row, tables[table]);
+        size_t index = 0;
+        for (bool more = tables[table].len && json_open(&reader, JSON_ARRAY); more;
+             more = json_next(&reader, JSON_ARRAY), index++) {
+            arena_free(&loader->row);
+            const struct json *row = json_read(&reader);
+            if (!row)
+                return json_finish(&reader, loader->error);
+            if (table == FUNCTIONS)
+                LIST_PUSH(&loader->tables.scratch, &functions, read_function(loader, row));
+            else if (table == SOURCES)
+                read_source(loader, row);
+            else if (!(table == STACKS ? read_stack(loader, row, &functions, &stacks)
+                                       : read_line(loader, row, &functions)))
+                return error_prefix(loader->error, ".%s[%zu]", table_keys[table], index);
+        }
     }
-    JSON_EACH(source, json_get(document, "sources"))
-        read_source(loader, source);
     tables_summarise(&loader->tables);
     return true;
+}
+
+/* Gives the text of each table, and a tree of the other members. */
+static const struct json *split_document(struct span text, struct span tables[TABLE_COUNT], struct arena *arena,
+                                         struct error *error) {
+    struct json *document = ARENA_NEW(arena, struct json), **link = &document->first;
+    struct json_reader reader = json_reader_of(arena, text);
+    document->kind = JSON_OBJECT;
+    if (json_peek(&reader) != JSON_OBJECT)
+        return document;
+    for (bool more = json_open(&reader, JSON_OBJECT); more; more = json_next(&reader, JSON_OBJECT)) {
+        struct span key = json_read_key(&reader);
+        enum table table = 0;
+        while (table < TABLE_COUNT && !span_is(key, table_keys[table]))
+            table++;
+        if (table < TABLE_COUNT && json_peek(&reader) == JSON_ARRAY) {
+            tables[table] = json_skip(&reader);
+        } else if ((*link = json_read(&reader))) {
+            (*link)->key = key;
+            link = &(*link)->next;
+        }
+    }
+    return json_finish(&reader, error) ? document : NULL;
 }
 
 static const char *text_or_null(const struct json *json, struct arena *arena) {
@@ -190,6 +234,7 @@ static const char *text_or_null(const struct json *json, struct arena *arena) {
 static void read_ending(struct profile *profile, const struct json *document, struct arena *arena) {
     profile->answer.result_xdr = text_or_null(json_get(document, "result_xdr"), arena);
     profile->result.text = text_or_null(json_get(document, "result_text"), arena);
+    profile->refusal = text_or_null(json_get(document, "refusal"), arena);
     profile->cause = profile->answer.ok ? NULL : text_safe(arena, json_text(json_get(document, "cause")));
     JSON_EACH(event, json_get(document, "events_xdr"))
         LIST_PUSH(arena, &profile->answer.events_xdr, text_safe(arena, json_text(event)));
@@ -210,9 +255,13 @@ static void read_ending(struct profile *profile, const struct json *document, st
     }
 }
 
-static const struct profile *read_json(const struct json *document, struct arena *arena, struct error *error) {
+static const struct profile *read_json(struct span text, struct arena *arena, struct error *error) {
+    struct span tables[TABLE_COUNT] = {0};
+    const struct json *document = split_document(text, tables, arena, error);
+    if (!document)
+        return NULL;
     uint64_t schema = number_or_zero(json_get(document, "schema"));
-    if (schema > JSON_SCHEMA || !schema || !json_is(json_get(document, "stacks"), JSON_ARRAY)) {
+    if (schema > JSON_SCHEMA || !schema || !tables[STACKS].len) {
         error_set(error, schema > JSON_SCHEMA
                              ? "a later release wrote this profile: install a newer one"
                              : "this JSON is not a profile, as `-o FILE.json` writes one of a call or a run");
@@ -220,7 +269,8 @@ static const struct profile *read_json(const struct json *document, struct arena
     }
     struct loader loader = {.error = error};
     tables_begin(&loader.tables, arena);
-    bool ok = read_tables(&loader, document);
+    bool ok = read_tables(&loader, tables);
+    arena_free(&loader.row);
     struct profile *profile = tables_end(&loader.tables);
     profile->title = text_safe(arena, json_text(json_get(document, "title")));
     profile->answer.mem = number_or_zero(json_get(document, "mem"));
@@ -229,16 +279,26 @@ static const struct profile *read_json(const struct json *document, struct arena
     return ok ? profile : NULL;
 }
 
-static bool read_profiles(struct saved *saved, const struct json *document, struct arena *arena, struct error *error) {
-    bool has_steps = json_get(json_first(document), "stacks");
-    for (const struct json *item = has_steps ? document->first : document; item; item = item->next) {
-        const char *step = has_steps ? text_file_name(arena, item->key) : NULL;
-        const struct profile *profile = read_json(item, arena, error);
-        if (!profile)
-            return has_steps && error_prefix(error, "%s", step);
-        set_add(&saved->profiles, step, profile, arena);
+/* The JSON of a run has only objects, and that of one profile starts with its schema. */
+static bool find_steps(struct saved *saved, struct span text, struct arena *arena, struct error *error) {
+    struct json_reader reader = json_reader_of(arena, text);
+    bool has_steps = json_peek(&reader) == JSON_OBJECT;
+    if (!has_steps)
+        json_skip(&reader);
+    for (bool more = has_steps && json_open(&reader, JSON_OBJECT); more; more = json_next(&reader, JSON_OBJECT)) {
+        struct span key = json_read_key(&reader);
+        has_steps &= json_peek(&reader) == JSON_OBJECT;
+        struct span value = json_skip(&reader);
+        if (has_steps) {
+            set_add(&saved->steps, arena_text(arena, key), NULL, arena);
+            LIST_PUSH(arena, &saved->texts, value);
+        }
     }
-    return true;
+    if (!has_steps) {
+        saved->steps = (struct profile_set){0};
+        saved->texts.len = 0;
+    }
+    return json_finish(&reader, error);
 }
 
 /* A folded stack may start with a bracket or a brace too, but then no quote or further bracket follows. */
@@ -247,22 +307,29 @@ static bool looks_like_json(struct span text) {
     return (text.data[0] == '{' || text.data[0] == '[') && (!rest.len || strchr("\"{}[]", rest.data[0]));
 }
 
-bool saved_load(struct saved *saved, const char *path, enum metric metric, struct arena *arena, struct error *error) {
-    struct arena scratch = {0};
+bool saved_open(struct saved *saved, const char *path, struct arena *arena, struct error *error) {
     struct span text;
-    *saved = (struct saved){0};
-    bool ok = file_read_text(&scratch, path, SAVED_SIZE_LIMIT, &text, error);
-    if (ok && text_trim(text).len && looks_like_json(text_trim(text))) {
-        const struct json *document = json_parse(&scratch, text, error);
-        ok = (document && read_profiles(saved, document, arena, error)) || error_prefix(error, "%s", file_name(path));
-    } else if (ok) {
-        struct profile *profile = read_folded(text, metric, arena, error);
-        if (profile)
-            profile->title = text_safe(arena, span_of_text(file_name(path)));
-        set_add(&saved->profiles, NULL, profile, arena);
-        saved->is_folded = true;
-        ok = profile || error_prefix(error, "%s", file_name(path));
+    *saved = (struct saved){.name = file_name(path)};
+    if (!file_read_text(arena, path, SAVED_SIZE_LIMIT, &text, error))
+        return false;
+    saved->is_folded = !text_trim(text).len || !looks_like_json(text_trim(text));
+    if (!saved->is_folded && !find_steps(saved, text, arena, error))
+        return error_prefix(error, "%s", saved->name);
+    if (!saved->texts.len) {
+        set_add(&saved->steps, NULL, NULL, arena);
+        LIST_PUSH(arena, &saved->texts, text);
     }
-    arena_free(&scratch);
-    return ok;
+    return true;
+}
+
+const struct profile *saved_read(const struct saved *saved, const struct named_profile *step, struct folding folding,
+                                 struct arena *arena, struct error *error) {
+    struct span text = saved->texts.items[step - saved->steps.all.items];
+    struct profile *folded = saved->is_folded ? read_folded(text, folding, arena, error) : NULL;
+    if (folded)
+        folded->title = text_safe(arena, span_of_text(saved->name));
+    const struct profile *profile = saved->is_folded ? folded : read_json(text, arena, error);
+    if (!profile)
+        error_prefix(error, "%s%s%s", saved->name, step->name ? ": " : "", step->name ? step->name : "");
+    return profile;
 }

@@ -1,4 +1,5 @@
 /* saved.h: reads profiles back: folded stacks, a JSON profile, or the JSON of a scenario's steps.
+ * A file stays as text, and a profile is made of it when one is asked for, so that only one need be in memory.
  * Only what a comparison needs is filled in: the title, the ending, the tables, the limits and the peak of memory. */
 #pragma once
 
@@ -8,12 +9,22 @@
 enum { SAVED_SIZE_LIMIT = 256 << 20 };
 
 struct saved {
-    struct profile_set profiles;
+    const char *name; /* of the file */
     bool is_folded;
+    struct profile_set steps; /* with no profiles. A lone one has no name. */
+    LIST(struct span) texts;  /* numbered like the steps */
 };
 
-/* `metric` is what the counts of folded stacks are in. */
-bool saved_load(struct saved *saved, const char *path, enum metric metric, struct arena *arena, struct error *error);
+bool saved_open(struct saved *saved, const char *path, struct arena *arena, struct error *error);
+
+/* How folded stacks are read. */
+struct folding {
+    enum metric metric; /* that the counts are in */
+    bool only_leaves;   /* each function's self cost is all that is wanted, which takes far less memory */
+};
+
+const struct profile *saved_read(const struct saved *saved, const struct named_profile *step, struct folding folding,
+                                 struct arena *arena, struct error *error);
 
 /* What would be read back from the profile's folded stacks. */
-const struct profile *saved_as_folded(const struct profile *profile, enum metric metric, struct arena *arena);
+const struct profile *saved_as_folded(const struct profile *profile, struct folding folding, struct arena *arena);

@@ -73,45 +73,17 @@ static enum metric metric_at_fault(const struct verdict *verdict, const struct s
     return total_metric(__builtin_ctz(*set & ~verdict->moved ? *set & ~verdict->moved : *set));
 }
 
-static const char *keep_text(struct verdict *verdict, const char *text, struct arena *arena) {
-    uint32_t number = text ? intern_add(&verdict->texts, arena, span_of_text(text)) : 0;
-    return text ? (const char *)verdict->texts.keys.items[number].data : NULL;
-}
-
-static struct row keep_row(struct verdict *verdict, struct row row, struct arena *arena) {
-    row.name = keep_text(verdict, row.name, arena);
-    row.file = keep_text(verdict, row.file, arena);
-    row.text = keep_text(verdict, row.text, arena);
-    return row;
-}
-
-static const struct row *keep_side(struct verdict *verdict, const struct row *row, struct arena *arena) {
-    struct row kept = row ? keep_row(verdict, *row, arena) : (struct row){0};
-    return row ? arena_copy(arena, &kept, sizeof kept) : NULL;
-}
-
-/* Of a step's rows only those that changed are kept, unless the dearest will be listed. */
+/* A step that is over a limit has its dearest rows listed. */
 static void keep_step(struct verdict *verdict, struct step_verdict step, struct arena *arena) {
     struct step_verdict kept = step;
-    kept.name = keep_text(verdict, step.name, arena);
-    kept.failure = keep_text(verdict, step.failure, arena);
-    kept.gap = keep_text(verdict, step.gap, arena);
+    kept.name = intern_text(&verdict->texts, step.name, arena);
+    kept.failure = intern_text(&verdict->texts, step.failure, arena);
+    kept.gap = intern_text(&verdict->texts, step.gap, arena);
     kept.as_version_1 = NULL;
     kept.assumptions = (word_list){0};
     for (size_t i = 0; i < step.assumptions.len; i++)
-        LIST_PUSH(arena, &kept.assumptions, keep_text(verdict, step.assumptions.items[i], arena));
-    change_list *changes = &kept.difference.changes;
-    changes->items = arena_copy(arena, changes->items, changes->len * sizeof *changes->items);
-    for (struct change *change = changes->items; change < LIST_END(*changes); change++)
-        *change = (struct change){keep_side(verdict, change->before, arena), keep_side(verdict, change->after, arena)};
-    if (step.difference.after) {
-        struct breakdown *after = arena_copy(arena, step.difference.after, sizeof *after);
-        after->name = kept.name;
-        memset(&after->rows, 0, sizeof after->rows);
-        for (size_t i = 0; step.breached && i < step.difference.after->rows.len; i++)
-            LIST_PUSH(arena, &after->rows, keep_row(verdict, step.difference.after->rows.items[i], arena));
-        kept.difference.after = after;
-    }
+        LIST_PUSH(arena, &kept.assumptions, intern_text(&verdict->texts, step.assumptions.items[i], arena));
+    difference_keep(&kept.difference, step.breached, &verdict->texts, arena);
     LIST_PUSH(arena, &verdict->steps, kept);
 }
 

@@ -38,7 +38,7 @@ class LimitTest(CallTest):
         self.assertIn("input:1: ", self.refused("scenario", f"let a = $(({'(' * 10**5}1{')' * 10**5}))"))
 
     def test_more_values_than_memory_has_room_for(self):
-        self.assertIn("limit of 12,000,000 values", self.refused("profile", '{"stacks":[' + "0," * 40_000_000 + "0]}"))
+        self.assertIn("limit of 12,000,000 values", self.refused("profile", '{"events":[' + "0," * 40_000_000 + "0]}"))
 
     def test_a_length_that_lies(self):
         self.assertIn("more entries than bytes", self.refused("code", b"\0asm\1\0\0\0\x01\x06\xff\xff\xff\xff\x0f\x60"))
