@@ -103,6 +103,9 @@ struct breakdown *breakdown_with(const struct profile *profile, const char *name
     for (int total = 0; total < TOTAL_COUNT; total++)
         breakdown->bounds |= (unsigned)(profile_gap(profile, total_metric(total)) != NULL) << total;
 
+    breakdown->rows.capacity = profile->functions.len + profile->lines.len;
+    breakdown->rows.items = arena_alloc(arena, breakdown->rows.capacity * sizeof(struct row));
+
     struct arena scratch = {0};
     struct row *functions = ARENA_ARRAY(&scratch, struct row, profile->functions.len + profile->lines.len),
                *lines = functions + profile->functions.len;
