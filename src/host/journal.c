@@ -152,6 +152,7 @@ static struct open_step close_step(struct host *h, bool failed, const val *resul
     record->value = optional(result);
     record->step.failed = failed;
     record->step.error = h->error;
+    record->step.failed_at = h->trace->failure.node;
     end_step(h, &record->step, open.start);
     return open;
 }

@@ -40,6 +40,7 @@ struct host_step {
     bool rolled_back;
     bool failed; /* a call or an authorisation, with `error` */
     struct sc_error error;
+    const struct trace_node *failed_at; /* where that was raised, which may be in a contract that it called */
 
     /* With the steps inside it. What has a turn above `turn_before`, and up to `last_turn`, happened in this step. */
     struct host_work work;

@@ -45,27 +45,33 @@ static struct cost cost_of(const struct builder *builder, const struct host_step
 
 /* Steps */
 
-static const struct sc_spec_function_v0 *function_of(const struct spec *spec, const struct host_step *call) {
-    return spec && call->kind == HOST_STEP_CALL ? spec_function(spec, call->subject->sym) : NULL;
-}
-
-/* An error passes through the callers of the contract that raised it, and only that one's spec can name it. This gives
- * the step that raised the error of `step`, if `inner` did so for the last step inside it. */
-static const struct host_step *raiser_of(const struct host_step *step, const struct host_step *inner) {
-    return inner && inner->error.type == step->error.type && inner->error.code == step->error.code ? inner : step;
-}
-
-static const char *error_name_of(struct builder *builder, const struct host_step *raiser) {
-    const struct spec *spec = words_for(builder, raiser->contract).spec;
-    if (!spec || raiser->error.type != SCE_CONTRACT)
+/* An error passes through the callers of the contract that raised it, and only that one's spec can name it. Where that
+ * has several names for the number, the cause of the whole run's failure may have told them apart by the source. */
+static const char *error_name_of(struct builder *builder, const struct host_step *step) {
+    const struct trace_call *call = step->failed ? trace_call_of(step->failed_at) : NULL;
+    if (!call || step->error.type != SCE_CONTRACT)
         return NULL;
-    return spec_error_name(builder->scratch, spec, function_of(spec, raiser), raiser->error.code);
+    const char *error = arena_printf(builder->scratch, "%s, ", describe_error(builder->scratch, step->error));
+    bool is_final = builder->profile->cause && step->failed_at == builder->input->trace->failure.node;
+    const char *in_cause = is_final ? strstr(builder->profile->cause, error) : NULL;
+    if (in_cause)
+        return in_cause + strlen(error);
+    struct hash contract;
+    memcpy(&contract, call->contract, sizeof contract);
+    const struct spec *spec = words_for(builder, &contract).spec;
+    if (!spec)
+        return NULL;
+    bool was_returned = step->failed_at->kind == TRACE_CONTRACT;
+    return spec_error_name(builder->scratch, spec, was_returned ? spec_function(spec, call->function) : NULL,
+                           step->error.code);
 }
 
-static struct profile_step tell(struct builder *builder, const struct host_step *step, const char *error_name) {
-    struct telling t = {builder, builder->arena, step, words_for(builder, step->contract), NULL, error_name};
-    t.function = function_of(t.wording.spec, step);
+static struct profile_step tell(struct builder *builder, const struct host_step *step) {
+    struct telling t = {
+        builder, builder->arena, step, words_for(builder, step->contract), NULL, error_name_of(builder, step)};
     bool is_call = step->kind == HOST_STEP_CALL, on_storage = !is_call && step->kind <= HOST_STEP_RESTORE;
+    if (is_call && t.wording.spec)
+        t.function = spec_function(t.wording.spec, step->subject->sym);
     uint32_t stack = builder->stack_of[step->node->id];
     struct profile_step told = {
         .kind = (enum deed)step->kind,
@@ -89,13 +95,6 @@ static struct profile_step tell(struct builder *builder, const struct host_step 
     return told;
 }
 
-static size_t deepest(const struct host_journal *journal) {
-    size_t depth = 0;
-    for (size_t i = 0; i < journal->steps.len; i++)
-        depth = MAX(depth, journal->steps.items[i].depth);
-    return depth;
-}
-
 void builder_tell_steps(struct builder *builder) {
     const struct host_journal *journal = &builder->input->result->journal;
     struct profile *profile = builder->profile;
@@ -103,19 +102,10 @@ void builder_tell_steps(struct builder *builder) {
     size_t count = profile->trace.len = profile->trace.capacity = journal->steps.len;
     profile->trace.items = ARENA_ARRAY(builder->arena, struct profile_step, count);
 
-    /* Backwards, so that the last step inside each has been seen. `last` has it, by its depth. */
-    struct last_inside {
-        bool seen;
-        const struct host_step *raiser;
-    } *last = ARENA_ARRAY(builder->scratch, struct last_inside, deepest(journal) + 2);
-    for (size_t i = count; i--;) {
+    for (size_t i = 0; i < count; i++) {
         const struct host_step *step = &journal->steps.items[i];
-        const struct host_step *raiser = step->failed ? raiser_of(step, last[step->depth + 1].raiser) : NULL;
-        last[step->depth + 1] = (struct last_inside){0};
-        if (!last[step->depth].seen)
-            last[step->depth] = (struct last_inside){true, raiser};
         struct profile_step *told = &profile->trace.items[i];
-        *told = tell(builder, step, raiser ? error_name_of(builder, raiser) : NULL);
+        *told = tell(builder, step);
         told->total = cost_of(builder, step, told->stack, outlays);
     }
 

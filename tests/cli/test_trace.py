@@ -191,6 +191,11 @@ class Failures(StoryTest):
         errors = [step["error"] for step in of_kind(self.last(scenario, status=1), "call")]
         self.assertEqual(errors, [{"type": "Contract", "code": 101, "name": "OracleError::NoPrice"}] * 2)
 
+    def test_of_two_errors_with_one_number_a_step_names_the_one_that_was_raised(self):
+        for function, name in (("force", "GateError::Shut"), ("drain", "TankError::Dry")):
+            profile = self.profile("--wasm", WASM / "failures.wasm", "--fn", function, status=1)
+            self.assertEqual(profile["trace"][0]["error"]["name"], name)
+
     def test_a_failing_set_up_call_names_its_key_too(self):
         self.write("a.scenario", LENDING + "call vault borrow -- --from bob --amount 80\nmeasure it usdc decimals")
         run = self.run_profiler("run", "a.scenario", status=2)
