@@ -153,6 +153,18 @@ void ledger_put(struct ledger *ledger, const struct ledger_entry *entry, uint32_
     set(ledger, &key, item_of(ledger->arena, entry, live_until));
 }
 
+struct ledger *ledger_copy_overlay(struct arena *arena, const struct ledger *overlay) {
+    struct ledger *copy = ledger_overlay(arena, overlay->base);
+    copy->info = overlay->info;
+    for (size_t i = 0; i < overlay->slots.len; i++) {
+        struct ledger_slot slot = overlay->slots.items[i];
+        if (slot.item.entry)
+            slot.item = item_of(arena, slot.item.entry, slot.item.live_until);
+        *own_slot(copy, overlay->keys.keys.items[i]) = slot;
+    }
+    return copy;
+}
+
 void ledger_delete(struct ledger *ledger, const struct ledger_key *key) {
     set(ledger, key, (struct ledger_item){0});
 }

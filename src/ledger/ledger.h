@@ -43,6 +43,9 @@ struct ledger *ledger_new(struct arena *arena);
 /* A copy that costs nothing to make: it holds only its own changes. `base` must not change while it is in use. */
 struct ledger *ledger_overlay(struct arena *arena, struct ledger *base);
 
+/* Another overlay of the same base, with the changes of this one and none of the entries that those replaced. */
+struct ledger *ledger_copy_overlay(struct arena *arena, const struct ledger *overlay);
+
 /* Puts the TTL settings of `settings` in the header. */
 void ledger_take_network_ttls(struct ledger *ledger);
 

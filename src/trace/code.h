@@ -67,6 +67,7 @@ enum trace_action {
     TRACE_STEP_BRANCH,   /* the slot's count goes to the label, and the rest goes on */
     TRACE_STEP_JUMP,     /* everything goes to the label, which is further on */
     TRACE_STEP_LABEL,    /* what went to the label joins the flow */
+    TRACE_STEP_COMPARE,  /* in a watched program: the slot and the next hold the two values that were last compared */
 };
 
 enum { TRACE_LABEL_EXIT = 0 }; /* for flow that leaves the function */

@@ -10,8 +10,8 @@ struct vm_program *vm_program_new(struct arena *arena, const struct trace_module
                                   const struct vm_policy *policy) {
     const struct vm_module *module = traced->decoded;
     struct vm_program *program = ARENA_NEW(arena, struct vm_program);
-    *program =
-        (struct vm_program){arena, module, policy, ARENA_ARRAY(arena, struct ir_function, module->function_count)};
+    *program = (struct vm_program){arena, module, policy,
+                                   .functions = ARENA_ARRAY(arena, struct ir_function, module->function_count)};
     for (uint32_t i = 0; i < module->function_count; i++) {
         const struct vm_type *type = module->functions[i].type;
         program->functions[i] = (struct ir_function){
@@ -21,6 +21,10 @@ struct vm_program *vm_program_new(struct arena *arena, const struct trace_module
         };
     }
     return program;
+}
+
+void vm_program_watch(struct vm_program *program) {
+    program->is_watched = true;
 }
 
 /* Copies `count` items of `size` bytes from item `from` of the source to item `to`, if all are in bounds. */

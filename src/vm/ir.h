@@ -57,6 +57,7 @@ struct vm_program {
     const struct vm_module *module;
     const struct vm_policy *policy;
     struct ir_function *functions;
+    bool is_watched;
 };
 
 struct vm_frame {

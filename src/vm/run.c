@@ -136,6 +136,10 @@ OPERATION(WITHIN, a <= b)
     goto leave;
 #define RUN_UNREACHABLE(form) TRAP_IF(true, VM_TRAP_UNREACHABLE)
 #define RUN_BULK(form) goto bulk;
+#define RUN_WATCH(form)                                                                                                \
+    node->slots[pc->d].count = fp[pc->a];                                                                              \
+    node->slots[pc->d + 1].count = fp[pc->a + 1];                                                                      \
+    pc++;
 
 /* Both values are read first, so that this compiles to a conditional move. */
 static inline uint64_t choose(uint64_t condition, uint64_t first, uint64_t second) {

@@ -289,6 +289,29 @@ static void translate_comparison(struct translator *t, enum vm_opcode opcode, bo
     emit_result(t, compare, opcode);
 }
 
+/* Compilers test wide numbers for equality with an exclusive or of each word. */
+static bool compares(enum vm_opcode opcode) {
+    if (lowerings[opcode].kind == LOWER_ALIAS)
+        return compares((enum vm_opcode)lowerings[opcode].op);
+    return lowerings[opcode].kind == LOWER_COMPARE || lowerings[opcode].kind == LOWER_MIRROR || opcode == VM_I64_XOR;
+}
+
+/* A test for zero and a table of branches have one operand, so they are watched as comparisons with 0. */
+static void watch_comparison(struct translator *t) {
+    bool is_with_zero = t->in.opcode == VM_I32_EQZ || t->in.opcode == VM_I64_EQZ || t->in.opcode == VM_BR_IF ||
+                        t->in.opcode == VM_BR_TABLE;
+    if (is_with_zero ? t->fresh && t->compare : !compares(t->in.opcode))
+        return;
+    uint32_t count = operands_count(t), first = count - (is_with_zero ? 1 : 2);
+    for (uint32_t height = first; height < count; height++)
+        settle(t, height);
+    if (is_with_zero) /* into the room that every frame has after it */
+        emit_move(t, next_slot(t), (struct operand){NO_REGISTER, 0});
+    add_step(t, TRACE_STEP_COMPARE, 0, t->slot_count, 0);
+    emit(t, (struct ir_instruction){.op = IR_PLAIN_WATCH_N, .d = t->slot_count, .a = slot_at(t, first)});
+    t->slot_count += 2;
+}
+
 static void translate_operation(struct translator *t, enum vm_opcode opcode) {
     const struct lowering *lowering = &lowerings[opcode];
     struct ir_instruction instruction;
@@ -612,7 +635,11 @@ static bool translate_irregular(struct translator *t) {
 
 static void translate_instruction(struct translator *t) {
     const struct vm_instruction *in = &t->in;
-    if ((t->dead && skip_dead(t)) || translate_irregular(t))
+    if (t->dead && skip_dead(t))
+        return;
+    if (t->program->is_watched)
+        watch_comparison(t);
+    if (translate_irregular(t))
         return;
     add_step(t, TRACE_STEP_PLAIN, fuel_of(t, in->opcode), 0, 0);
     switch (in->opcode) {

@@ -36,6 +36,9 @@ enum vm_trap {
 struct vm_program *vm_program_new(struct arena *arena, const struct trace_module *traced,
                                   const struct vm_policy *policy);
 
+/* Has a program that has not run yet leave the operands of its comparisons in the trace. No charge changes. */
+void vm_program_watch(struct vm_program *program);
+
 struct vm_instance;
 
 /* What an instance reaches outside itself. Each callback runs with a node of its own current in the trace, and may

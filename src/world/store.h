@@ -12,6 +12,10 @@ struct store {
     struct symbols *symbols;
     struct remote *remote; /* null, or the source of the entries that a ledger knows nothing of */
 
+    /* If set, is told of each call of a contract that is being prepared, in any world, once or more. */
+    void (*on_call)(void *context, const struct invoke_contract_args *call);
+    void *on_call_context;
+
     /* Private. */
     struct intern code_paths, debug_paths;
     LIST(struct span) codes;

@@ -25,6 +25,34 @@ const struct hash *world_seed(const struct world *world, const struct hash *acco
     return named ? &named->seed : NULL;
 }
 
+static struct intern copy_intern(struct arena *arena, const struct intern *table) {
+    struct intern copy = {0};
+    for (size_t i = 0; i < table->keys.len; i++)
+        intern_add(&copy, arena, table->keys.items[i]);
+    return copy;
+}
+
+struct world *world_fork(struct arena *arena, const struct world *world, struct ledger *ledger) {
+    struct world *fork = arena_copy(arena, world, sizeof *world);
+    fork->arena = arena;
+    fork->ledger = ledger;
+    struct intern *tables[] = {&fork->stand_ins, &fork->names, &fork->name_addresses, &fork->signer_ids};
+    for (size_t i = 0; i < COUNT_OF(tables); i++)
+        *tables[i] = copy_intern(arena, tables[i]);
+    fork->signers.capacity = fork->signers.len; /* so that a push makes a copy */
+    fork->assumptions = (word_list){0};
+    for (size_t i = 0; i < world->assumptions.len; i++)
+        LIST_PUSH(arena, &fork->assumptions, arena_printf(arena, "%s", world->assumptions.items[i]));
+    fork->named.capacity = fork->named.len = 0;
+    for (size_t i = 0; i < world->named.len; i++) {
+        LIST_PUSH(arena, &fork->named, world->named.items[i]);
+        fork->named.items[i].name = arena_printf(arena, "%s", world->named.items[i].name);
+    }
+    fork->spec_hashes = (struct intern){0};
+    fork->specs.capacity = fork->specs.len = 0;
+    return fork;
+}
+
 bool world_peek(struct world *world, const struct ledger_key *key, struct ledger_item *item, struct error *error) {
     if (key->type == TRUSTLINE && !ledger_knows(world->ledger, key) && world_seed(world, &key->trust_line.account_id)) {
         struct trust_line_entry line = {.account_id = key->trust_line.account_id,
@@ -143,6 +171,9 @@ struct host_result *world_execute(struct world *world, struct host_input input, 
     input.mock = world->mock;
     input.mock_context = world->mock_context;
     input.journal |= input.trace && world->ledger->has_endless_ttls; /* only it has extensions that change nothing */
+    const struct host_function *function = &input.operation->host_function;
+    if (world->store->on_call && input.record_auth && function->type == HOST_FUNCTION_TYPE_INVOKE_CONTRACT)
+        world->store->on_call(world->store->on_call_context, &function->invoke_contract);
     struct host_result *result = host_run(&input);
     if (!finder.damaged)
         return result;

@@ -59,6 +59,10 @@ const struct named *world_named(const struct world *world, const struct sc_addre
 /* The seed of a named account's key, or null for any other account. */
 const struct hash *world_seed(const struct world *world, const struct hash *account_id);
 
+/* A world that goes on from another, in an arena of its own. `ledger` is an overlay of the other's, or a copy of it.
+ * The world that was given its signers must outlive it. */
+struct world *world_fork(struct arena *arena, const struct world *world, struct ledger *ledger);
+
 /* Like ledger_get, but a named account trusts every asset. */
 bool world_peek(struct world *world, const struct ledger_key *key, struct ledger_item *item, struct error *error);
 

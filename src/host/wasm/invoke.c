@@ -9,6 +9,7 @@
 #include "host/journal.h"
 #include "host/symbol.h"
 #include "host/wasm/instance.h"
+#include "host/wasm/watch.h"
 
 enum { ARGUMENT_LIMIT = 32, LAST_CHOICE = 2 };
 
@@ -113,6 +114,8 @@ uint64_t wasm_dispatch(struct vm_instance *vm, uint32_t function, const uint64_t
         }
     }
 
+    if (UNLIKELY(instance->module->watcher))
+        watch_host_call(h, instance->module->watcher, fn, checked);
     val result = fn->run(h, checked);
     if (UNLIKELY(h->input->on_return))
         h->input->on_return(h->input->on_return_context, fn->name, h->budget.cpu, h->budget.memory);

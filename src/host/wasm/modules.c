@@ -16,10 +16,17 @@ struct module_cache {
     struct arena arena;
     struct intern hashes;
     LIST(struct contract_module *) modules;
+    struct module_watcher *watcher; /* or null */
 };
 
 struct module_cache *module_cache_new(void) {
     return heap_calloc(1, sizeof(struct module_cache));
+}
+
+struct module_cache *module_cache_watched(struct module_watcher *watcher) {
+    struct module_cache *cache = module_cache_new();
+    cache->watcher = watcher;
+    return cache;
 }
 
 void module_cache_free(struct module_cache *cache) {
@@ -183,6 +190,9 @@ const struct contract_module *module_cache_get(struct module_cache *cache, const
     uint32_t index = intern_add(&cache->hashes, &cache->arena, SPAN_OF(*hash));
     if (index == cache->modules.len) {
         struct contract_module *module = examine(&cache->arena, hash, code);
+        module->watcher = cache->watcher;
+        if (module->watcher && module->program)
+            vm_program_watch(module->program);
         LIST_PUSH(&cache->arena, &cache->modules, module);
     }
     return cache->modules.items[index];
