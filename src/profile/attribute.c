@@ -8,36 +8,18 @@
 
 /* First pass: the source of each node. */
 
-static bool is_source_of(const struct source_frame *frame, struct span export) {
-    struct span name = span_of_text(frame->name);
-    size_t start = name.len - MIN(name.len, export.len);
-    return span_equal(span_slice(name, start, name.len), export) && (!start || name.data[start - 1] == ':');
-}
-
-/* Looks for a function of the user's that has the export's name, with none of theirs around it. */
-static void search_for_entry(struct entry *entry, const struct routine *routine) {
-    if (entry->source || entry->searched == routine || routine->only_site)
-        return;
-    entry->searched = routine;
-    for (uint32_t step = 0; step < routine->code->step_count && !entry->source; step++) {
-        const struct location *location = routine_locate(routine, routine->code->steps[step].offset);
-        uint32_t level = 0;
-        while (level < location->depth && location->frames[level].origin != ORIGIN_OWN)
-            level++;
-        if (level < location->depth && is_source_of(&location->frames[level], entry->node->call->function))
-            entry->source = &location->frames[level];
-    }
-}
-
 static void locate_wasm(struct attribution *a, const struct trace_node *node, struct context *context) {
     const uint8_t *contract = context->entry ? context->entry->node->call->contract : node->code->module->hash;
-    const struct module *module = routines_module(&a->routines, node->code->module, contract);
+    const struct module *module = context->entry && context->entry->node->call->module == node->code->module
+                                      ? context->entry->module
+                                      : routines_module(&a->routines, node->code->module, contract);
     const struct location *caller = context->call;
     if (node->parent->kind == TRACE_CONTRACT)
         caller = symbols_export(module->symbols, node->parent->call->function);
     context->routine = routines_get(&a->routines, module, node->code, caller);
-    if (context->entry)
-        search_for_entry(context->entry, context->routine);
+    struct entry *entry = context->entry;
+    if (entry && !entry->source)
+        entry->source = routine_find_export(&a->routines, context->routine, entry->node->call->function);
 }
 
 static void locate(struct attribution *a, const struct trace_node *node) {
@@ -136,25 +118,35 @@ struct worst_skip {
     uint64_t fuel;
 };
 
+static void pay_parcel(struct attribution *a, const struct trace_node *node, const struct parcel *parcel,
+                       const struct trace_instruction *at) {
+    struct site *site = parcel->site;
+    uint64_t turn = a->routines.cache->turn;
+    if (site->node != node->id || site->turn != turn) {
+        *site = (struct site){turn, site->turn == turn ? site->location : parcel->location, .node = node->id};
+        LIST_PUSH(a->builder->scratch, &a->paid_sites, site);
+    }
+    site->paid += at->entries * parcel->fuel;
+    site->skipped += (at->entries - at->hits) * parcel->fuel;
+}
+
 /* Sums a node's fuel by site, and lists those sites. */
 static struct worst_skip read_sites(struct attribution *a, const struct trace_node *node, struct routine *routine) {
     struct worst_skip worst = {0};
     a->paid_sites.len = 0;
-    size_t count = trace_read(&a->reader, node);
+    size_t count = trace_read_by(&a->reader, node, &routine->plan);
     for (const struct trace_instruction *at = a->reader.instructions; count--; at++) {
-        struct site *site = routine->only_site;
-        if (!site) {
-            site = routine_site(&a->routines, routine, at->step);
-            routine->hits[at->step] += at->hits;
-        }
-        if (site->node != node->id) {
-            *site = (struct site){.location = site->location, .node = node->id};
-            LIST_PUSH(a->builder->scratch, &a->paid_sites, site);
-        }
-        site->paid += at->paid;
-        site->skipped += at->skipped;
-        if (at->skipped > worst.fuel)
-            worst = (struct worst_skip){site, at->skipped};
+        const struct stretch *stretch = &routine->stretches[at->step];
+        if (!stretch->parcels)
+            routine_divide(&a->routines, routine, at->step);
+        routine->hits[at->step] += at->hits;
+        for (uint32_t i = 0; i < stretch->parcel_count; i++)
+            pay_parcel(a, node, &stretch->parcels[i], at);
+        /* Fuel that was taken at run time, or for the region that an `if` opens. */
+        stretch->last->paid += at->paid - at->entries * routine->plan.steps[at->step].fuel;
+        uint64_t skipped = (at->entries - at->hits) * stretch->dearest_fuel;
+        if (skipped > worst.fuel)
+            worst = (struct worst_skip){stretch->dearest, skipped};
     }
     return worst;
 }
@@ -190,10 +182,24 @@ static void attribute_wasm(struct attribution *a, const struct trace_node *node,
     }
 }
 
+static uint32_t builtin_row(struct attribution *a, const char *name) {
+    return tables_function(&a->builder->tables, name, WORK_BUILTIN, NO_PLACE);
+}
+
+/* The row of a host function, or of other work that has a constant name. */
+static uint32_t work_row(struct attribution *a, const struct trace_node *node) {
+    struct tables *tables = &a->builder->tables;
+    uint32_t number = numbering_add(&a->work_names, &tables->scratch, (uintptr_t)node->name, node->kind);
+    if (number == a->work_rows.len)
+        LIST_PUSH(&tables->scratch, &a->work_rows,
+                  node->kind == TRACE_HOST_FUNCTION
+                      ? tables_function(tables, tables_join(tables, "[host] ", node->name, ""), WORK_HOST, NO_PLACE)
+                      : builtin_row(a, tables_join(tables, "[", node->name, "]")));
+    return a->work_rows.items[number];
+}
+
 /* Adds a bracketed frame, and counts the node's calls of it. */
-static void push_work(struct attribution *a, struct cursor *cursor, const struct trace_node *node, const char *name) {
-    enum work_kind kind = node->kind == TRACE_HOST_FUNCTION ? WORK_HOST : WORK_BUILTIN;
-    uint32_t function = tables_function(&a->builder->tables, name, kind, NO_PLACE);
+static void push_work(struct attribution *a, struct cursor *cursor, const struct trace_node *node, uint32_t function) {
     function_at(a, function)->calls += node->calls;
     attribution_release_entry(a, cursor, node->parent->kind == TRACE_WASM);
     push(a, cursor, function, NO_PLACE, false);
@@ -206,8 +212,8 @@ static void name_entry(struct attribution *a, struct entry *entry) {
         entry->function = routines_function(&a->routines, entry->module, source);
         return;
     }
-    const char *name = arena_printf(a->builder->scratch, "%s%s", source ? "" : entry->module->prefix,
-                                    text_safe(a->builder->scratch, entry->node->call->function));
+    const char *name = tables_join(&a->builder->tables, source ? "" : entry->module->prefix,
+                                   text_safe(a->builder->scratch, entry->node->call->function), "");
     struct place place = source ? routines_place(&a->routines, source, source->decl_line) : NO_PLACE;
     entry->function = routines_named(&a->routines, entry->module, name, WORK_OWN, place);
 }
@@ -216,19 +222,18 @@ static void name_entry(struct attribution *a, struct entry *entry) {
 static uint32_t enter_work(struct attribution *a, const struct trace_node *node, struct context *context) {
     struct arena *scratch = a->builder->scratch;
     struct cursor *cursor = &context->cursor;
-    if (node->kind == TRACE_HOST_FUNCTION) {
-        push_work(a, cursor, node, arena_printf(scratch, "[host] %s", node->name));
-    } else if (node->kind == TRACE_WORK) {
-        push_work(a, cursor, node, arena_printf(scratch, "[%s]", node->name));
+    if (node->kind != TRACE_CONTRACT) {
+        push_work(a, cursor, node, work_row(a, node));
     } else if (!node->call->module) {
-        const char *kind = node->call->is_asset ? "asset contract" : "contract";
-        push_work(a, cursor, node, arena_printf(scratch, "[%s] %s", kind, text_safe(scratch, node->call->function)));
+        const char *kind = node->call->is_asset ? "[asset contract] " : "[contract] ";
+        const char *name = tables_join(&a->builder->tables, kind, text_safe(scratch, node->call->function), "");
+        push_work(a, cursor, node, builtin_row(a, name));
     } else {
         attribution_release_entry(a, cursor, false);
         name_entry(a, context->entry);
         *cursor = (struct cursor){cursor->stack, ORIGIN_MACRO, context->entry};
         struct cursor own = *cursor;
-        push_work(a, &own, node, "[contract call]");
+        push_work(a, &own, node, builtin_row(a, "[contract call]"));
         return own.stack;
     }
     return cursor->stack;
@@ -290,10 +295,11 @@ void builder_attribute_trace(struct builder *builder) {
     const struct trace *trace = input->trace;
     struct attribution a = {
         .builder = builder,
-        .routines = {.tables = &builder->tables, .symbols = input->symbols, .all_frames = input->view.all_frames},
+        .routines = routines_begin(&builder->tables, input),
         .contexts = ARENA_ARRAY(builder->scratch, struct context, trace->nodes.len),
     };
     builder->stack_of = ARENA_ARRAY(builder->scratch, uint32_t, trace->nodes.len);
+    numbering_reserve(&builder->tables.stacks, builder->scratch, MIN(trace->nodes.len, STACK_LIMIT));
     for (size_t i = 1; i < trace->nodes.len; i++)
         locate(&a, trace->nodes.items[i]);
     attribute_work(&a, trace->root, PROFILE_ROOT);

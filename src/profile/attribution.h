@@ -9,7 +9,6 @@ struct entry {
     const struct trace_node *node;
     const struct module *module;
     const struct source_frame *source; /* of the user's function, if it was found */
-    const struct routine *searched;    /* the last in which it was looked for */
     uint32_t function;
 };
 
@@ -35,6 +34,8 @@ struct attribution {
     struct context *contexts;
     struct trace_reader reader;
     LIST(struct site *) paid_sites; /* of the node at hand */
+    struct numbering work_names;    /* the constant names of the host's work */
+    LIST(uint32_t) work_rows;       /* numbered alike */
     struct span panic_text;         /* the source of the panic, if that is known */
 };
 

@@ -1,4 +1,6 @@
-/* routine.h: the source of the WASM functions that ran, looked up once however many nodes of the trace share it. */
+/* routine.h: the source of the WASM functions that ran. What does not depend on the run is worked out when a profile
+ * first needs it, and kept for all the profiles of a command. Nothing that is kept depends on which profile that was.
+ */
 #pragma once
 
 #include "profile/tables.h"
@@ -13,34 +15,73 @@ struct module {
 
 /* The instructions of a routine that show as the same chain of frames. */
 struct site {
-    const struct location *location;
-    uint32_t node;          /* the last node that paid here; the root never does */
-    uint64_t paid, skipped; /* by that node, in fuel */
+    uint64_t turn;                   /* of the last profile that paid here, for which the rest holds */
+    const struct location *location; /* of the first instruction that it paid for */
+    uint32_t node;                   /* the last node that paid here; the root never does */
+    uint64_t paid, skipped;          /* by that node, in fuel */
+};
+
+/* The instructions of a stretch that are at one site. */
+struct parcel {
+    struct site *site;
+    const struct location *location; /* of the first */
+    uint32_t fuel;
+};
+
+/* What is known of one step of a routine's plan. */
+struct stretch {
+    const struct parcel *parcels; /* null until it is paid for; in the order of their first instructions */
+    uint32_t parcel_count;
+    uint32_t dearest_fuel;       /* of one instruction */
+    struct site *dearest, *last; /* of the first such instruction, and of the last of all */
 };
 
 /* A WASM function, as the source of some of its callers sees it. */
 struct routine {
+    const struct location *caller;
+    const struct location *only_location; /* if it has no lines */
+    struct trace_plan plan;
+    struct stretch *stretches; /* by step of the plan */
+    struct numbering chains;   /* the chains of its sites, and the starts of those */
+    LIST(struct site *) site_of_chain;
+    struct census *census; /* counts.c */
+
+    /* The outermost frames of the user's in its first `searched` instructions. */
+    LIST(const struct source_frame *) outermost;
+    uint32_t searched;
+
+    uint64_t turn; /* of the last profile that it is in, for which the rest holds */
     const struct module *module;
     const struct trace_code *code;
-    const struct location *caller;
-    struct site *only_site; /* if it has no lines; then there are no tables by step */
-    struct site **site_of;  /* by step, filled in on demand */
-    uint64_t *hits;         /* by step, over all its nodes */
-    struct intern chains;   /* the chains of its sites, and the starts of those */
-    LIST(struct site *) site_of_chain;
+    uint64_t *hits; /* by step of the plan, over all its nodes */
 };
 
+struct routine_cache {
+    struct arena *arena;
+    uint64_t turn; /* counts the profiles */
+    struct numbering keys;
+    LIST(struct routine *) routines;
+    LIST(struct parcel) parcels; /* of the stretch at hand */
+};
+
+/* The routines of one profile. */
 struct routines {
     struct tables *tables;
     struct symbols *symbols;
+    struct routine_cache *cache;
     bool all_frames;
-    struct intern module_keys, routine_keys, function_keys, file_keys, names;
+    bool has_stops; /* its trace has, so its plans join no steps */
+    struct intern module_keys, names;
+    struct numbering function_keys, file_keys;
     LIST(struct module *) modules;
     LIST(struct routine *) routines;
     LIST(uint32_t) function_rows;
     LIST(uint32_t) file_rows;
     LIST(const struct module *) name_owners;
 };
+
+/* A cache serves one profile at a time, and this starts the next. */
+struct routines routines_begin(struct tables *tables, const struct profile_input *input);
 
 /* `contract` is one that runs the module. */
 const struct module *routines_module(struct routines *routines, const struct trace_module *module,
@@ -49,10 +90,18 @@ struct routine *routines_get(struct routines *routines, const struct module *mod
                              const struct location *caller);
 
 const struct location *routine_locate(const struct routine *routine, uint32_t offset);
-struct site *routine_site(struct routines *routines, struct routine *routine, uint32_t step);
+
+/* Fills in the stretch of a step that has fuel. */
+void routine_divide(struct routines *routines, struct routine *routine, uint32_t step);
+
+/* A function of the user's that has the export's name, with none of theirs around it; or null. */
+const struct source_frame *routine_find_export(struct routines *routines, struct routine *routine, struct span export);
 
 /* The number of a chain of frames: a shorter one, and a function at a line on top of it. */
-uint32_t routine_chain(struct intern *chains, struct arena *scratch, uint32_t below, const char *name, uint32_t line);
+static inline uint32_t routine_chain(struct numbering *chains, struct arena *arena, uint32_t below, const char *name,
+                                     uint32_t line) {
+    return numbering_add(chains, arena, (uintptr_t)name, word_of_pair(below, line));
+}
 
 /* Code with no debug info counts as the user's. */
 static inline bool origin_is_own(enum origin origin) {

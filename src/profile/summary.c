@@ -70,14 +70,15 @@ static void make_frames(struct tables *tables) {
     struct profile_stack *stacks = profile->stacks.items;
     struct node *nodes = ARENA_ARRAY(&tables->scratch, struct node, profile->stacks.len);
     uint32_t *function_of = ARENA_ARRAY(&tables->scratch, uint32_t, profile->stacks.len);
-    struct intern distinct = {0};
+    struct numbering distinct = {0};
+    numbering_reserve(&distinct, &tables->scratch, profile->stacks.len);
     for (size_t i = 0; i < profile->stacks.len; i++) {
         uint32_t key[] = {i ? stacks[stacks[i].parent].frame : PROFILE_NONE, stacks[i].function};
-        stacks[i].frame = intern_add(&distinct, &tables->scratch, SPAN_OF(key));
+        stacks[i].frame = numbering_add(&distinct, &tables->scratch, key[0], key[1]);
         nodes[stacks[i].frame].parent = key[0];
         function_of[stacks[i].frame] = key[1];
     }
-    uint32_t count = (uint32_t)distinct.keys.len;
+    uint32_t count = distinct.count;
     number_in_preorder(nodes, count, order_by_name(tables, function_of, count), &tables->scratch);
 
     struct profile_frame *frames = ARENA_ARRAY(tables->arena, struct profile_frame, count);

@@ -42,11 +42,17 @@ uint32_t tables_function(struct tables *tables, const char *name, enum work_kind
     return row;
 }
 
+const char *tables_join(struct tables *tables, const char *first, const char *second, const char *third) {
+    char *text = arena_alloc(&tables->scratch, strlen(first) + strlen(second) + strlen(third) + 1);
+    stpcpy(stpcpy(stpcpy(text, first), second), third);
+    return text;
+}
+
 uint32_t tables_line(struct tables *tables, uint32_t function, struct place place) {
     struct profile *profile = tables->profile;
     if (!place.line || profile->functions.items[function].kind != WORK_OWN)
         return PROFILE_NONE;
-    uint32_t row = intern_add(&tables->lines, &tables->scratch, SPAN_OF(place));
+    uint32_t row = numbering_add(&tables->lines, &tables->scratch, place.file, place.line);
     if (row == profile->lines.len)
         LIST_PUSH(tables->arena, &profile->lines, (struct profile_line){.place = place, .function = function});
     return row;
@@ -55,11 +61,15 @@ uint32_t tables_line(struct tables *tables, uint32_t function, struct place plac
 struct stack_key {
     uint32_t parent, function;
     struct place place;
-    uint32_t inlined;
+    bool inlined;
 };
 
+/* The two words of a stack's key. */
+#define WORDS_OF(key)                                                                                                  \
+    word_of_pair((key).parent, (key).function << 1 | (key).inlined), word_of_pair((key).place.file, (key).place.line)
+
 static uint32_t add_stack(struct tables *tables, struct stack_key key) {
-    uint32_t row = intern_add(&tables->stacks, &tables->scratch, SPAN_OF(key));
+    uint32_t row = numbering_add(&tables->stacks, &tables->scratch, WORDS_OF(key));
     if (row == tables->profile->stacks.len)
         LIST_PUSH(tables->arena, &tables->profile->stacks,
                   (struct profile_stack){
@@ -82,7 +92,7 @@ static uint32_t add_shortened(struct tables *tables, struct stack_key key) {
 
 uint32_t tables_stack(struct tables *tables, uint32_t parent, uint32_t function, struct place place, bool inlined) {
     struct stack_key key = {parent, function, place, inlined};
-    if (tables->profile->stacks.len >= STACK_LIMIT && intern_find(&tables->stacks, SPAN_OF(key)) == INTERN_ABSENT)
+    if (tables->profile->stacks.len >= STACK_LIMIT && numbering_find(&tables->stacks, WORDS_OF(key)) == INTERN_ABSENT)
         return add_shortened(tables, key);
     return add_stack(tables, key);
 }

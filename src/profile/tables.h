@@ -2,7 +2,7 @@
  * Add stacks and their costs, then call tables_summarise once. Whatever has stacks can make a profile in this way. */
 #pragma once
 
-#include "base/intern.h"
+#include "profile/numbering.h"
 #include "profile/profile.h"
 
 /* Past this many, a new stack is shortened to its innermost function of the user's, to bound the memory. */
@@ -12,7 +12,8 @@ struct tables {
     struct profile *profile;
     struct arena *arena;  /* the profile's */
     struct arena scratch; /* freed by tables_end */
-    struct intern files, functions, lines, stacks;
+    struct intern files, functions;
+    struct numbering lines, stacks;
     uint32_t shortened; /* the stack that holds the shortened ones, or PROFILE_NONE */
 };
 
@@ -24,6 +25,9 @@ struct profile *tables_end(struct tables *tables);
  * the host's: the other arguments count only the first time. Two modules' functions need two names (routine.h). */
 uint32_t tables_file(struct tables *tables, const char *path, bool own);
 uint32_t tables_function(struct tables *tables, const char *name, enum work_kind kind, struct place place);
+
+/* Three texts as one, until tables_end. */
+const char *tables_join(struct tables *tables, const char *first, const char *second, const char *third);
 
 /* The line at which `function` is, or PROFILE_NONE if that is not a known line of the user's. */
 uint32_t tables_line(struct tables *tables, uint32_t function, struct place place);

@@ -21,6 +21,7 @@ void trace_stop(struct trace *trace, struct trace_wasm *wasm, uint32_t offset) {
         *place = stop;
     }
     (*place)->count++;
+    trace->has_stops = true;
 }
 
 static struct trace_stop *stop_at(const struct trace_wasm *wasm, uint32_t offset) {
@@ -51,12 +52,11 @@ struct pass {
 };
 
 /* Counted branches come first, because a loop needs its back edges before the pass gets to them. */
-static struct pass begin_pass(const struct trace_wasm *wasm, uint64_t *arrivals) {
-    const struct trace_code *code = wasm->node.code;
-    memset(arrivals, 0, code->label_count * sizeof *arrivals);
-    for (uint32_t i = 0; i < code->step_count; i++)
-        if (code->steps[i].action == TRACE_STEP_BRANCH)
-            arrivals[code->steps[i].label] += wasm->slots[code->steps[i].slot].count;
+static struct pass begin_pass(const struct trace_wasm *wasm, const struct trace_plan *plan, uint64_t *arrivals) {
+    memset(arrivals, 0, wasm->node.code->label_count * sizeof *arrivals);
+    for (const struct trace_step *step = plan->steps, *end = step + plan->step_count; step < end; step++)
+        if (step->action == TRACE_STEP_BRANCH)
+            arrivals[step->label] += wasm->slots[step->slot].count;
     return (struct pass){wasm, wasm->node.calls, arrivals, wasm->stops};
 }
 
@@ -81,7 +81,8 @@ static inline uint64_t pass_step(struct pass *pass, const struct trace_step *ste
 uint64_t *trace_flows(const struct trace_wasm *wasm) {
     const struct trace_code *code = wasm->node.code;
     uint64_t *flows = heap_calloc((size_t)code->step_count + code->label_count, sizeof *flows);
-    struct pass pass = begin_pass(wasm, flows + code->step_count);
+    struct pass pass =
+        begin_pass(wasm, &(struct trace_plan){code->steps, code->step_count, NULL}, flows + code->step_count);
     for (uint32_t i = 0; i < code->step_count; i++)
         flows[i] = pass_step(&pass, &code->steps[i]);
     return flows;
@@ -97,16 +98,42 @@ static void reserve(struct trace_reader *reader, const struct trace_code *code) 
     reader->counts = heap_realloc(reader->counts, reader->capacity * sizeof *reader->counts);
 }
 
+struct trace_plan trace_plan_of(const struct trace_code *code, bool joins, struct arena *arena) {
+    struct trace_step *steps =
+        heap_realloc(NULL, code->step_count * (sizeof *steps + sizeof(uint32_t)) + sizeof(uint32_t));
+    uint32_t *starts = (uint32_t *)(steps + code->step_count), count = 0;
+    for (uint32_t i = 0; i < code->step_count; i++) {
+        const struct trace_step *step = &code->steps[i];
+        struct trace_step *last = joins && count && step->action == TRACE_STEP_PLAIN ? &steps[count - 1] : NULL;
+        if (last && last->action == TRACE_STEP_PLAIN && last->fuel + step->fuel <= UINT16_MAX) {
+            last->offset = step->fuel ? step->offset : last->offset;
+            last->fuel += step->fuel;
+        } else if (!last || step->fuel) {
+            starts[count] = i;
+            steps[count++] = *step;
+        }
+    }
+    starts[count] = code->step_count;
+    struct trace_plan plan = {arena_copy(arena, steps, count * sizeof *steps), count,
+                              arena_copy(arena, starts, (count + 1) * sizeof *starts)};
+    free(steps);
+    return plan;
+}
+
 size_t trace_read(struct trace_reader *reader, const struct trace_node *node) {
+    return trace_read_by(reader, node, &(struct trace_plan){node->code->steps, node->code->step_count, NULL});
+}
+
+size_t trace_read_by(struct trace_reader *reader, const struct trace_node *node, const struct trace_plan *plan) {
     const struct trace_wasm *wasm = (const struct trace_wasm *)node;
     const struct trace_code *code = node->code;
     reserve(reader, code);
-    struct pass pass = begin_pass(wasm, reader->counts);
+    struct pass pass = begin_pass(wasm, plan, reader->counts);
     uint64_t *entries = reader->counts + code->label_count; /* of the innermost region; the top of a stack */
     *entries = 0;
     struct trace_instruction *out = reader->instructions;
-    for (uint32_t i = 0; i < code->step_count; i++) {
-        const struct trace_step *step = &code->steps[i];
+    const struct trace_step *step = plan->steps;
+    for (uint32_t i = 0, count = plan->step_count; i < count; i++, step++) {
         uint64_t hits = pass_step(&pass, step);
         uint64_t run_time = step->action == TRACE_STEP_RUN_TIME ? wasm->slots[step->slot].count : 0;
         if (step->action == TRACE_STEP_OPEN)
@@ -120,7 +147,7 @@ size_t trace_read(struct trace_reader *reader, const struct trace_node *node) {
         if (step->action == TRACE_STEP_OPEN && out > reader->instructions && out[-1].offset == step->offset)
             out[-1].paid += paid;
         else
-            *out++ = (struct trace_instruction){step->offset, i, paid, skipped, hits};
+            *out++ = (struct trace_instruction){step->offset, i, paid, skipped, hits, *entries};
     }
     return (size_t)(out - reader->instructions);
 }

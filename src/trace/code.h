@@ -21,6 +21,7 @@ struct trace_instruction {
     uint64_t paid;    /* fuel, run-time fuel included. Over all nodes it adds up to the WasmInsnExec charged. */
     uint64_t skipped; /* the part of `paid` for the times that it did not run */
     uint64_t hits;    /* the times that it ran */
+    uint64_t entries; /* the times that it was paid for */
 };
 
 /* Memory that one reader uses for node after node. A zeroed one is ready. */
@@ -33,6 +34,21 @@ struct trace_reader {
 /* Puts a WASM node's instructions in reader->instructions, by offset, and returns their count. Those that were never
  * paid for are left out, and so are those that cost no fuel, such as `block`. */
 size_t trace_read(struct trace_reader *reader, const struct trace_node *node);
+
+/* The steps of a function as a reader wants them. Instructions in a row, which all run if one does, can be one step
+ * with the sum of their fuel and the offset of the last. That is quicker to read, but cannot show where a call stopped.
+ */
+struct trace_plan {
+    const struct trace_step *steps;
+    uint32_t step_count;
+    const uint32_t *starts; /* by step, and one more: the first of the function's own steps that it stands for */
+};
+
+struct trace_plan trace_plan_of(const struct trace_code *code, bool joins, struct arena *arena);
+
+/* Like trace_read, with each of the plan's steps as one instruction. */
+size_t trace_read_by(struct trace_reader *reader, const struct trace_node *node, const struct trace_plan *plan);
+
 void trace_reader_free(struct trace_reader *reader);
 
 /* One comparison of a branch's condition. */

@@ -92,6 +92,7 @@ struct trace {
     LIST(struct trace_node *) nodes; /* all of them, in the order of their first call */
     uint64_t fuel_cpu, fuel_mem;     /* the price of one fuel */
     struct trace_place failure;      /* where the run stopped; its node is null if it did not fail */
+    bool has_stops;                  /* a call of a WASM function did not return, even if the run went on */
 
     /* What the bounds on the tree's size have cost. Self costs stay exact either way. */
     bool folded;                 /* recursion was folded, so some stacks lack the frames between two repeats */
