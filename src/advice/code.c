@@ -1,10 +1,12 @@
 /* code.c: waste that the stacks show: dear functions, recursion, code that is paid for and does not run, and loops of
  * host calls. */
 #include "advice/rules.h"
+#include "host/wasm/policy.h"
 #include "profile/share.h"
 
 enum {
     WASM_CPU = 100000, /* less than it takes to instantiate a small contract is not worth a change to its code */
+    PLATEAU_PERCENT = 25,
     HOST_PLATEAU_CPU = 1000000,
     TOWER_DEPTH = 20,
     WIDE_TOWER_DEPTH = 8, /* will do with this many calls: */
@@ -12,22 +14,25 @@ enum {
     TOOTHCOMB_CALLS = 50,
 };
 
-/* The pattern of many calls of a host function, by a part of its name. The last row fits any. */
+/* The pattern of many calls of a host function, by a part of its name. The last row fits any. Calls of contracts and
+ * events have rules of their own. */
 static const struct {
     const char *part;
     enum pattern pattern;
 } toothcombs[] = {
+    {"call", PATTERN_COUNT},
+    {"contract_event", PATTERN_COUNT},
     {"contract_data", PATTERN_TOOTHCOMB_STORAGE},
-    {"contract_event", PATTERN_TOOTHCOMB_EVENTS},
     {"require_auth", PATTERN_TOOTHCOMB_AUTH},
     {"", PATTERN_TOOTHCOMB},
 };
 
 /* A line of the user's, or a function of theirs that has no lines, with the work of others that it is innermost for. */
 struct spot {
-    uint32_t function;
+    uint32_t function, stack; /* the first that is there */
     struct place place;
     uint64_t wasm_cpu, skipped, avoidable, host_calls, host_cpu;
+    uint64_t glue_cpu;    /* of the SDK's code that makes those calls, which is not in `wasm_cpu` */
     uint64_t most_calls;  /* of one host function */
     uint64_t dearest_cpu; /* of one of its host calls */
     uint32_t dearest_stack;
@@ -42,6 +47,7 @@ struct body {
 };
 
 struct survey {
+    struct scene *scene;
     const struct builder *builder;
     const struct profile *profile;
     LIST(struct spot) spots;
@@ -54,17 +60,17 @@ static const char *name_of(const struct survey *survey, uint32_t function) {
 
 /* The sums. */
 
-static void add_to_spot(struct survey *survey, struct spot *spot, uint32_t index, uint64_t total_cpu) {
+static void add_to_spot(struct survey *survey, struct spot *spot, uint32_t index, bool is_glue) {
     const struct profile_stack *stack = &survey->profile->stacks.items[index];
     enum work_kind kind = survey->profile->functions.items[stack->function].kind;
-    if (kind == WORK_OWN || kind == WORK_SDK) {
+    if (is_glue) {
+        spot->glue_cpu += stack->self.of[METRIC_CPU];
+    } else if (kind == WORK_OWN || kind == WORK_SDK) {
         spot->wasm_cpu += stack->self.of[METRIC_CPU];
         spot->skipped += stack->self.of[METRIC_SKIPPED];
         spot->avoidable += index < survey->builder->avoidable.len ? survey->builder->avoidable.items[index] : 0;
     } else if (kind == WORK_HOST) {
-        /* The work of a contract that is called a few times is not a price of calling it. */
-        uint64_t calls = stack->self.of[METRIC_HOSTCALLS];
-        uint64_t cpu = calls >= TOOTHCOMB_CALLS ? total_cpu : stack->self.of[METRIC_CPU];
+        uint64_t calls = stack->self.of[METRIC_HOSTCALLS], cpu = stack->self.of[METRIC_CPU];
         spot->host_calls += calls;
         spot->most_calls = MAX(spot->most_calls, calls);
         spot->host_cpu += cpu;
@@ -78,26 +84,29 @@ static void add_to_spot(struct survey *survey, struct spot *spot, uint32_t index
 static void sum_spots(struct survey *survey) {
     const struct profile *profile = survey->profile;
     struct arena *scratch = survey->builder->scratch;
-    uint64_t *total_cpu = ARENA_ARRAY(scratch, uint64_t, profile->stacks.len);
+    bool *is_glue = ARENA_ARRAY(scratch, bool, profile->stacks.len); /* at first: whether it leads to the host */
     for (size_t i = profile->stacks.len; --i;) {
-        total_cpu[i] += profile->stacks.items[i].self.of[METRIC_CPU];
-        total_cpu[profile->stacks.items[i].parent] += total_cpu[i];
+        enum work_kind kind = profile->functions.items[profile->stacks.items[i].function].kind;
+        is_glue[profile->stacks.items[i].parent] |= kind == WORK_HOST || (kind == WORK_SDK && is_glue[i]);
     }
+    is_glue[PROFILE_ROOT] = false;
     struct intern keys = {0};
     uint32_t *spot_of = ARENA_ARRAY(scratch, uint32_t, profile->stacks.len);
     spot_of[PROFILE_ROOT] = PROFILE_NONE;
     for (uint32_t i = 1; i < profile->stacks.len; i++) {
         const struct profile_stack *stack = &profile->stacks.items[i];
         const struct profile_function *function = &profile->functions.items[stack->function];
+        is_glue[i] = function->kind == WORK_SDK && (is_glue[i] || is_glue[stack->parent]);
         spot_of[i] = spot_of[stack->parent];
         if (function->kind == WORK_OWN) {
             struct profile_level key = {stack->function, stack->place.line ? stack->place : function->place};
             spot_of[i] = intern_add(&keys, scratch, SPAN_OF(key));
             if (spot_of[i] == survey->spots.len)
-                LIST_PUSH(scratch, &survey->spots, (struct spot){.function = key.function, .place = key.place});
+                LIST_PUSH(scratch, &survey->spots,
+                          (struct spot){.function = key.function, .stack = i, .place = key.place});
         }
         if (spot_of[i] != PROFILE_NONE)
-            add_to_spot(survey, &survey->spots.items[spot_of[i]], i, total_cpu[i]);
+            add_to_spot(survey, &survey->spots.items[spot_of[i]], i, is_glue[i]);
     }
 }
 
@@ -137,28 +146,73 @@ static void measure_recursion(struct survey *survey) {
 
 /* The patterns. */
 
+static bool is_tower(const struct survey *survey, uint32_t function) {
+    bool is_wide = survey->profile->functions.items[function].calls >= WIDE_TOWER_CALLS;
+    return survey->bodies[function].depth >= (is_wide ? WIDE_TOWER_DEPTH : TOWER_DEPTH);
+}
+
+static bool is_plateau(const struct survey *survey, uint32_t function) {
+    const struct body *body = &survey->bodies[function];
+    return body->wasm_cpu >= WASM_CPU && !is_tower(survey, function) &&
+           body->wasm_cpu - body->skipped >= share_of(survey->profile->answer.cpu, PLATEAU_PERCENT, 100);
+}
+
+/* A loop and the function that it calls are one finding, about the outer one. */
+static void examine_plateau(const struct survey *survey, uint32_t function) {
+    const struct body *body = &survey->bodies[function];
+    const struct profile_frame *frames = survey->profile->frames.items;
+    uint32_t outer = function;
+    for (uint32_t frame = body->outermost; frame != PROFILE_ROOT; frame = frames[frame].parent)
+        outer = is_plateau(survey, frames[frame].function) ? frames[frame].function : outer;
+    scene_note(survey->scene, (struct finding){PATTERN_PLATEAU, name_of(survey, outer), body->most_cpu->place,
+                                               .saving.cpu = body->wasm_cpu});
+}
+
+/* The call that replaces a rare path is prepaid in its turn, as often as the busiest line of its WASM function runs. */
+static uint64_t cpu_of_call_left(const struct survey *survey, const struct spot *spot) {
+    const struct profile *profile = survey->profile;
+    const struct profile_stack *stack = &profile->stacks.items[spot->stack];
+    while (stack->inlined && stack->parent != PROFILE_ROOT)
+        stack = &profile->stacks.items[stack->parent];
+    uint64_t times = profile->functions.items[stack->function].calls;
+    for (const struct profile_line *line = profile->lines.items; line < LIST_END(profile->lines); line++)
+        times = line->function == stack->function ? MAX(times, line->hits) : times;
+    return times * soroban_policy.fuel[VM_FUEL_CALL] * survey->builder->input->trace->fuel_cpu;
+}
+
 static void examine_function(struct survey *survey, uint32_t index) {
     const struct builder *builder = survey->builder;
     const struct profile_function *function = &survey->profile->functions.items[index];
     const struct body *body = &survey->bodies[index];
-    if (body->depth >= (function->calls >= WIDE_TOWER_CALLS ? WIDE_TOWER_DEPTH : TOWER_DEPTH))
+    if (is_tower(survey, index))
         finding_add(builder, (struct finding){PATTERN_TOWER, function->name,
                                               survey->profile->frames.items[body->outermost].place,
                                               .saving.cpu = function->total.of[METRIC_CPU],
                                               .facts = {{"bound", builder->input->trace->folded ? "at least " : ""},
                                                         {"depth", .number = body->depth},
                                                         {"calls", .number = function->calls}}});
-    else if (body->wasm_cpu >= WASM_CPU)
-        finding_add(builder, (struct finding){PATTERN_PLATEAU, function->name, body->most_cpu->place, body->wasm_cpu,
-                                              .saving.cpu = body->wasm_cpu - body->skipped});
-    if (body->avoidable >= WASM_CPU)
-        finding_add(builder, (struct finding){PATTERN_SKIPPED, function->name, body->most_avoidable->place,
-                                              .saving.cpu = body->avoidable});
+    if (is_plateau(survey, index))
+        examine_plateau(survey, index);
+    if (body->avoidable >= WASM_CPU && !is_tower(survey, index))
+        finding_add(builder, (struct finding){
+                                 PATTERN_SKIPPED, function->name, body->most_avoidable->place, body->avoidable,
+                                 .saving.cpu = body->avoidable -
+                                               MIN(body->avoidable, cpu_of_call_left(survey, body->most_avoidable))});
 }
 
 /* Checking one signature is dear, and no waste. */
 static bool is_needed(const char *host_function, uint64_t calls) {
     return calls == 1 && (strstr(host_function, "verify_sig") || strstr(host_function, "recover_key"));
+}
+
+/* Whether a finding on a key that is used again and again, in the same file, saves more than all of the spot's host
+ * calls cost. */
+static bool is_explained(const struct profile *profile, const struct spot *spot) {
+    for (const struct profile_finding *other = profile->findings.items; other < LIST_END(profile->findings); other++)
+        if (other->place.file == spot->place.file && strcmp(other->kind, "rewrite") == 0 &&
+            other->saving.cpu >= spot->host_cpu)
+            return true;
+    return false;
 }
 
 static void examine_spot(struct survey *survey, const struct spot *spot) {
@@ -174,8 +228,11 @@ static void examine_spot(struct survey *survey, const struct spot *spot) {
         size_t row = 0;
         while (!strstr(callee, toothcombs[row].part))
             row++;
+        if (toothcombs[row].pattern == PATTERN_COUNT || is_explained(survey->profile, spot))
+            return;
         finding_add(survey->builder,
-                    (struct finding){toothcombs[row].pattern, name, spot->place, .saving.cpu = spot->host_cpu,
+                    (struct finding){toothcombs[row].pattern, name, spot->place,
+                                     .saving.cpu = spot->host_cpu + spot->glue_cpu,
                                      .facts = {{"calls", .number = spot->host_calls}, {"callee", callee}}});
     } else if (leaf_cpu >= HOST_PLATEAU_CPU && !is_needed(callee, dearest->self.of[METRIC_HOSTCALLS])) {
         finding_add(survey->builder, (struct finding){PATTERN_HOST_PLATEAU, name, spot->place, .saving.cpu = leaf_cpu,
@@ -183,17 +240,26 @@ static void examine_spot(struct survey *survey, const struct spot *spot) {
     }
 }
 
-void advise_on_code(const struct builder *builder) {
+/* Where the user's own code has lines, code without them is somebody else's. */
+static bool is_editable(const struct profile *profile, uint32_t function) {
+    const struct profile_function *row = &profile->functions.items[function];
+    return row->kind == WORK_OWN && (row->place.line || !profile->lines.len);
+}
+
+void advise_on_code(struct scene *scene) {
+    const struct builder *builder = scene->builder;
     const struct profile *profile = builder->profile;
-    struct survey survey = {.builder = builder,
+    struct survey survey = {.scene = scene,
+                            .builder = builder,
                             .profile = profile,
                             .bodies = ARENA_ARRAY(builder->scratch, struct body, profile->functions.len)};
     sum_spots(&survey);
     sum_bodies(&survey);
     measure_recursion(&survey);
     for (uint32_t i = 0; i < profile->functions.len; i++)
-        if (profile->functions.items[i].kind == WORK_OWN)
+        if (is_editable(profile, i))
             examine_function(&survey, i);
     for (size_t i = 0; i < survey.spots.len; i++)
-        examine_spot(&survey, &survey.spots.items[i]);
+        if (is_editable(profile, survey.spots.items[i].function))
+            examine_spot(&survey, &survey.spots.items[i]);
 }

@@ -19,21 +19,25 @@ static const struct row {
 };
 
 static struct fact fact_named(const struct finding *finding, struct span name) {
-    for (const struct fact *fact = finding->facts; fact < finding->facts + FACT_LIMIT && fact->name; fact++)
-        if (span_is(name, fact->name))
+    for (const struct fact *fact = finding->facts; fact < finding->facts + FACT_LIMIT; fact++)
+        if (fact->name && span_is(name, fact->name))
             return *fact;
-    assert(span_is(name, "subject"));
-    return (struct fact){.text = finding->subject};
+    return (struct fact){span_is(name, "subject") ? "subject" : NULL, finding->subject, 0};
 }
 
 static void put_words(struct buf *out, const char *form, const struct finding *finding) {
     for (const char *open; (open = strchr(form, '{')); form = strchr(open, '}') + 1) {
         buf_printf(out, "%.*s", (int)(open - form), form);
-        size_t len = strcspn(open + 1, ":}");
-        struct fact fact = fact_named(finding, span_make(open + 1, len));
-        if (open[1 + len] == ':')
+        bool is_test = open[1] == '?';
+        const char *name = open + 1 + is_test;
+        size_t len = strcspn(name, ":}");
+        struct fact fact = fact_named(finding, span_make(name, len));
+        if (is_test && !fact.name)
+            return;
+        assert(fact.name && "a row names a fact that its rule does not give");
+        if (name[len] == ':')
             buf_put_text(out, fact.number == 1 ? "" : "s");
-        else
+        else if (!is_test)
             text_put_safe(out, span_of_text(fact.text ? fact.text : figure_count(fact.number).text));
     }
     buf_put_text(out, form);
@@ -61,7 +65,9 @@ void finding_add(const struct builder *builder, struct finding finding) {
     uint64_t cpu = profile->answer.cpu;
     struct saving saving = {MIN(finding.saving.cpu, cpu), finding.saving.fee};
     saving.fee = MIN(saving.fee + share_of(profile->fee.parts[FEE_INSTRUCTIONS], saving.cpu, cpu), profile->fee.total);
-    if (!reaches(saving.cpu, cpu, row->cpu_percent) && !reaches(saving.fee, profile->fee.total, row->fee_percent))
+    uint64_t fee = profile->fee.total - (finding.recurs ? profile->fee.parts[FEE_RENT] : 0);
+    if (!reaches(saving.cpu, cpu, row->cpu_percent) && !reaches(saving.fee, fee, row->fee_percent) &&
+        !finding.is_near_limit)
         return;
 
     struct profile_finding added = {

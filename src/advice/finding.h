@@ -11,13 +11,13 @@ enum pattern {
     PATTERN_COUNT
 };
 
-/* A text, or else a number. */
+/* A text, or else a number. One with no name is not there. */
 struct fact {
     const char *name, *text;
     uint64_t number;
 };
 
-enum { FACT_LIMIT = 10 };
+enum { FACT_LIMIT = 12 };
 
 struct finding {
     enum pattern pattern;
@@ -25,6 +25,8 @@ struct finding {
     struct place place;
     uint64_t cpu;         /* that the pattern takes now; 0 if that is what would be saved */
     struct saving saving; /* its fee leaves out the price of its CPU, which finding_add adds */
+    bool recurs;          /* in every such call, so its share is of the fee without rent, which only some pay */
+    bool is_near_limit;   /* so it is told whatever its share */
     struct fact facts[FACT_LIMIT];
 };
 

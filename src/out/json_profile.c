@@ -2,6 +2,7 @@
  * see docs/json.md. */
 #include "base/json.h"
 #include "out/deployment.h"
+#include "out/findings.h"
 #include "out/format.h"
 #include "out/graph.h"
 #include "out/story.h"
@@ -231,15 +232,8 @@ static void put_findings(struct document *document) {
     for (size_t i = 0; i < document->profile->findings.len; i++) {
         const struct profile_finding *finding = &document->profile->findings.items[i];
         json_begin_object(json);
-        json_put_text(json_key(json, "kind"), finding->kind);
+        json_put_finding(json, finding);
         put_place(document, finding->place);
-        json_put_u64(json_key(json, "cpu"), finding->cpu);
-        json_begin_object(json_key(json, "saving"));
-        json_put_u64(json_key(json, "cpu"), finding->saving.cpu);
-        json_put_u64(json_key(json, "fee"), finding->saving.fee);
-        json_end_object(json);
-        json_put_bool(json_key(json, "saves_at_most"), finding->saves_at_most);
-        json_put_text(json_key(json, "message"), finding->message);
         json_end_object(json);
     }
     json_end_array(json);

@@ -1,17 +1,24 @@
-/* text.c: the report that fits a screen: what happened, the totals against the limits, and where the cost went. */
+/* text.c: the report that fits a screen: what happened, what matters most, the totals, and where the cost went. */
 #include "base/text.h"
 #include "out/deployment.h"
+#include "out/findings.h"
 #include "out/story.h"
 #include "profile/figures.h"
 #include "profile/ranking.h"
 #include "profile/share.h"
+#include "profile/story.h"
 
 enum { SCREEN_LINES = 48, SHOWN_LEVELS = 4, SHOWN_EVENTS = 3, SHOWN_FEE_PARTS = 3 };
+
+/* In percent: a smaller cause of the fee is not named, and a resource that is further from its limit may be folded. */
+enum { LEAST_CAUSE = 1, LEAST_GAUGE = 10 };
 
 /* How many rows each list may have. The report takes the first layout with which it fits the screen. */
 static const struct layout {
     size_t lines, functions, host_functions, entries, findings;
-} layouts[] = {{8, 5, 4, 4, 3}, {6, 4, 3, 3, 3}, {5, 4, 3, 3, 3}, {5, 3, 3, 2, 2}, {3, 3, 2, 2, 1}};
+    bool folds_resources; /* those that are far from their limits share a row */
+} layouts[] = {{8, 5, 4, 4, 3, false}, {6, 4, 3, 3, 3, false}, {6, 4, 3, 3, 3, true}, {5, 3, 2, 2, 3, true},
+               {4, 3, 2, 2, 2, true},  {3, 2, 2, 2, 2, true},  {3, 2, 1, 1, 1, true}, {3, 2, 0, 0, 1, true}};
 
 enum { INDENT = 2, LABEL_WIDTH = 22, NUMBER_WIDTH = 12, SHARE_WIDTH = 7, COUNT_WIDTH = 10, GAUGE_WIDTH = 10 };
 
@@ -106,6 +113,93 @@ static void put_outcome(struct terminal *terminal) {
     }
 }
 
+/* What matters most. */
+
+/* Rent goes by the entry that pays it, as it is so often most of the fee. */
+static void put_causes(struct terminal *terminal, struct arena *scratch) {
+    const struct profile *profile = terminal->profile;
+    uint64_t total = profile->fee.total;
+    size_t renters = 0;
+    ranking causes = {0};
+    for (size_t i = 0; i < profile->entries.len; i++) {
+        ranking_add(&causes, scratch, FEE_PART_COUNT + i, profile->entries.items[i].rent);
+        renters += profile->entries.items[i].rent > 0;
+    }
+    if (renters > SHOWN_FEE_PARTS)
+        causes.len = 0;
+    for (size_t part = 0, by_entry = causes.len; part < FEE_PART_COUNT; part++)
+        ranking_add(&causes, scratch, part, part == FEE_RENT && by_entry ? 0 : profile->fee.parts[part]);
+    ranking_sort(&causes);
+
+    struct buf text = {0};
+    for (size_t i = 0;
+         i < MIN(causes.len, SHOWN_FEE_PARTS) && causes.items[i].value >= share_of(total, LEAST_CAUSE, 100); i++) {
+        uint32_t row = causes.items[i].row;
+        buf_printf(&text, "%s%s ", i ? ", " : "", figure_share(causes.items[i].value, total).text);
+        if (row >= FEE_PART_COUNT)
+            buf_printf(&text, "rent for %s", profile->entries.items[row - FEE_PART_COUNT].key);
+        else if (row == FEE_RENT && renters)
+            buf_printf(&text, "rent for %s entries", figure_count(renters).text);
+        else
+            buf_put_text(&text, fee_part_table[row].label);
+    }
+    terminal_printf(terminal, STYLE_STRONG, "Fee: %s%s stroops%s", profile_bound(profile, METRIC_FEE),
+                    figure_count(total).text, text.len ? ": " : "");
+    terminal_put_wrapped(terminal, STYLE_PLAIN, (const char *)buf_finish(&text, scratch).data, INDENT);
+}
+
+/* The sizes of single items matter only near their limits. */
+static bool is_shown(const struct profile *profile, enum resource id) {
+    const struct profile_resource *resource = &profile->resources[id];
+    return resource->limit && resource->used > (id < RESOURCE_KEY_BYTES ? 0 : resource->limit / 2);
+}
+
+static enum resource nearest_limit(const struct profile *profile) {
+    const struct profile_resource *all = profile->resources;
+    enum resource nearest = RESOURCE_INSTRUCTIONS;
+    for (enum resource id = 0; id < RESOURCE_COUNT; id++)
+        if (is_shown(profile, id) && share_of(all[id].used, all[nearest].limit, all[id].limit) > all[nearest].used)
+            nearest = id;
+    return nearest;
+}
+
+/* One that was passed has been told with the outcome. */
+static void put_nearest_limit(struct terminal *terminal) {
+    enum resource id = nearest_limit(terminal->profile);
+    const struct profile_resource *resource = &terminal->profile->resources[id];
+    for (enum resource other = 0; other < RESOURCE_COUNT; other++)
+        if (terminal->profile->resources[other].needed)
+            return;
+    terminal_printf(terminal, STYLE_STRONG, "Nearest limit: ");
+    terminal_printf(terminal, style_of_share(resource->used, resource->limit), "%s%s",
+                    profile_bound(terminal->profile, METRIC_CPU), figure_share(resource->used, resource->limit).text);
+    terminal_printf(terminal, STYLE_PLAIN, " of the %s\n", resource_table[id].label);
+}
+
+static void put_finding(struct terminal *terminal, const struct profile_finding *finding, struct arena *scratch) {
+    terminal_printf(terminal, STYLE_WARM, "%s", finding->kind);
+    terminal_printf(terminal, STYLE_PLAIN, "%s", finding->place.file == PROFILE_NONE ? "" : " at ");
+    terminal_put_place(terminal, finding->place);
+    terminal_printf(terminal, STYLE_PLAIN, ": ");
+    struct saving whole = {terminal->profile->answer.cpu, terminal->profile->fee.total};
+    terminal_put_wrapped(terminal, STYLE_GOOD, finding_worth(scratch, finding, whole), INDENT);
+    terminal_pad(terminal, INDENT);
+    terminal_put_wrapped(terminal, STYLE_PLAIN, finding->message, INDENT);
+}
+
+static void put_what_matters(struct terminal *terminal, size_t most, struct arena *scratch) {
+    const struct profile *profile = terminal->profile;
+    terminal_end_line(terminal);
+    put_causes(terminal, scratch);
+    put_nearest_limit(terminal);
+    if (profile->findings.len)
+        terminal_end_line(terminal);
+    for (size_t i = 0; i < MIN(profile->findings.len, most); i++)
+        put_finding(terminal, &profile->findings.items[i], scratch);
+    if (profile->findings.len > most)
+        terminal_printf(terminal, STYLE_FAINT, "%zu more in the JSON and HTML reports\n", profile->findings.len - most);
+}
+
 /* The totals. */
 
 /* The metric says whether the figure is a lower bound. */
@@ -146,14 +240,17 @@ static void put_fee(struct terminal *terminal, struct arena *scratch) {
     terminal_end_line(terminal);
 }
 
-static void put_totals(struct terminal *terminal, struct arena *scratch) {
+static void put_totals(struct terminal *terminal, bool folds, struct arena *scratch) {
     const struct profile *profile = terminal->profile;
+    struct buf folded = {0};
     terminal_end_line(terminal);
     for (enum resource id = 0; id < RESOURCE_COUNT; id++) {
         const struct profile_resource *resource = &profile->resources[id];
-        /* The sizes of single items matter only near their limits. */
-        uint64_t least_shown = id < RESOURCE_KEY_BYTES ? 0 : resource->limit / 2;
-        if (resource->limit && resource->used > least_shown)
+        bool is_minor = id > RESOURCE_MEM_BYTES && resource->used < share_of(resource->limit, LEAST_GAUGE, 100);
+        if (is_shown(profile, id) && folds && is_minor)
+            buf_printf(&folded, "%s%s %s", folded.len ? ", " : "", resource_table[id].label,
+                       figure_count(resource->used).text);
+        else if (is_shown(profile, id))
             put_resource(terminal, id);
         if (id == RESOURCE_INSTRUCTIONS && profile->answer.ok && profile->simulated_instructions) {
             terminal_printf(terminal, STYLE_FAINT, "%*s%-*s%*s  what an RPC simulation would declare\n", INDENT, "",
@@ -162,6 +259,10 @@ static void put_totals(struct terminal *terminal, struct arena *scratch) {
         }
     }
     put_fee(terminal, scratch);
+    if (folded.len) {
+        terminal_pad(terminal, INDENT);
+        terminal_put_wrapped(terminal, STYLE_FAINT, (const char *)buf_finish(&folded, scratch).data, INDENT);
+    }
 }
 
 /* Where the cost went. */
@@ -271,7 +372,7 @@ static void put_host_functions(struct terminal *terminal, size_t most, struct ar
     ranking_sort(&ranks);
 
     bool by_cpu = terminal->metric == METRIC_CPU;
-    if (ranks.len)
+    if (ranks.len && most)
         put_heading(terminal, metric_table[terminal->metric].name, by_cpu ? "memory" : "cpu", "calls", "Host calls");
     for (size_t i = 0; i < MIN(ranks.len, most); i++) {
         const struct profile_host_function *function = &profile->host_functions.items[ranks.items[i].row];
@@ -286,30 +387,13 @@ static void put_host_functions(struct terminal *terminal, size_t most, struct ar
     }
 }
 
-static void put_findings(struct terminal *terminal, size_t most) {
-    const struct profile *profile = terminal->profile;
-    if (profile->findings.len)
-        terminal_end_line(terminal);
-    for (size_t i = 0; i < MIN(profile->findings.len, most); i++) {
-        const struct profile_finding *finding = &profile->findings.items[i];
-        terminal_printf(terminal, STYLE_WARM, "%s", finding->kind);
-        terminal_printf(terminal, STYLE_PLAIN, "%s", finding->place.file == PROFILE_NONE ? "" : " at ");
-        terminal_put_place(terminal, finding->place);
-        terminal_printf(terminal, STYLE_PLAIN, ": %s CPU (%s)\n", figure_count(finding->cpu).text,
-                        figure_share(finding->cpu, profile->answer.cpu).text);
-        terminal_pad(terminal, INDENT);
-        terminal_put_wrapped(terminal, STYLE_PLAIN, finding->message, INDENT);
-    }
-    if (profile->findings.len > most)
-        terminal_printf(terminal, STYLE_FAINT, "%zu more in the JSON and HTML reports\n", profile->findings.len - most);
-}
-
 static void put_report(struct buf *out, const struct profile *profile, const struct format_options *options,
                        const struct layout *layout) {
     struct terminal terminal = terminal_of(out, profile, options);
     struct arena scratch = {0};
     put_outcome(&terminal);
-    put_totals(&terminal, &scratch);
+    put_what_matters(&terminal, layout->findings, &scratch);
+    put_totals(&terminal, layout->folds_resources, &scratch);
     terminal_put_deployment(&terminal, options);
     if (options->metric != METRIC_CPU) {
         const struct metric_info *metric = &metric_table[options->metric];
@@ -323,7 +407,6 @@ static void put_report(struct buf *out, const struct profile *profile, const str
     put_host_functions(&terminal, layout->host_functions, &scratch);
     if (profile->answer.ok && !profile->deployment)
         terminal_put_dearest_entries(&terminal, layout->entries);
-    put_findings(&terminal, layout->findings);
 
     /* These are not wrapped, because some hold a command to copy. */
     if (profile->assumptions.len)

@@ -1,0 +1,121 @@
+/* memory.c: the stack that each instantiation pays for, and that the call never reaches.
+ *
+ * Nothing is watched while the call runs. The trace has every chain of calls that it made, and a function's code says
+ * how far it moves the stack pointer. */
+#include "advice/rules.h"
+#include "host/budget.h"
+#include "trace/code.h"
+#include "vm/instruction.h"
+#include "vm/module.h"
+
+#include <inttypes.h>
+
+/* The saving is worked out for a stack of this size, doubled until it is twice what the call used. */
+enum { SMALL_STACK = 32768 };
+
+enum { STACK_POINTER = 0 }; /* the linker's first global */
+
+/* A module, over all of its instances. */
+struct tenant {
+    const struct trace_node *call; /* the first */
+    uint64_t instances, deepest;
+    uint64_t *frames; /* by function: 1 + its bytes of stack, or 0 until it is read */
+};
+
+/* The linker puts the stack first, so that it runs down from the pointer's first value to 0, and the data above it.
+ * Gives 0 for a module that is laid out otherwise. */
+static uint64_t stack_size(const struct vm_module *module) {
+    const struct vm_global *pointer = module->global_count ? &module->globals[STACK_POINTER] : NULL;
+    if (!pointer || module->imported_globals || !pointer->is_mutable || pointer->type != VM_TYPE_I32 ||
+        pointer->initial.value > (uint64_t)module->memory.initial * VM_PAGE_SIZE)
+        return 0;
+    for (uint32_t i = 0; i < module->data_count; i++)
+        if (module->data[i].mode == VM_SEGMENT_ACTIVE && module->data[i].offset.value < pointer->initial.value)
+            return 0;
+    return pointer->initial.value;
+}
+
+/* Where the linker says that the statics end, or else the end of the data. */
+static uint64_t end_of_statics(const struct vm_module *module, uint64_t stack) {
+    const struct vm_export *heap = vm_find_export(module, span_of_text("__heap_base"));
+    uint64_t end = heap && heap->kind == VM_EXTERN_GLOBAL ? module->globals[heap->index].initial.value : 0;
+    for (uint32_t i = 0; i < module->data_count; i++)
+        end = MAX(end, module->data[i].offset.value + module->data[i].content.len);
+    uint64_t last_page = ((uint64_t)module->memory.initial - 1) * VM_PAGE_SIZE;
+    return MAX(MAX(end, stack), last_page + 1);
+}
+
+/* What a function takes off the stack pointer. It does so more than once where wasm-opt has inlined another. */
+static uint64_t frame_size(const struct vm_module *module, uint32_t function) {
+    struct vm_reader reader = vm_reader_of(module->bytes, module->functions[function].code);
+    struct vm_instruction get = {0}, constant = {0};
+    uint64_t bytes = 0;
+    for (struct vm_instruction in; vm_read_instruction(&reader, &in); get = constant, constant = in) {
+        if (get.opcode != VM_GLOBAL_GET || get.index != STACK_POINTER || constant.opcode != VM_I32_CONST)
+            continue;
+        int64_t amount = (int32_t)constant.value;
+        bytes += (uint64_t)MAX(in.opcode == VM_I32_SUB ? amount : in.opcode == VM_I32_ADD ? -amount : 0, 0);
+    }
+    return bytes;
+}
+
+/* The pages that a smaller stack would free, and that stack's size. */
+static uint64_t spare_pages(const struct tenant *tenant, uint64_t *smaller) {
+    const struct vm_module *module = tenant->call->call->module->decoded;
+    uint64_t stack = stack_size(module);
+    for (*smaller = SMALL_STACK; *smaller < 2 * tenant->deepest;)
+        *smaller *= 2;
+    if (*smaller >= stack)
+        return 0;
+    uint64_t pages = (end_of_statics(module, stack) - stack + *smaller + VM_PAGE_SIZE - 1) / VM_PAGE_SIZE;
+    return module->memory.initial - MIN(module->memory.initial, pages);
+}
+
+static void note(struct scene *scene, const struct tenant *tenant) {
+    uint64_t smaller = 0, bytes = spare_pages(tenant, &smaller) * VM_PAGE_SIZE;
+    struct cost_term price = {0, scene->settings->cpu[COST_MEM_ALLOC].linear};
+    struct hash contract;
+    memcpy(contract.bytes, tenant->call->call->contract, sizeof contract.bytes);
+    if (bytes)
+        scene_note(scene,
+                   (struct finding){PATTERN_MEMORY_STACK, "stack", scene_place(scene, tenant->call),
+                                    .saving.cpu = budget_price(price, tenant->instances, bytes),
+                                    .facts = {{"contract", scene_contract(scene, &contract)},
+                                              {"reserved", .number = stack_size(tenant->call->call->module->decoded)},
+                                              {"used", .number = tenant->deepest},
+                                              {"smaller", arena_printf(scene->scratch, "%" PRIu64, smaller)}}});
+}
+
+void advise_on_memory(struct scene *scene) {
+    const struct trace *trace = scene->builder->input->trace;
+    if (trace->folded || trace->overflow) /* some chains lack frames */
+        return;
+    struct intern modules = {0};
+    LIST(struct tenant) tenants = {0};
+    uint32_t *tenant_of = ARENA_ARRAY(scene->scratch, uint32_t, trace->nodes.len);
+    uint64_t *depths = ARENA_ARRAY(scene->scratch, uint64_t, trace->nodes.len);
+    for (size_t i = 1; i < trace->nodes.len; i++) {
+        const struct trace_node *node = trace->nodes.items[i];
+        if (!scene_is_editable(scene, node))
+            continue;
+        if (node->kind == TRACE_CONTRACT) {
+            const struct trace_module *module = node->call->module;
+            tenant_of[i] = intern_add(&modules, scene->scratch, SPAN_OF(module->hash));
+            if (tenant_of[i] == tenants.len)
+                LIST_PUSH(scene->scratch, &tenants,
+                          (struct tenant){
+                              node, .frames = ARENA_ARRAY(scene->scratch, uint64_t, module->decoded->function_count)});
+            tenants.items[tenant_of[i]].instances += node->calls;
+            continue;
+        }
+        struct tenant *tenant = &tenants.items[tenant_of[i] = tenant_of[node->parent->id]];
+        if (node->kind != TRACE_WASM)
+            continue;
+        uint64_t *frame = &tenant->frames[node->code->function];
+        *frame = *frame ? *frame : 1 + frame_size(node->code->module->decoded, node->code->function);
+        depths[i] = depths[node->parent->id] + *frame - 1;
+        tenant->deepest = MAX(tenant->deepest, depths[i]);
+    }
+    for (size_t i = 0; i < tenants.len; i++)
+        note(scene, &tenants.items[i]);
+}
