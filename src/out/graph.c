@@ -99,10 +99,12 @@ struct graph graph_of_comparison(const struct page_comparison *comparison, struc
     return graph;
 }
 
-/* The metric of memory sums all that was allocated, and its limit is on the peak. */
+/* The metric of memory sums all that was allocated, and its limit is on the peak. A deployment sums two transactions.
+ */
 uint64_t graph_limit(const struct graph *graph, enum metric metric) {
     enum resource resource = metric_table[metric].resource;
-    return resource == RESOURCE_COUNT || metric == METRIC_MEMORY ? 0 : graph->profile->resources[resource].limit;
+    bool applies = resource != RESOURCE_COUNT && metric != METRIC_MEMORY && !graph->profile->deployment;
+    return !applies ? 0 : graph->profile->resources[resource].limit;
 }
 
 static bool is_wanted(enum metric metric, enum metric only) {
@@ -142,11 +144,11 @@ void graph_put_lower_bounds(struct json_writer *json, const struct profile *prof
     json_end_array(json);
 }
 
-static void put_limits(struct json_writer *json, const struct profile *profile) {
+static void put_limits(struct json_writer *json, const struct graph *graph) {
     json_begin_object(json);
-    for (enum resource resource = 0; resource < RESOURCE_COUNT; resource++)
-        if (profile->resources[resource].limit)
-            json_put_u64(json_key(json, resource_table[resource].key), profile->resources[resource].limit);
+    for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
+        if (graph_limit(graph, metric))
+            json_put_u64(json_key(json, resource_table[metric_table[metric].resource].key), graph_limit(graph, metric));
     json_end_object(json);
 }
 
@@ -191,7 +193,7 @@ void graph_put(struct json_writer *json, const struct graph *graph, enum metric 
     json_put_texts(json_key(json, "alerts"), graph->alerts.items, graph->alerts.len);
     json_put_texts(json_key(json, "assumptions"), graph->assumptions.items, graph->assumptions.len);
     graph_put_metrics(json_key(json, "metrics"), only);
-    put_limits(json_key(json, "limits"), graph->profile);
+    put_limits(json_key(json, "limits"), graph);
     put_functions(json_key(json, "functions"), graph->profile);
     put_stacks(json_key(json, "stacks"), graph, only);
     json_end_object(json);

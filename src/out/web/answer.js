@@ -21,8 +21,12 @@ const FEE_CAUSES = {
   contract_events: ["events_and_result_size_bytes", "bytes"],
 };
 
-/** These do not grow as a contract is used, so they come last among the limits unless they are nearly reached. */
-const FIXED_SIZES = ["max_contract_data_key_size_bytes", "max_contract_code_entry_size_bytes"];
+/** A key does not grow as a contract is used, and nor does code that is deployed. @param {string} resource @param {Profile} profile */
+function isFixedSize(resource, { deploy }) {
+  return (
+    resource === "max_contract_data_key_size_bytes" || (resource === "max_contract_code_entry_size_bytes" && !deploy)
+  );
+}
 
 /** @param {string} resource */
 export const resourceLabel = (resource) => PAGE.resource_labels[resource] ?? resource;
@@ -98,16 +102,21 @@ function feePanel(profile, inspector) {
   );
 }
 
-/** @param {Deployment} deployment @param {number} total */
-function deploymentPanel({ upload, create, rent_per_year, bytes }, total) {
-  const rows = [
-    gaugeRow("Upload", `${counted(bytes, "bytes")} of code`, gauge(upload.total, total), count(upload.total)),
-    gaugeRow("Creation", null, gauge(create.total, total), count(create.total)),
+/** @param {Profile} profile @param {Deployment} deployment */
+function deploymentPanel({ fee, lower_bounds }, { upload, create, rent_per_year, bytes, parts }) {
+  /** @param {string} label @param {string | null} note @param {number} stroops */
+  const row = (label, note, stroops) => gaugeRow(label, note, gauge(stroops, fee.total), count(stroops));
+  const transactions = [
+    row("Upload", `${counted(bytes, "bytes")} of code`, upload.total),
+    row("Creation", null, create.total),
   ];
+  const shares = parts.map((part) => row(part.name, counted(part.bytes, "bytes"), part.fee));
   return panel(
     "Deployment",
-    headline(lumens(rent_per_year), "of rent for each year"),
-    html("ul", { class: "gauges" }, rows),
+    headline(lumens(fee.total), `or ${counted(fee.total, "stroops")}`, atLeast(lower_bounds, "fee")),
+    html("ul", { class: "gauges" }, transactions),
+    shares.length ? [html("h3", {}, "What the upload pays for"), ...foldedList("gauges", shares, SHOWN.parts)] : [],
+    html("p", { class: "aside" }, "Keeping it costs ", html("strong", {}, lumens(rent_per_year)), " of rent a year."),
   );
 }
 
@@ -117,8 +126,8 @@ function limitPanel(profile) {
   const bound = atLeast(profile.lower_bounds, "cpu");
   const uses = Object.entries(limits).map(([resource, limit = 0]) => {
     const used = limits_exceeded.find((excess) => excess.resource === resource)?.used ?? resources[resource];
-    const isFixed = FIXED_SIZES.includes(resource) && !profile.deploy && used < 0.9 * limit;
-    return { label: resourceLabel(resource), used, limit, nearness: used / limit - Number(isFixed) };
+    const comesLast = isFixedSize(resource, profile) && used < 0.9 * limit;
+    return { label: resourceLabel(resource), used, limit, nearness: used / limit - Number(comesLast) };
   });
   const ranked = uses.filter(({ used, limit }) => used && limit).sort((a, b) => b.nearness - a.nearness);
   if (!ranked.length) return null;
@@ -133,7 +142,11 @@ function limitPanel(profile) {
     "Nearest limit",
     headline(share(used, limit), `of the limit on ${label}`, bound),
     foldedList("gauges", rows, SHOWN.limits),
-    html("p", { class: "faint aside" }, `The CPU is ${cpu}${padded}.`),
+    html(
+      "p",
+      { class: "faint aside" },
+      profile.deploy ? "Each is of the transaction that uses more." : `The CPU is ${cpu}${padded}.`,
+    ),
   );
 }
 
@@ -163,10 +176,10 @@ function findingsPanel(profile, inspector) {
 
 /** @param {Profile} profile @param {Inspector} inspector */
 export function answerOf(profile, inspector) {
-  const deployment = profile.deploy && deploymentPanel(profile.deploy, profile.fee.total);
+  const fee = profile.deploy ? deploymentPanel(profile, profile.deploy) : feePanel(profile, inspector);
   return [
     outcome(profile, inspector),
-    html("div", { class: "totals" }, feePanel(profile, inspector), deployment, limitPanel(profile)),
+    html("div", { class: "totals" }, fee, limitPanel(profile)),
     findingsPanel(profile, inspector),
   ];
 }

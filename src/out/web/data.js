@@ -31,7 +31,8 @@
  * @typedef {Place & {kind: string, cpu: number, message: string, saving?: {cpu: number, fee: number}, saves_at_most?: boolean}} Finding
  * @typedef {{file: string, state: string, text: string | null}} SourceFile
  * @typedef {Record<string, number>} Fee
- * @typedef {{upload: Fee, create: Fee, rent_per_year: number, bytes: number}} Deployment
+ * @typedef {{name: string, bytes: number, fee: number}} CodePart
+ * @typedef {{upload: Fee, create: Fee, rent_per_year: number, bytes: number, parts: CodePart[]}} Deployment
  */
 
 /**
@@ -134,11 +135,11 @@ export function amount(cost, metric) {
 
 /**
  * The network's limit on a metric, or 0. Memory has none: its metric sums all that was allocated, and its limit is on
- * the peak.
- * @param {{limits: Graph["limits"]}} report @param {Metric} metric
+ * the peak. Nor has a deployment, whose costs are the sum of two transactions'.
+ * @param {{limits: Graph["limits"], deploy?: Deployment}} report @param {Metric} metric
  */
-export function limitOf({ limits }, { resource }) {
-  return resource && resource !== "mem_bytes" ? (limits[resource] ?? 0) : 0;
+export function limitOf({ limits, deploy }, { resource }) {
+  return resource && !deploy && resource !== "mem_bytes" ? (limits[resource] ?? 0) : 0;
 }
 
 /** @param {Place} a @param {Place} b */

@@ -57,7 +57,7 @@ export function showReport(profile, back) {
     back,
     answer: answerOf(profile, inspector),
     metrics: profile.metrics,
-    metric: profile.deploy ? "fee" : PAGE.metric,
+    metric: PAGE.metric,
     isEmpty: (metric) => !amount(profile.totals, metric),
     measure: (metric) => {
       tree.measure(metric);
