@@ -2,9 +2,17 @@
 import { showComparison } from "./comparison.js";
 import { PAGE } from "./data.js";
 import { showReport } from "./report.js";
+import { showSuite } from "./suite.js";
+import { unpackSuite } from "./suite_data.js";
 import { showSweep } from "./sweep.js";
 
 /** @type {Record<string, (report: any) => void>} */
-export const VIEWS = { profile: showReport, comparison: showComparison, sweep: showSweep };
+export const VIEWS = {
+  profile: showReport,
+  comparison: showComparison,
+  sweep: showSweep,
+  suite: showSuite,
+  "packed suite": (packed) => showSuite(unpackSuite(packed)),
+};
 
 VIEWS[PAGE.view](PAGE.report);

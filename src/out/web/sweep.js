@@ -76,7 +76,7 @@ function pointTable({ variable }) {
     { title: "Of the limit", value: (row) => row.cost, cell: (row) => row.limit > 0 && shareCell(row.cost, row.limit) },
     { title: "Outcome", isText: true, value: (row) => row.failure ?? "passed" },
   ];
-  return new Table("Points", columns, 0, false);
+  return new Table("Points", columns, 0, { descending: false });
 }
 
 /** The curve that the limit is on. @param {Sweep} sweep @param {Metric} metric */

@@ -11,7 +11,6 @@ import { count } from "./figures.js";
  * @property {boolean} [isText] It is aligned left, sorts upwards first, and is what a filter reads.
  */
 
-const FIRST_ROWS = 12;
 const NATURAL = new Intl.Collator("en", { numeric: true });
 
 /** @template Row */
@@ -21,7 +20,7 @@ export class Table {
   #columns;
   #sorted;
   #descending;
-  #shown = FIRST_ROWS;
+  #shown;
   #filter = "";
   #headers;
   #body = html("tbody");
@@ -29,7 +28,8 @@ export class Table {
   #more = html("button", { class: "more", click: () => this.#showMore() });
 
   /** @param {string} label @param {Column<Row>[]} columns @param {number} sorted The column to sort by at first. */
-  constructor(label, columns, sorted, descending = true) {
+  constructor(label, columns, sorted, { descending = true, firstRows = 12 } = {}) {
+    this.#shown = firstRows;
     this.#columns = columns;
     this.#sorted = sorted;
     this.#descending = descending;
