@@ -1,4 +1,4 @@
-// playground.js: shows a visitor's own JSON profile in the place of the sample.
+// playground.js: shows a visitor's own JSON in the place of the sample.
 // It runs after the report's script, which has what is imported from outside this folder.
 import { PAGE } from "../src/out/web/data.js";
 import { fill } from "../src/out/web/dom.js";
@@ -14,6 +14,8 @@ let shownReport = PAGE;
 
 /** A report that cannot be drawn leaves the last one in place. @param {typeof shownReport} loaded */
 function showOwn(loaded) {
+  PAGE.metric = loaded.report.deploy ? "fee" : "cpu";
+  onpopstate = null;
   try {
     VIEWS[loaded.view](loaded.report);
   } catch (cause) {

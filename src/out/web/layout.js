@@ -35,7 +35,7 @@ export function showPage({ title, back, answer, metrics, metric, isEmpty, measur
     {},
     html("header", { class: "bar" }, back, html("h1", { tabindex: -1 }, title), theme),
     answer,
-    html("div", { class: "metrics" }, switcher.element),
+    metrics.length > 0 && html("div", { class: "metrics" }, switcher.element),
     details,
   );
   document.title = title;

@@ -2,6 +2,7 @@
 import { showComparison } from "./comparison.js";
 import { PAGE } from "./data.js";
 import { showReport } from "./report.js";
+import { showSearch } from "./search.js";
 import { showSuite } from "./suite.js";
 import { unpackSuite } from "./suite_data.js";
 import { showSweep } from "./sweep.js";
@@ -11,6 +12,7 @@ export const VIEWS = {
   profile: showReport,
   comparison: showComparison,
   sweep: showSweep,
+  search: showSearch,
   suite: showSuite,
   "packed suite": (packed) => showSuite(unpackSuite(packed)),
 };

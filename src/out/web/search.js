@@ -1,0 +1,187 @@
+// search.js: the page of `--search`: how the call grows as others are repeated, against the limits, and its dearest
+// arguments.
+import { resourceLabel } from "./answer.js";
+import { PAGE } from "./data.js";
+import { fill, html } from "./dom.js";
+import { capitalised, count, counted, share, signed } from "./figures.js";
+import { showPage } from "./layout.js";
+import { assumptionList, banner, panel, prose, shareCell } from "./parts.js";
+import { Plot } from "./plot.js";
+import { Table } from "./table.js";
+import { Tooltip } from "./tooltip.js";
+
+/** @import { Cost, Metric } from "./data.js" */
+/** @import { Column } from "./table.js" */
+
+/**
+ * @typedef {{ok: boolean, failure: string | null, totals: Cost, resources: Record<string, number>}} Reading
+ * @typedef {Reading & {args: Record<string, string>, limits_exceeded: {resource: string}[]}} Input
+ */
+
+/**
+ * @typedef {object} Growth A function whose repetition makes the call dearer.
+ * @property {string} contract
+ * @property {string} function
+ * @property {string} verdict
+ * @property {string} ending
+ * @property {string} end "breaks", "fails", or a reason for stopping short of that.
+ * @property {{value: number, resource: string} | null} breaks_at
+ * @property {(Reading & {calls: number})[]} points
+ * @property {string[]} steps The repeated calls, as lines of a scenario.
+ * @property {string | null} scenario
+ * @property {string | null} replay
+ */
+
+/**
+ * @typedef {object} Search
+ * @property {string} title
+ * @property {string} metric
+ * @property {number} runs
+ * @property {boolean} [interrupted]
+ * @property {Record<string, number>} limits
+ * @property {Input} start
+ * @property {Input & {verdict: string | null, repeat: string | null, replay: string | null}} worst
+ * @property {Growth[]} grows_with The gravest first.
+ * @property {string[]} assumptions
+ */
+
+/** @param {Growth} growth */
+const endsBadly = ({ end }) => end === "breaks" || end === "fails";
+
+/** @param {Reading} reading @param {{name: string}} measure A resource, or the fee. */
+const useOf = ({ totals, resources }, { name }) => resources[name] ?? totals[name] ?? 0;
+
+/** The limits are on resources, so those take the place of the metrics: each that changed, and the fee. @param {Search} search @returns {Metric[]} */
+function measuresOf({ limits, start, worst, grows_with }) {
+  const readings = [worst, ...grows_with.flatMap((growth) => growth.points)];
+  const changed = (/** @type {string} */ name) =>
+    readings.some((each) => each.resources[name] !== start.resources[name]);
+  const names = Object.keys(limits).filter((name) => name === "instructions" || changed(name));
+  return [
+    ...names.map((name) => ({ name, label: capitalised(resourceLabel(name)), unit: "", resource: name })),
+    { name: "fee", label: "Fee in stroops", unit: "", resource: null },
+  ];
+}
+
+/** @param {(string | null)[]} lines */
+function commandBlock(lines) {
+  return lines.some(Boolean) && html("pre", { class: "commands" }, lines.filter(Boolean).join("\n"));
+}
+
+/** @param {Search} search @param {Growth} growth */
+function growthPanel({ limits }, growth) {
+  const { points } = growth;
+  const xLabel = `further calls of ${growth.function}`;
+  const hasBroken = (/** @type {number} */ i) => endsBadly(growth) && i === points.length - 1;
+  const caption = html("p", { class: "caption" });
+  const tooltip = new Tooltip();
+  /** @type {(index: number) => import("./tooltip.js").Card} */
+  let describe;
+  const plot = new Plot((index, x, y) => (index < 0 ? tooltip.hide() : tooltip.show(describe(index), x, y)));
+
+  const measure = (/** @type {Metric} */ chosen) => {
+    const ys = points.map((point) => useOf(point, chosen));
+    const limit = limits[chosen.name] ?? 0;
+    const last = ys[ys.length - 1];
+    describe = (i) => ({
+      title: `After ${counted(points[i].calls, "calls")}`,
+      notes: [hasBroken(i) ? growth.ending : ""],
+      facts: [[chosen.label, count(ys[i])], limit > 0 && ["Share of the limit", share(ys[i], limit)]],
+    });
+    fill(
+      caption,
+      `From ${count(ys[0])} to ${count(last)}`,
+      limit > 0 && `, which is ${share(last, limit)} of the limit`,
+    );
+    plot.show({
+      xLabel,
+      yLabel: chosen.label,
+      xs: points.map((point) => point.calls),
+      failed: points.map((_, i) => hasBroken(i)),
+      curves: [{ colour: "series2", ys }],
+      limit,
+      breaksAt: growth.breaks_at?.value ?? null,
+    });
+  };
+  const commands = commandBlock([...growth.steps, growth.scenario, growth.replay]);
+  const title = `Repeating ${growth.contract}::${growth.function}`;
+  return { measure, element: panel(null, html("h3", {}, title), caption, plot.element, tooltip.element, commands) };
+}
+
+/** @param {Search} search @param {Metric[]} measures */
+function argumentsPanel({ start, worst, limits }, measures) {
+  const changed = Object.keys(worst.args).filter((name) => worst.args[name] !== start.args[name]);
+  if (!changed.length) return null;
+  const values = changed.map((name) =>
+    html(
+      "li",
+      {},
+      html(
+        "code",
+        {},
+        html("b", {}, `--${name} `),
+        html("span", { class: "faint" }, `${start.args[name]} → `),
+        worst.args[name],
+      ),
+    ),
+  );
+  /** @type {Column<Metric>[]} */
+  const columns = [
+    { title: "Resource", isText: true, value: (row) => row.label },
+    { title: "Start", value: (row) => useOf(start, row) },
+    { title: "Worst", value: (row) => useOf(worst, row) },
+    {
+      title: "Change",
+      value: (row) => useOf(worst, row) - useOf(start, row),
+      cell: (row) => signed(useOf(worst, row) - useOf(start, row)),
+    },
+    {
+      title: "Of the limit",
+      value: (row) => useOf(worst, row) / (limits[row.name] ?? Infinity),
+      cell: (row) => row.name in limits && shareCell(useOf(worst, row), limits[row.name]),
+    },
+  ];
+  const table = new Table("The dearest arguments", columns, 4);
+  table.show(measures.filter((row) => useOf(worst, row) !== useOf(start, row)));
+  return panel(
+    "The dearest arguments",
+    html("ul", { class: "findings arguments" }, values),
+    table.element,
+    commandBlock([worst.repeat, worst.replay]),
+  );
+}
+
+/** The gravest first. @param {Search} search */
+function searchVerdicts({ title, start, worst, grows_with, runs, interrupted }) {
+  const verdicts = [
+    ...grows_with.map((growth) => ({ isGrave: endsBadly(growth), words: growth.verdict, more: growth.ending })),
+    ...(worst.verdict ? [{ isGrave: worst.limits_exceeded.length > 0, words: worst.verdict, more: "" }] : []),
+    ...(start.failure ? [{ isGrave: true, words: "The call that it started from fails", more: start.failure }] : []),
+  ];
+  const effort = `The search ${interrupted ? "was interrupted after" : "made"} ${counted(runs, "runs")}.`;
+  const none = grows_with.length ? "" : `No other call was found that makes ${title} dearer each time. `;
+  return [
+    ...verdicts
+      .sort((a, b) => Number(b.isGrave) - Number(a.isGrave))
+      .map(({ isGrave, words, more }) =>
+        banner(isGrave ? "bad" : "warn", html("p", { class: "verdict" }, words), prose(more)),
+      ),
+    html("p", { class: "faint" }, `${none}${effort} What it did not find may still be there.`),
+  ];
+}
+
+/** @param {Search} search */
+export function showSearch(search) {
+  const measures = measuresOf(search);
+  const growths = search.grows_with.map((growth) => growthPanel(search, growth));
+  const sought = PAGE.metrics.find(({ name }) => name === search.metric);
+  showPage({
+    title: `What makes ${search.title} dearer`,
+    answer: [...searchVerdicts(search), argumentsPanel(search, measures)],
+    metrics: growths.length ? measures : [],
+    metric: search.grows_with[0]?.breaks_at?.resource ?? sought?.resource ?? search.metric,
+    isEmpty: () => false,
+    measure: (chosen) => growths.forEach((growth) => growth.measure(chosen)),
+    details: [...growths.map((growth) => growth.element), assumptionList(search.assumptions)],
+  });
+}
