@@ -66,7 +66,7 @@ struct module_symbols *symbols_of(struct symbols *symbols, struct span wasm, con
     m->symbols = symbols;
     if (code != INTERN_ABSENT)
         m->file = symbols->code_files.items[code];
-    m->twin = twin_find(&symbols->offers, module);
+    m->twin = twin_find(&symbols->offers, module, m->file.path);
     m->deployed.module = module;
     /* Stripping took the name section too, so a debug build whose DWARF was refused still gives names. */
     const struct offer *debug_build = m->twin.offer ? m->twin.offer : m->file.debug_build;

@@ -13,6 +13,7 @@ enum { MAX_SHRINKING = 16 };
 struct search {
     struct arena *arena;
     const struct vm_module *module;
+    const char *path;
     struct outline outline;
     struct twin twin;
 };
@@ -30,13 +31,24 @@ static bool has_same_code(const struct vm_module *a, const struct vm_module *b) 
     return span_equal(a->code_section, b->code_section) && a->imported_functions == b->imported_functions;
 }
 
+static struct span stem_of(const char *path) {
+    const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    return span_make(name, strcspn(name, "."));
+}
+
+/* The contracts of one workspace share many functions, such as those for upgrades, so there the name must agree too. */
+static bool is_named_otherwise(const struct search *s, const struct offer *offer) {
+    return offer->kind == OFFER_FOUND && s->path && !span_equal(stem_of(s->path), stem_of(offer->build.path));
+}
+
 /* Why the offer cannot be the module's twin, as far as shows without aligning them. If it can, there is no reason, and
  * the offer is loaded. */
 static struct refusal objection(const struct search *s, struct arena *arena, struct offer *offer) {
     const struct outline *ours = &s->outline, *theirs = offer->outline;
     struct span lacked, added;
     size_t lacks = missing_exports(ours, theirs, &lacked), adds = missing_exports(theirs, ours, &added);
-    bool is_related = 2 * (lacks + adds) <= ours->functions.keys.len + theirs->functions.keys.len;
+    bool is_related =
+        2 * (lacks + adds) <= ours->functions.keys.len + theirs->functions.keys.len && !is_named_otherwise(s, offer);
     if (lacks + adds > 0)
         return (struct refusal){offer,
                                 arena_printf(arena, "it is a build of %s (it %s the function %s)",
@@ -121,8 +133,9 @@ static void consider(struct search *s, struct offer *offer) {
     twin->arena = trial;
 }
 
-struct twin twin_find(struct offers *offers, const struct vm_module *module) {
-    struct search s = {.arena = offers->arena, .module = module, .outline = outline_of(offers->arena, module)};
+struct twin twin_find(struct offers *offers, const struct vm_module *module, const char *path) {
+    struct search s = {
+        .arena = offers->arena, .module = module, .path = path, .outline = outline_of(offers->arena, module)};
     struct offer *offer;
     for (size_t i = 0; (offer = offers_at(offers, i)); i++) {
         if (offer->outline && is_exact_twin(&s, offer)) {

@@ -17,4 +17,5 @@ struct twin {
     struct arena arena;                /* of the alignment, for the caller to free */
 };
 
-struct twin twin_find(struct offers *offers, const struct vm_module *module);
+/* `path` is that of the module's file, or null. It never decides which offer is taken. */
+struct twin twin_find(struct offers *offers, const struct vm_module *module, const char *path);

@@ -154,6 +154,13 @@ class DummyTest(CallTest):
                 self.assertIn(reason, warning)
                 self.assertEqual(profile["lines"], [])
 
+    def test_a_sibling_with_like_functions_is_not_called_another_revision(self):
+        sibling = DUMMY.read_bytes().replace(b"\x06negate\x00", b"\x06invert\x00", 1)
+        self.write("target/debug-twins/b.debug.wasm", sibling)
+        self.assertEqual(self.run_profiler(*self.call()).stderr, "")
+        self.write("target/debug-twins/a.debug.wasm", sibling)
+        self.assertIn("a.debug.wasm: it is a build of another revision", self.warning()[0])
+
     def test_a_twin_with_a_small_edit_is_flagged_near_that_line(self):
         for old, new, text in [
             (MINUS_TWO, MINUS_THREE, "fibonacci(n - 2)"),
