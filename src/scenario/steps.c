@@ -326,6 +326,7 @@ static bool finish_call(struct player *player, const struct step *step, const st
     player->play->stopped_by_call = !run->result->ok;
     if (!run->result->ok)
         return error_set(player->error, "the call failed, so `%s` has no value", step->variable);
+    names_nickname(player->world, step->variable, &run->result->value);
     variables_set(&player->variables, step->variable,
                   result_as_argument(&run->arena, call->spec, spec_result_type(call->signature), &run->result->value));
     return true;

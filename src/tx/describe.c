@@ -9,23 +9,44 @@
 
 enum { EVENT_WIDTH = 300 };
 
-/* A report does without the names of a contract whose spec cannot be read. */
-static const struct spec *spec_or_null(void *world, const struct hash *contract_id) {
-    struct error ignored;
-    return contract_id ? contract_spec(world, contract_id, &ignored) : NULL;
+struct scene {
+    struct world *world;
+    const struct host_journal *journal;
+};
+
+/* The code of a contract that the run created, and that the world therefore lacks; or null. The journal has it even if
+ * the run then failed. */
+static const struct hash *new_code_of(const struct host_journal *journal, const struct hash *contract_id) {
+    for (const struct host_step *step = journal->steps.items; step < LIST_END(journal->steps); step++) {
+        if (step->kind != HOST_STEP_WRITE || !step->value || step->value->type != SCV_CONTRACT_INSTANCE)
+            continue;
+        const struct contract_executable *executable = &step->value->instance.executable;
+        if (hash_equal(&step->after.entry->data.contract_data.contract.contract_id, contract_id))
+            return executable->type == CONTRACT_EXECUTABLE_WASM ? &executable->wasm_hash : NULL;
+    }
+    return NULL;
 }
 
-static const char *name_or_null(void *world, const struct sc_address *address) {
-    return names_find(world, address);
+/* A report does without the names of a contract whose spec cannot be read. */
+static const struct spec *spec_or_null(void *context, const struct hash *contract_id) {
+    const struct scene *scene = context;
+    struct error ignored;
+    const struct spec *spec = contract_id ? contract_spec(scene->world, contract_id, &ignored) : NULL;
+    const struct hash *code = contract_id && !spec ? new_code_of(scene->journal, contract_id) : NULL;
+    return code ? code_spec(scene->world, code, &ignored) : spec;
+}
+
+static const char *name_or_null(void *context, const struct sc_address *address) {
+    return names_shown(((const struct scene *)context)->world, address);
 }
 
 static const char *finish_json(struct json_writer *writer, struct run *run) {
     return (const char *)buf_finish(writer->out, &run->arena).data;
 }
 
-static struct profile_value describe_result(struct world *world, struct run *run) {
+static struct profile_value describe_result(struct scene *scene, struct run *run) {
     const struct invoke_contract_args *call = run_call(run);
-    const struct spec *spec = spec_or_null(world, call ? &call->contract_address.contract_id : NULL);
+    const struct spec *spec = spec_or_null(scene, call ? &call->contract_address.contract_id : NULL);
     const struct sc_spec_function_v0 *function = spec ? spec_function(spec, call->function_name) : NULL;
     const struct sc_spec_type_def *type = function ? spec_result_type(function) : NULL;
     const struct sc_val *value = &run->result->value;
@@ -37,14 +58,14 @@ static struct profile_value describe_result(struct world *world, struct run *run
     return (struct profile_value){result_as_argument(&run->arena, spec, type, value), json};
 }
 
-static const struct profile_value *describe_events(struct world *world, struct run *run) {
+static const struct profile_value *describe_events(struct scene *scene, struct run *run) {
     struct profile_value *values = ARENA_ARRAY(&run->arena, struct profile_value, run->result->events.len);
     for (size_t i = 0; i < run->result->events.len; i++) {
         const struct contract_event *event = &run->result->events.items[i].event;
         struct json_writer writer = {.out = &(struct buf){0}};
         xdr_to_json(&xdr_contract_event, event, &writer);
         values[i].json = finish_json(&writer, run);
-        struct wording wording = {EVENT_WIDTH, false, spec_or_null(world, event->contract_id), name_or_null, world};
+        struct wording wording = {EVENT_WIDTH, false, spec_or_null(scene, event->contract_id), name_or_null, scene};
         values[i].text = wording_event(&wording, &run->arena, &event->body);
     }
     return values;
@@ -70,6 +91,7 @@ struct profile *run_profile(struct world *world, struct run *run, struct profile
         LIST_PUSH(&run->arena, &assumptions, world->assumptions.items[i]);
     for (size_t i = 0; remote && i < remote->assumptions.len; i++)
         LIST_PUSH(&run->arena, &assumptions, remote->assumptions.items[i]);
+    struct scene *scene = &(struct scene){world, &run->result->journal};
     struct profile_input input = {
         .trace = run->trace,
         .function = &run_operation(run)->host_function,
@@ -82,7 +104,7 @@ struct profile *run_profile(struct world *world, struct run *run, struct profile
         .symbols = world->store->symbols,
         .view = view,
         .title = title,
-        .names = {spec_or_null, name_or_null, world},
+        .names = {spec_or_null, name_or_null, scene},
         .settings_name = world->ledger->settings_name,
         .assumptions = assumptions.items,
         .assumption_count = assumptions.len,
@@ -92,8 +114,8 @@ struct profile *run_profile(struct world *world, struct run *run, struct profile
         .hint_count = run->notes.len,
     };
     if (run->result->ok) {
-        input.result_value = describe_result(world, run);
-        input.events = describe_events(world, run);
+        input.result_value = describe_result(scene, run);
+        input.events = describe_events(scene, run);
         input.event_count = run->result->events.len;
     } else {
         input.error_name = run_error_name(world, run);

@@ -265,6 +265,25 @@ const char *names_find(const struct world *world, const struct sc_address *addre
     return named ? named->name : NULL;
 }
 
+void names_nickname(struct world *world, const char *variable, const struct sc_val *value) {
+    size_t kept = 0;
+    for (size_t i = 0; i < world->nicknames.len; i++)
+        if (strcmp(world->nicknames.items[i].name + 1, variable) != 0)
+            world->nicknames.items[kept++] = world->nicknames.items[i];
+    world->nicknames.len = kept;
+    if (value->type == SCV_ADDRESS)
+        LIST_PUSH(world->arena, &world->nicknames,
+                  (struct named){.name = arena_printf(world->arena, "$%s", variable), .address = value->address});
+}
+
+const char *names_shown(const struct world *world, const struct sc_address *address) {
+    const char *name = names_find(world, address);
+    for (size_t i = 0; !name && i < world->nicknames.len; i++)
+        if (xdr_equal(&xdr_sc_address, &world->nicknames.items[i].address, address))
+            name = world->nicknames.items[i].name;
+    return name;
+}
+
 const char *names_label(const struct world *world, struct arena *arena, const struct sc_address *address) {
     const char *name = names_find(world, address);
     return name ? name : arena_printf(arena, "%s", strkey_of_address(address).text);

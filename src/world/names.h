@@ -34,8 +34,14 @@ bool names_resolve_account(struct world *world, const char *word, struct hash *a
 /* A named account's trust lines are made as calls need them. This makes the rest, for a ledger that is to be saved. */
 bool names_add_trust_lines(struct world *world, struct error *error);
 
+/* Lets reports show an address as a scenario's variable that holds it, `$pool`, until that variable is set again. */
+void names_nickname(struct world *world, const char *variable, const struct sc_val *value);
+
 /* An address's name, or null. */
 const char *names_find(const struct world *world, const struct sc_address *address);
+
+/* The same, or else its nickname. */
+const char *names_shown(const struct world *world, const struct sc_address *address);
 
 /* An address's name if it has one, and otherwise its strkey. */
 const char *names_label(const struct world *world, struct arena *arena, const struct sc_address *address);

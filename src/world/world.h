@@ -40,6 +40,7 @@ struct world {
     struct intern names;          /* in lower case */
     struct intern name_addresses; /* numbered alike */
     LIST(struct named) named;
+    LIST(struct named) nicknames;
 
     /* interface.c */
     struct intern spec_hashes;

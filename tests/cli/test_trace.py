@@ -116,6 +116,19 @@ class Steps(StoryTest):
         told = [(step["kind"], step["depth"], step.get("function") or step["text"]) for step in steps[1:3]]
         self.assertEqual(told, [("auth", 1, "multisig"), ("call", 2, "__check_auth")])
 
+    def test_a_contract_that_the_call_creates_has_its_names_too(self):
+        words = ("--admin", "ann", "--token", "native", "--oracle", "bea")
+        (call,) = of_kind(self.profile("--wasm", WASM / "vault.wasm", "--deploy", "--", *words), "call")
+        self.assertEqual((call["function"], list(call["args"])), ("__constructor", ["admin", "token", "oracle"]))
+
+    def test_an_address_goes_by_the_variable_that_holds_it(self):
+        scenario = """asset usdc
+            call usdc set_admin -- --new_admin CAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAABSC4
+            let boss = call usdc admin
+            measure it usdc balance -- --id $boss
+        """
+        self.assertEqual(self.last(scenario)["trace"][0]["text"], "usdc.balance(id: $boss)")
+
     def test_what_a_caught_failure_undid_is_marked(self):
         scenario = ROOT / "fixtures/relay.scenario"
         profile = self.step_of(scenario, "retried")
