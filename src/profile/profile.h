@@ -273,6 +273,7 @@ struct profile_input {
     uint32_t envelope_size; /* in XDR, with signatures */
 
     struct symbols *symbols;
+    struct routine_cache *routines; /* or null, if no other profile is to come */
     struct profile_view view;
 
     /* The caller's words. The profile keeps clean copies. */
@@ -289,6 +290,9 @@ struct profile_input {
     const char *const *hints; /* about a failure */
     size_t hint_count;
 };
+
+/* Keeps what one profile has found out about the code for the next, which must have the same symbols. */
+struct routine_cache *routine_cache_new(struct arena *arena);
 
 /* Never fails. The profile lives in the arena, and points to nothing of the input. */
 struct profile *profile_build(const struct profile_input *input, struct arena *arena);

@@ -4,12 +4,12 @@
 
 #include "xdr/strkey.h"
 
-static struct routine_cache *routine_cache_new(struct arena *arena) {
+struct routine_cache *routine_cache_new(struct arena *arena) {
     return arena_copy(arena, &(struct routine_cache){.arena = arena}, sizeof(struct routine_cache));
 }
 
 struct routines routines_begin(struct tables *tables, const struct profile_input *input) {
-    struct routine_cache *cache = routine_cache_new(&tables->scratch);
+    struct routine_cache *cache = input->routines ? input->routines : routine_cache_new(&tables->scratch);
     cache->turn++;
     return (struct routines){tables, input->symbols, cache, input->view.all_frames,
                              .has_stops = input->trace->has_stops};

@@ -92,6 +92,8 @@ struct profile *run_profile(struct world *world, struct run *run, struct profile
     for (size_t i = 0; remote && i < remote->assumptions.len; i++)
         LIST_PUSH(&run->arena, &assumptions, remote->assumptions.items[i]);
     struct scene *scene = &(struct scene){world, &run->result->journal};
+    if (!world->store->routines)
+        world->store->routines = routine_cache_new(&world->store->arena);
     struct profile_input input = {
         .trace = run->trace,
         .function = &run_operation(run)->host_function,
@@ -102,6 +104,7 @@ struct profile *run_profile(struct world *world, struct run *run, struct profile
         .cpu_limit = run->ceiling,
         .envelope_size = run_size(run),
         .symbols = world->store->symbols,
+        .routines = world->store->routines,
         .view = view,
         .title = title,
         .names = {spec_or_null, name_or_null, scene},

@@ -10,7 +10,8 @@ struct store {
     struct arena arena;
     struct module_cache *modules;
     struct symbols *symbols;
-    struct remote *remote; /* null, or the source of the entries that a ledger knows nothing of */
+    struct routine_cache *routines; /* null until a profile is built */
+    struct remote *remote;          /* null, or the source of the entries that a ledger knows nothing of */
 
     /* If set, is told of each call of a contract that is being prepared, in any world, once or more. */
     void (*on_call)(void *context, const struct invoke_contract_args *call);
