@@ -8,8 +8,8 @@ static const struct {
     void (*advise)(struct scene *scene);
     bool suits_failure; /* what it sees may be why a call ran out of budget */
 } rules[] = {
-    {advise_on_rent, false}, {advise_on_writes, false},  {advise_on_events, false}, {advise_on_memory, false},
-    {advise_on_calls, true}, {advise_on_accesses, true}, {advise_on_code, true},
+    {advise_on_rent, false},   {advise_on_writes, false}, {advise_on_events, false},  {advise_on_memory, false},
+    {advise_on_upload, false}, {advise_on_calls, true},   {advise_on_accesses, true}, {advise_on_code, true},
 };
 
 struct profile *advice_build_profile(const struct profile_input *input, struct arena *arena) {

@@ -56,4 +56,5 @@ void advise_on_code(struct scene *scene);     /* code.c */
 void advise_on_events(struct scene *scene);   /* events.c */
 void advise_on_memory(struct scene *scene);   /* memory.c */
 void advise_on_rent(struct scene *scene);     /* rent.c */
+void advise_on_upload(struct scene *scene);   /* upload.c */
 void advise_on_writes(struct scene *scene);   /* writes.c */

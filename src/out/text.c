@@ -8,7 +8,7 @@
 #include "profile/share.h"
 #include "profile/story.h"
 
-enum { SCREEN_LINES = 48, SHOWN_LEVELS = 4, SHOWN_EVENTS = 3, SHOWN_FEE_PARTS = 3 };
+enum { SCREEN_LINES = 48, DEPLOYMENT_LINES = 20, SHOWN_LEVELS = 4, SHOWN_EVENTS = 3, SHOWN_FEE_PARTS = 3 };
 
 /* In percent: a smaller cause of the fee is not named, and a resource that is further from its limit may be folded. */
 enum { LEAST_CAUSE = 1, LEAST_GAUGE = 10 };
@@ -418,8 +418,9 @@ static void put_report(struct buf *out, const struct profile *profile, const str
 }
 
 void text_write(struct buf *out, const struct profile *profile, const struct format_options *options) {
-    size_t start = out->len, lines = SIZE_MAX;
-    for (size_t i = 0; i < COUNT_OF(layouts) && lines > SCREEN_LINES; i++) {
+    /* A deployment's own tables do not crowd out the rest. */
+    size_t most = SCREEN_LINES + (profile->deployment ? DEPLOYMENT_LINES : 0), start = out->len, lines = SIZE_MAX;
+    for (size_t i = 0; i < COUNT_OF(layouts) && lines > most; i++) {
         out->len = start;
         put_report(out, profile, options, &layouts[i]);
         lines = 0;

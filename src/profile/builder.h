@@ -31,8 +31,9 @@ struct builder {
     struct tables tables;
     struct arena *arena, *scratch;
 
-    uint32_t *stack_of;       /* by node of the trace, but not for WASM nodes */
-    uint32_t failure_stack;   /* the root if the call did not fail */
+    uint32_t *stack_of;           /* by node of the trace, but not for WASM nodes */
+    struct upload_shares *upload; /* upload.h; null but for an upload that succeeded */
+    uint32_t failure_stack;       /* the root if the call did not fail */
     LIST(uint64_t) avoidable; /* by stack, and may end early: the skipped CPU that is in WASM functions of the user's */
     LIST(struct portion) portions; /* only if the trace has a timeline */
     LIST(struct outlay) outlays;   /* those that have an entry or a turn */

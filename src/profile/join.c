@@ -177,6 +177,10 @@ static void add_words(struct profile *joined, struct arena *arena, const struct 
         struct profile_finding finding = upload->findings.items[i];
         finding.place = moved(rows, finding.place);
         LIST_PUSH(arena, &joined->findings, finding);
+        struct profile_finding *at = LIST_END(joined->findings) - 1;
+        for (; at > joined->findings.items && at[-1].saving.fee < finding.saving.fee; at--)
+            at[0] = at[-1];
+        *at = finding;
     }
 }
 

@@ -3,6 +3,8 @@
  * Rent is paid on the entry's bytes and on the memory that parsing the module is charged. The rest of the fee grows
  * with the bytes alone, but for what any upload pays. The module is cut into pieces, each with its bytes, its memory
  * and its stack, and both sums are shared out among them. */
+#include "profile/upload.h"
+
 #include "base/text.h"
 #include "profile/builder.h"
 #include "profile/deployment.h"
@@ -11,14 +13,14 @@
 #include "profile/routine.h"
 #include "profile/share.h"
 #include "vm/instruction.h"
-#include "vm/module.h"
 
 /* A cost model's linear term counts in these parts of a byte. */
 enum { PARTS_OF_A_BYTE = 128 };
 
 struct piece {
     uint32_t stack, part;
-    uint64_t bytes, parsed; /* `parsed` in parts of a byte */
+    struct function_share *function; /* or null */
+    uint64_t bytes, parsed;          /* `parsed` in parts of a byte */
 };
 
 struct cutter {
@@ -43,7 +45,7 @@ static struct piece piece_of(struct cutter *cutter, const char *name) {
 
 static void add_piece(struct cutter *cutter, struct piece piece) {
     struct piece *last = cutter->pieces.len ? LIST_END(cutter->pieces) - 1 : NULL;
-    if (last && last->stack == piece.stack) {
+    if (last && last->stack == piece.stack && last->function == piece.function) {
         last->bytes += piece.bytes;
         last->parsed += piece.parsed;
     } else {
@@ -81,13 +83,19 @@ static uint32_t end_of(const struct vm_module *module, struct span part) {
 }
 
 /* The bytes from `start` on are the function's. Its size and its locals go with its first instruction. */
-static void cut_function(struct cutter *cutter, const struct vm_function *function, uint32_t start) {
+static void cut_function(struct cutter *cutter, uint32_t index, uint32_t start) {
     const struct vm_module *module = cutter->module;
+    const struct vm_function *function = &module->functions[index];
     struct module_symbols *symbols = cutter->source->symbols;
     const struct location *location = NULL,
                           *first = symbols_locate(symbols, NULL, vm_offset_of(module, function->code));
     struct piece part = piece_of(cutter, origin_name(cutter->builder->scratch, first->frames)), piece = part;
     piece.parsed = parsed(cutter, COST_PARSE_WASM_FUNCTIONS, 1);
+    piece.function = &cutter->builder->upload->functions[index];
+    *piece.function =
+        (struct function_share){.function = routines_function(&cutter->routines, cutter->source, first->frames),
+                                .place = routines_place(&cutter->routines, first->frames, first->frames->decl_line),
+                                .is_own = first->frames->origin == ORIGIN_OWN};
 
     struct vm_reader reader = vm_reader_of(module->bytes, function->code);
     struct vm_instruction in, next;
@@ -99,6 +107,8 @@ static void cut_function(struct cutter *cutter, const struct vm_function *functi
         piece.bytes = (more ? next.offset : end_of(module, function->code)) - start;
         piece.parsed += parsed(cutter, COST_PARSE_WASM_INSTRUCTIONS, 1 + (in.opcode == VM_BR_TABLE ? in.index : 0));
         add_piece(cutter, piece);
+        if (in.opcode == VM_CALL)
+            LIST_PUSH(cutter->builder->scratch, &piece.function->calls, (struct direct_call){in.index, piece.stack});
         start += (uint32_t)piece.bytes;
         piece.parsed = 0;
     }
@@ -108,7 +118,7 @@ static void cut_code(struct cutter *cutter, const struct vm_section *section) {
     const struct vm_module *module = cutter->module;
     uint32_t start = vm_offset_of(module, section->whole);
     for (uint32_t i = module->imported_functions; i < module->function_count; i++) {
-        cut_function(cutter, &module->functions[i], start);
+        cut_function(cutter, i, start);
         start = end_of(module, module->functions[i].body);
     }
 }
@@ -161,7 +171,7 @@ static void cut_entry(struct cutter *cutter, const struct ledger_entry *entry) {
     rest.bytes = xdr_size(&xdr_ledger_entry, entry);
     rest.parsed = (host_rent_size(cutter->builder->input->settings, entry) - rest.bytes) * PARTS_OF_A_BYTE;
     for (const struct piece *piece = cutter->pieces.items; piece < LIST_END(cutter->pieces); piece++) {
-        rest.bytes -= piece->bytes;
+        rest.bytes -= MIN(rest.bytes, piece->bytes);
         rest.parsed -= MIN(rest.parsed, piece->parsed);
     }
     add_piece(cutter, rest);
@@ -210,22 +220,29 @@ static void pay(struct cutter *cutter) {
         cost_add(&profile->stacks.items[piece->stack].self, &cost);
         parts[piece->part].bytes += piece->bytes;
         parts[piece->part].fee += cost.of[METRIC_FEE];
+        if (piece->function) {
+            piece->function->bytes += piece->bytes;
+            piece->function->fee += cost.of[METRIC_FEE];
+        }
     }
+    uint32_t imports = cutter->module->imported_functions;
+    for (uint32_t i = 0, part = intern_find(&cutter->part_names, span_of_text("[section import]")); i < imports; i++)
+        builder->upload->functions[i] = (struct function_share){PROFILE_NONE, .fee = parts[part].fee / imports};
     list_parts(cutter, parts);
 }
 
 void builder_share_upload(struct builder *builder, const struct ledger_entry *entry) {
     const struct profile_input *input = builder->input;
-    const struct contract_code_entry *code = &entry->data.contract_code;
-    struct trace_module traced = {.bytes = code->code};
-    memcpy(traced.hash, &code->hash, sizeof traced.hash);
+    struct trace_module traced = {.bytes = input->function->wasm};
+    memcpy(traced.hash, &entry->data.contract_code.hash, sizeof traced.hash);
     struct cutter cutter = {
         .builder = builder,
-        .module = vm_decode(builder->scratch, code->code, &(struct error){{0}}),
+        .module = vm_decode(builder->scratch, traced.bytes, &(struct error){{0}}),
         .routines = {.tables = &builder->tables, .symbols = input->symbols, .all_frames = input->view.all_frames},
     };
-    if (!cutter.module) /* a ledger file can have any bytes under the hash of what was uploaded */
-        return;
+    builder->upload = ARENA_NEW(builder->scratch, struct upload_shares);
+    *builder->upload = (struct upload_shares){
+        cutter.module, ARENA_ARRAY(builder->scratch, struct function_share, cutter.module->function_count)};
     cutter.source = routines_module(&cutter.routines, &traced, traced.hash);
     cut_entry(&cutter, entry);
     pay(&cutter);

@@ -16,7 +16,7 @@ static bool load(struct engine *engine, struct job *job, struct error *error) {
            error_set(error, "there is nothing to run: give --wasm, --id or --tx; --help shows examples");
 }
 
-static bool is_option(const char *word) {
+bool word_names_option(const char *word) {
     struct span name = span_make(word, strcspn(word, "="));
     for (const struct option_info *option = option_table; option < option_table + OPTION_COUNT; option++)
         if (span_starts_with(name, "--") ? span_is(span_slice(name, 2, name.len), option->name)
@@ -28,7 +28,7 @@ static bool is_option(const char *word) {
 static bool prepare(struct task *task, struct run *run, struct error *error) {
     const struct job *job = task->job;
     struct world *world = task->world;
-    struct call_text call = {.function = job->function, .words = task_words(task), .is_option = is_option};
+    struct call_text call = {.function = job->function, .words = task_words(task), .is_option = word_names_option};
     struct host_function function;
     struct hash source;
     return target_for_call(world, &job->target, &call.contract_id, error) &&

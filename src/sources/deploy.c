@@ -86,6 +86,7 @@ static bool play(struct task *task, struct error *error) {
     struct hash source;
     struct playing playing = {task, NULL};
     struct deployment deployment = deployment_of(&playing);
+    deployment.is_option = word_names_option;
     deployment.source = job->account ? &source : NULL;
     if (job->account && !names_resolve_account(world, job->account, &source, error))
         return error_prefix(error, "--source");

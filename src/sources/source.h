@@ -39,6 +39,9 @@ bool task_measure_upload(struct task *task, struct run *run, const struct measur
  * takes arguments, that is the upload alone. */
 bool task_measure_code(struct task *task, const char *path, const struct measure *step, struct error *error);
 
+/* Whether a word after -- is one of the program's own options, which belong before it. */
+bool word_names_option(const char *word);
+
 /* The job's words, in which each overridden argument has its new value. */
 word_list task_words(struct task *task);
 

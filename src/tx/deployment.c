@@ -23,6 +23,7 @@ bool deployment_read_creation(struct world *world, struct deployment *deployment
                               const char *folder, struct error *error) {
     struct create_contract_args_v2 *creation = ARENA_NEW(world->arena, struct create_contract_args_v2);
     struct argument_reader reader = contract_reader(world, deployment->spec, world->arena, folder);
+    reader.is_option = deployment->is_option;
     if (!creation_read(world, name, &deployment->hash, &reader, arguments, creation, error))
         return false;
     if (deployment->source)
@@ -40,6 +41,8 @@ static bool send(struct world *world, struct deployment *deployment, const struc
               run_meter(world, &run, deployment->trace_mode, error);
     deployment->passed = ok && run_is_within_limits(world, &run);
     bool is_upload = function->type == HOST_FUNCTION_TYPE_UPLOAD_CONTRACT_WASM;
+    if (is_upload && deployment->creation && !deployment->passed)
+        LIST_PUSH(&run.arena, &run.assumptions, "The network would not take the upload, so no contract was created.");
     ok = ok &&
          deployment->on_run(deployment->context, &run, is_upload && deployment->passed && deployment->creation, error);
     if (ok && deployment->passed)

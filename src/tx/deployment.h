@@ -12,6 +12,7 @@
 struct deployment {
     const struct hash *source; /* null, or the account that sends both, and from which the address is derived */
     const char *label;         /* as discover_call takes it */
+    bool (*is_option)(const char *word); /* for arguments from the command line: as an argument_reader has it */
     uint64_t ceiling;
     enum trace_mode trace_mode; /* not TRACE_OFF */
 

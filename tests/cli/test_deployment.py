@@ -88,6 +88,7 @@ class TransactionsTest(DeploymentTest):
         profile = self.deploy(wasm, *ARGUMENTS, status=1)
         self.assertIn("max_contract_code_entry_size_bytes", json.dumps(profile["limits_exceeded"]))
         self.assertEqual(profile["deploy"]["create"]["total"], 0)
+        self.assertIn("no contract was created", assumed(profile))
         self.assertGreater(function(profile, "[section ballast]")["self"]["write-bytes"], 131072)
 
     def test_every_format_shows_the_rent(self):
@@ -106,6 +107,7 @@ class TransactionsTest(DeploymentTest):
             (("--wasm", DUMMY, "--fn", "f"), "takes no --fn"),
             (("--wasm", DUMMY, "--", "--n", "1"), "no constructor to take `--n`"),
             (("--wasm", VAULT), "--admin"),
+            (("--wasm", VAULT, *ARGUMENTS, "--format", "json"), "before"),
             (("--wasm", VAULT, "--constructor-args", "--admin a", *ARGUMENTS), "not in both"),
         ):
             with self.subTest(message):
