@@ -1,22 +1,24 @@
-/* accesses.c: a key that one call of a contract reads or writes again and again. */
+/* accesses.c: a key that one call of a contract reads, writes or extends again and again. */
 #include "advice/rules.h"
 #include "profile/share.h"
 #include "profile/words.h"
 
 enum { LEAST_TIMES = 3 };
 
-/* The reads of a key, or its writes and deletions. */
+/* The reads of a key, its writes and deletions, or its extensions. */
 struct repeats {
     uint64_t times, cpu;
     const struct host_step *last;
 };
 
 struct accesses {
-    struct repeats reads, writes;
+    struct repeats reads, writes, extensions;
 };
 
+/* The extension of a contract's code is part of its instance's. */
 static bool is_access(const struct scene *scene, const struct host_step *step) {
-    return (step->kind == HOST_STEP_READ || step->kind == HOST_STEP_WRITE || step->kind == HOST_STEP_DELETE) &&
+    return step->kind >= HOST_STEP_READ && step->kind <= HOST_STEP_EXTEND &&
+           scene->result->entries.items[step->entry].key->type == CONTRACT_DATA &&
            step->node->kind == TRACE_HOST_FUNCTION && scene_is_editable(scene, step->node);
 }
 
@@ -37,19 +39,21 @@ static uint32_t stack_of_access(const struct scene *scene, const struct host_ste
 }
 
 static void note(struct scene *scene, const struct accesses *accesses) {
-    const struct repeats *reads = &accesses->reads, *writes = &accesses->writes;
-    if (MAX(reads->times, writes->times) < LEAST_TIMES)
+    const struct repeats *reads = &accesses->reads, *writes = &accesses->writes, *extensions = &accesses->extensions;
+    if (MAX(MAX(reads->times, writes->times), extensions->times) < LEAST_TIMES)
         return;
-    const struct host_step *step = writes->times > 1 ? writes->last : reads->last;
+    enum pattern pattern = writes->times > 1 ? PATTERN_REWRITE : reads->times > 1 ? PATTERN_REREAD : PATTERN_REEXTEND;
+    const struct host_step *step = (writes->times > 1 ? writes : reads->times > 1 ? reads : extensions)->last;
     const struct ledger_key *key = scene->result->entries.items[step->entry].key;
-    uint64_t cpu = reads->cpu + writes->cpu;
-    uint64_t needed = share_of(reads->cpu, 1, reads->times) + share_of(writes->cpu, 1, writes->times);
-    scene_note(scene, (struct finding){writes->times > 1 ? PATTERN_REWRITE : PATTERN_REREAD,
-                                       scene_subject(scene, key, step->subject, step->node),
+    uint64_t cpu = reads->cpu + writes->cpu + extensions->cpu;
+    uint64_t needed = share_of(reads->cpu, 1, reads->times) + share_of(writes->cpu, 1, writes->times) +
+                      share_of(extensions->cpu, 1, extensions->times);
+    scene_note(scene, (struct finding){pattern, scene_subject(scene, key, step->subject, step->node),
                                        scene_place(scene, step->node), cpu, .saving.cpu = cpu - needed,
                                        .facts = {{"key", words_step_key(scene->builder, step, false)},
                                                  {"bound", scene->result->journal.omitted ? "at least " : ""},
                                                  {"reads", .number = reads->times},
+                                                 {"extensions", .number = extensions->times},
                                                  {"writes", .number = writes->times}}});
 }
 
@@ -89,7 +93,10 @@ void advise_on_accesses(struct scene *scene) {
         uint32_t index = intern_add(&keys, scene->scratch, buf_span(&key));
         if (index == all.len)
             LIST_PUSH(scene->scratch, &all, (struct accesses){0});
-        struct repeats *repeats = step->kind == HOST_STEP_READ ? &all.items[index].reads : &all.items[index].writes;
+        struct accesses *accesses = &all.items[index];
+        struct repeats *repeats = step->kind == HOST_STEP_READ     ? &accesses->reads
+                                  : step->kind == HOST_STEP_EXTEND ? &accesses->extensions
+                                                                   : &accesses->writes;
         uint32_t stack = stack_of_access(scene, step, counts);
         *repeats = (struct repeats){repeats->times + 1, repeats->cpu + scene->total_cpu[stack] / counts[stack], step};
     }

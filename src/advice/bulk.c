@@ -3,6 +3,8 @@
 
 #include "host/budget.h"
 
+enum { TYPE_BYTES = 4, BYTES_HEADER = 8, LONG_LIST = 16 };
+
 size_t bulk_items(const struct sc_val *value) {
     if (value->type == SCV_VEC && value->vec)
         return value->vec->len;
@@ -18,11 +20,31 @@ bool bulk_is_struct(const struct sc_val *value) {
     return true;
 }
 
+/* The bytes of the numbers in a value, or 0 if it is anything but numbers in lists. */
+static size_t packed_size(const struct sc_val *value) {
+    if (value->type >= SCV_U32 && value->type <= SCV_I256)
+        return bulk_size(value) - TYPE_BYTES;
+    size_t bytes = 0;
+    for (size_t i = 0; value->type == SCV_VEC && i < bulk_items(value); i++) {
+        size_t item = packed_size(&value->vec->items[i]);
+        if (!item)
+            return 0;
+        bytes += item;
+    }
+    return bytes;
+}
+
 void bulk_add(struct bulk *bulk, const struct sc_val *value) {
     if (!value)
         return;
     if (value->type == SCV_BYTES || value->type == SCV_STRING)
         bulk->blob = MAX(bulk->blob, bulk_size(value));
+    bulk->has_stake |= value->type == SCV_ADDRESS || value->type == SCV_I128 || value->type == SCV_U128;
+    size_t packed = bulk_items(value) >= LONG_LIST ? packed_size(value) : 0;
+    if (packed) {
+        bulk->tags += bulk_size(value) - packed - BYTES_HEADER;
+        return;
+    }
     bool is_struct = bulk_is_struct(value);
     for (size_t i = 0; i < bulk_items(value); i++) {
         bulk_add(bulk, value->type == SCV_VEC ? &value->vec->items[i] : &value->map->items[i].val);

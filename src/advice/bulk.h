@@ -12,6 +12,8 @@ struct bulk {
     size_t name_count;
     struct span longest_name; /* for an example */
     size_t blob;              /* the largest Bytes or String */
+    size_t tags;              /* what packing would take off the long lists of numbers */
+    bool has_stake;           /* an address or an amount */
 };
 
 /* Adds what a value has, at any depth. Takes null too. */

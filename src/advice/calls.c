@@ -122,7 +122,7 @@ static void add_call(struct caller *caller, size_t index, size_t outer) {
     if (is_known || !question->times)
         add_visit(question, step, index, step->work.cpu);
     question->since = index;
-    if (is_known || !step->node->call->module || is_token_function(step->subject->sym))
+    if (is_known || !scene_is_editable(scene, step->node) || is_token_function(step->subject->sym))
         return;
     add_visit(entries, step, index, caller->entering[step->node->id]);
     intern_add(&entries->functions, scene->scratch, step->subject->sym);

@@ -11,20 +11,29 @@ enum {
     TOWER_DEPTH = 20,
     WIDE_TOWER_DEPTH = 8, /* will do with this many calls: */
     WIDE_TOWER_CALLS = 1000,
-    TOOTHCOMB_CALLS = 50,
 };
 
-/* The pattern of many calls of a host function, by a part of its name. The last row fits any. Calls of contracts and
- * events have rules of their own. */
+/* The pattern of many calls of a host function, by a part of its name, and how many calls it takes. The last row fits
+ * any. Calls of contracts, events and extensions have rules of their own. */
 static const struct {
     const char *part;
     enum pattern pattern;
+    uint64_t least;
 } toothcombs[] = {
-    {"call", PATTERN_COUNT},
-    {"contract_event", PATTERN_COUNT},
-    {"contract_data", PATTERN_TOOTHCOMB_STORAGE},
-    {"require_auth", PATTERN_TOOTHCOMB_AUTH},
-    {"", PATTERN_TOOTHCOMB},
+    {"call", PATTERN_COUNT, 0},
+    {"contract_event", PATTERN_COUNT, 0},
+    {"_ttl", PATTERN_COUNT, 0},
+    {"contract_data", PATTERN_TOOTHCOMB_STORAGE, 50},
+    {"require_auth", PATTERN_TOOTHCOMB_AUTH, 50},
+    {"256_", PATTERN_TOOTHCOMB_WIDE, 50},
+    {"_push", PATTERN_TOOTHCOMB_CHANGES, 50},
+    {"_put", PATTERN_TOOTHCOMB_CHANGES, 50},
+    {"_insert", PATTERN_TOOTHCOMB_CHANGES, 50},
+    {"_append", PATTERN_TOOTHCOMB_CHANGES, 50},
+    {"_pop", PATTERN_TOOTHCOMB_CHANGES, 50},
+    {"_del", PATTERN_TOOTHCOMB_CHANGES, 50},
+    {"bytes_get", PATTERN_TOOTHCOMB_BYTES, 50},
+    {"", PATTERN_TOOTHCOMB, 200},
 };
 
 /* A line of the user's, or a function of theirs that has no lines, with the work of others that it is innermost for. */
@@ -224,10 +233,10 @@ static void examine_spot(struct survey *survey, const struct spot *spot) {
     uint64_t leaf_cpu = dearest->self.of[METRIC_CPU];
     /* Without lines a spot is a whole function, where only calls of one kind suggest a loop. */
     uint64_t calls = spot->place.line ? spot->host_calls : spot->most_calls;
-    if (calls >= TOOTHCOMB_CALLS) {
-        size_t row = 0;
-        while (!strstr(callee, toothcombs[row].part))
-            row++;
+    size_t row = 0;
+    while (!strstr(callee, toothcombs[row].part))
+        row++;
+    if (calls >= toothcombs[row].least) {
         if (toothcombs[row].pattern == PATTERN_COUNT || is_explained(survey->profile, spot))
             return;
         finding_add(survey->builder,

@@ -37,12 +37,16 @@ static bool is_standard(struct span name) {
     return false;
 }
 
-/* The data, or the largest of its fields. */
+/* The largest value in the data that is neither a struct nor a list of tuples, which is what a batch should be. */
 static size_t largest_part(const struct sc_val *data) {
+    if (data->type == SCV_VEC && bulk_items(data) && data->vec->items[0].type == SCV_VEC)
+        return 0;
     size_t largest = 0;
-    for (size_t i = 0; bulk_is_struct(data) && i < data->map->len; i++)
-        largest = MAX(largest, bulk_size(&data->map->items[i].val));
-    return largest ? largest : bulk_size(data);
+    for (size_t i = 0; bulk_is_struct(data) && i < data->map->len; i++) {
+        size_t part = largest_part(&data->map->items[i].val);
+        largest = MAX(largest, part);
+    }
+    return bulk_is_struct(data) ? largest : bulk_size(data);
 }
 
 static void add_event(struct series *series, const struct host_event *event) {

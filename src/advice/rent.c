@@ -16,8 +16,10 @@ enum {
     LEAST_LIST = 3,
 };
 
-/* Parts of the names of keys whose loss would cost someone money or a right, or let something be done twice. */
-static const char *const lasting_words[] = {"admin", "balance", "claim", "config", "owner", "role", "share", "stake"};
+/* Parts of the names of keys. The loss of some entries would cost someone money or a right, and others pass anyway. */
+static const char *const lasting_words[] = {"admin", "balance", "claim", "config", "owner",
+                                            "role",  "share",   "stake", NULL};
+static const char *const passing_words[] = {"cache", "quote", "session", "temp", NULL};
 
 /* An entry that pays rent in this call. */
 struct tenant {
@@ -26,6 +28,7 @@ struct tenant {
     struct rent_change change;
     uint32_t given_until;               /* its last ledger, had no contract extended it */
     const struct trace_node *extension; /* the last that gave it more */
+    uint32_t stride;                    /* of that extension: see host/step.h */
     bool is_extended;                   /* a contract asks for that, even if it was not yet needed */
 };
 
@@ -49,10 +52,16 @@ static bool examine_extension(struct scene *scene, const struct tenant *tenant) 
     const struct ledger_key *key = tenant->entry->key;
     bool is_shared = key->type == CONTRACT_CODE || is_instance(key);
     uint32_t gain = tenant->change.new_live_until - tenant->given_until, step = is_shared ? SHARED_STEP : DATA_STEP;
-    if (!scene_is_editable(scene, tenant->extension) || gain <= 2 * step)
+    if (!scene_is_editable(scene, tenant->extension))
+        return false;
+    /* No threshold spares the first caller after a long silence. And an entry that holds its own last ledger, as an
+     * allowance does, lives as long as its user chose. */
+    uint32_t spare = is_shared ? MIN(gain, tenant->stride) : gain;
+    struct sc_val end = {SCV_U32, .u32 = tenant->change.new_live_until};
+    if (spare <= 2 * step || (!is_shared && bulk_holds(value_of(tenant->entry->after), &end)))
         return false;
     struct rent_change shorter = tenant->change;
-    shorter.new_live_until = tenant->given_until + step;
+    shorter.new_live_until -= spare - step;
     struct ledger_key instance = {CONTRACT_DATA, .contract_data.key.type = SCV_LEDGER_KEY_CONTRACT_INSTANCE};
     scene_note(scene, (struct finding){
                           is_shared ? PATTERN_RENT_SHARED_EXTENSION : PATTERN_RENT_EXTENSION,
@@ -60,6 +69,7 @@ static bool examine_extension(struct scene *scene, const struct tenant *tenant) 
                           scene_place(scene, tenant->extension),
                           .saving.fee = rent_of(scene, tenant->change) - rent_of(scene, shorter),
                           .facts = {{"key", tenant->row->key},
+                                    {tenant->change.persistent ? NULL : "is_temporary"},
                                     {"gain", words_duration(scene->builder, gain)},
                                     {"bytes", .number = tenant->row->rent_bytes},
                                     {"rent", .number = tenant->row->rent}},
@@ -157,7 +167,7 @@ static struct filling largest_filling(const struct host_entry *entry) {
     struct bulk in_key = {0};
     bulk_add(&in_key, key);
     struct bulk before = in_key, after = in_key;
-    before.blob = after.blob = 0;
+    before.blob = after.blob = before.tags = after.tags = 0;
     bulk_add(&before, value_of(entry->before));
     bulk_add(&after, value_of(entry->after));
     /* A hash stands for the one long part of a key, or else for all of it. */
@@ -166,6 +176,7 @@ static struct filling largest_filling(const struct host_entry *entry) {
     const struct filling fillings[] = {
         {PATTERN_RENT_NAMES, after.names, before.names, after.names, in_key.names, after.longest_name},
         {PATTERN_RENT_KEY, bulk_size(key), key_cut, key_cut, key_cut, {0}},
+        {PATTERN_RENT_NUMBERS, after.tags, before.tags, after.tags, 0, {0}},
         {PATTERN_RENT_BLOB, after.blob, over_hash(before.blob), over_hash(after.blob), 0, {0}},
     };
     const struct filling *largest = fillings;
@@ -193,25 +204,30 @@ static bool examine_filling(struct scene *scene, const struct tenant *tenant) {
 
 /* Durability. */
 
-/* A small value under a key without parts is a setting or a counter. */
-static bool must_last(const struct scene *scene, const struct host_entry *entry) {
-    enum sc_val_type type = value_of(entry->after)->type;
-    const struct sc_val *whole = &entry->key->contract_data.key;
-    if ((whole->type == SCV_SYMBOL || bulk_items(whole) == 1) && bulk_size(value_of(entry->after)) < LEAST_BLOB)
-        return true;
-    if (type == SCV_ADDRESS || type == SCV_I128 || type == SCV_U128)
-        return true;
-    const char *key = describe_value(scene->scratch, whole, 80);
+static bool speaks_of(const char *key, const char *const *words) {
     for (const char *at = key; *at && *at != '('; at++)
-        for (size_t i = 0; i < COUNT_OF(lasting_words); i++)
-            if (strncasecmp(at, lasting_words[i], strlen(lasting_words[i])) == 0)
+        for (const char *const *word = words; *word; word++)
+            if (strncasecmp(at, *word, strlen(*word)) == 0)
                 return true;
     return false;
 }
 
+/* Wrong advice here would lose a user's data, so any sign that the entry is meant to stay is enough. A flag often
+ * keeps something from being done twice, and a small value under a key without parts is a setting or a counter. */
+static bool must_last(const struct scene *scene, const struct tenant *tenant) {
+    const struct sc_val *key = &tenant->entry->key->contract_data.key, *value = value_of(tenant->entry->after);
+    const char *name = describe_value(scene->scratch, key, 80);
+    struct bulk bulk = {0};
+    bulk_add(&bulk, value);
+    bool is_flag = value->type == SCV_BOOL || value->type == SCV_VOID;
+    bool is_setting = (key->type == SCV_SYMBOL || bulk_items(key) == 1) && bulk_size(value) < LEAST_BLOB;
+    return speaks_of(name, lasting_words) ||
+           (!speaks_of(name, passing_words) && (tenant->is_extended || bulk.has_stake || is_flag || is_setting));
+}
+
 static void examine_durability(struct scene *scene, const struct tenant *tenant) {
     const struct host_entry *entry = tenant->entry;
-    if (entry->before.entry || !tenant->change.persistent || must_last(scene, entry))
+    if (entry->before.entry || !tenant->change.persistent || must_last(scene, tenant))
         return;
     struct finding finding = finding_on(scene, tenant, PATTERN_RENT_DURABILITY,
                                         (struct fact){"key_bytes", .number = bulk_size(&entry->key->contract_data.key)},
@@ -246,8 +262,11 @@ void advise_on_rent(struct scene *scene) {
         tenant->change.new_live_until = change->version.entry ? change->version.live_until : 0;
     }
     for (const struct host_step *step = result->journal.steps.items; step < LIST_END(result->journal.steps); step++)
-        if (step->kind == HOST_STEP_EXTEND)
+        if (step->kind == HOST_STEP_EXTEND) {
             tenants[step->entry].is_extended = true;
+            if (step->after.live_until > step->before.live_until)
+                tenants[step->entry].stride = step->stride;
+        }
 
     for (size_t i = 0; i < result->entries.len; i++) {
         struct tenant *tenant = &tenants[i];

@@ -20,9 +20,8 @@ static bool is_instance(const struct ledger_key *key) {
     return key->contract_data.key.type == SCV_LEDGER_KEY_CONTRACT_INSTANCE;
 }
 
-/* The host encodes each entry of the footprint to measure it, and a written one again. */
-static uint64_t cpu_of_carrying(const struct scene *scene, const struct sc_val *value, bool is_written) {
-    return bulk_encoding_cpu(scene->settings, &xdr_sc_val, value) * (1 + is_written);
+static uint64_t cpu_of_writing(const struct scene *scene, const struct sc_val *value) {
+    return bulk_encoding_cpu(scene->settings, &xdr_sc_val, value);
 }
 
 /* A value with the clock in it is the same only for two calls in one ledger, as a test makes them. */
@@ -76,8 +75,7 @@ static void examine_change(struct scene *scene, const struct host_entry *entry, 
         return;
     struct wording wording = words_for(scene->builder, &entry->key->contract_data.contract.contract_id);
     /* An instance is loaded whatever it holds. */
-    uint64_t cpu =
-        is_instance(entry->key) ? 0 : cpu_of_carrying(scene, &after, true) + usage->read_cpu + usage->write_cpu;
+    uint64_t cpu = is_instance(entry->key) ? 0 : cpu_of_writing(scene, &after) + usage->read_cpu + usage->write_cpu;
     scene_note(scene,
                (struct finding){PATTERN_SMALL_CHANGE, scene_subject(scene, entry->key, NULL, usage->write->node),
                                 scene_place(scene, usage->write->node),
@@ -106,8 +104,7 @@ static bool examine_instance(struct scene *scene, const struct host_entry *entry
             continue;
         size_t size = bulk_size(&item->key) + bulk_size(&item->val);
         idle += size;
-        cpu +=
-            cpu_of_carrying(scene, &item->key, entry->writable) + cpu_of_carrying(scene, &item->val, entry->writable);
+        cpu += entry->writable ? cpu_of_writing(scene, &item->key) + cpu_of_writing(scene, &item->val) : 0;
         largest = size > most ? item : largest;
         most = MAX(most, size);
     }

@@ -44,21 +44,6 @@ struct val_map *frame_storage(struct host *h, bool to_change) {
     return &frame->storage;
 }
 
-/* Positions move when the map grows or shrinks, so the counts then start again. */
-void frame_count_access(struct host *h, size_t position, bool is_put) {
-    struct frame *frame = h->frame;
-    if (frame->accesses.len != frame->storage.len)
-        for (frame->accesses.len = 0; frame->accesses.len < frame->storage.len;)
-            LIST_PUSH(h->arena, &frame->accesses, (struct host_instance_key){0});
-    struct host_instance_key *key = &frame->accesses.items[position], *busiest = &h->result->busiest_instance_key;
-    key->reads += !is_put;
-    key->writes += is_put;
-    if (is_put || !key->writes)
-        key->node = h->trace->current;
-    if (key->reads + key->writes > busiest->reads + busiest->writes)
-        *busiest = *key;
-}
-
 bool frame_save_storage(struct host *h) {
     struct frame *frame = h->frame;
     if (!frame->storage_written)

@@ -22,7 +22,6 @@ struct frame {
     bool storage_loaded;
     const struct trace_node *storage_written; /* where it was last changed, or null */
     uint32_t storage_turn;                    /* and when */
-    LIST(struct host_instance_key) accesses;  /* by position in `storage`, since its length last changed */
 };
 
 /* Pushes the frame, runs `body` and pops it. An error that `body` returns as a val is raised. */
@@ -33,9 +32,6 @@ const struct hash *frame_contract(struct host *h);
 
 /* The running contract's instance storage. Ask for it with `to_change` before a change. */
 struct val_map *frame_storage(struct host *h, bool to_change);
-
-/* Counts a get or a put of the key at this position of it, for the profile. */
-void frame_count_access(struct host *h, size_t position, bool is_put);
 
 /* Writes it to the ledger if it was changed, and says whether it was. */
 bool frame_save_storage(struct host *h);

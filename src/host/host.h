@@ -105,12 +105,6 @@ struct host_entry {
     uint64_t reads, writes;                         /* by a contract's get and put, or a built-in contract's */
 };
 
-/* The gets and puts of one key of instance storage, within one contract call. */
-struct host_instance_key {
-    uint64_t reads, writes;
-    const struct trace_node *node; /* the last put, or else the last get */
-};
-
 struct host_event {
     struct contract_event event;
     struct span xdr;
@@ -153,7 +147,6 @@ struct host_result {
     LIST(struct host_change) changes; /* in time order */
     LIST(struct host_event) events;   /* if ok */
     LIST(struct host_authorization) authorizations;
-    struct host_instance_key busiest_instance_key;
     struct host_journal journal; /* empty unless it was asked for */
 
     struct arena arena;

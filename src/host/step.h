@@ -51,6 +51,7 @@ struct host_step {
     struct host_version before, after;
     bool found;      /* the key had a value */
     bool only_asked; /* a read that did not go on to get the value */
+    uint32_t stride; /* of an extension: the ledgers that it adds if it is asked for as soon as it is due */
 
     /* Each is null where the step has none. A value that is too large to convert is the symbol "...". */
     const struct sc_val *subject;   /* a key of instance storage, the function called, or the authorising address */

@@ -246,7 +246,13 @@ void storage_extend(struct host *h, struct storage_key *key, struct extension ex
         gain = MIN(gain, extension.max);
     if (gain && (extension.bounded ? gain >= extension.min : ttl <= extension.threshold))
         change(h, key, (struct host_version){version.entry, version.live_until + gain});
-    note(h, key, HOST_STEP_EXTEND, version);
+    JOURNAL(
+        h, entry,
+        &(struct host_step){.kind = HOST_STEP_EXTEND,
+                            .entry = key->slot->index,
+                            .before = version,
+                            .after = storage_peek(key),
+                            .stride = extension.bounded ? extension.min : target - MIN(extension.threshold, target)});
 }
 
 /* Frames, and the end */

@@ -27,12 +27,10 @@ static bool instance_has(struct host *h, val key) {
 }
 
 static val instance_get(struct host *h, val key) {
-    const struct val_map *map = frame_storage(h, false);
-    const val *value = map_get(h, map, key);
+    const val *value = map_get(h, frame_storage(h, false), key);
     JOURNAL(h, instance_read, key, value, false);
     if (!value)
         host_raise(h, SCE_STORAGE, SCEC_MISSING_VALUE, "the instance's storage has no such key");
-    frame_count_access(h, (size_t)((const char *)value - (const char *)map->pairs) / sizeof *map->pairs, false);
     return *value;
 }
 
@@ -42,7 +40,6 @@ static void instance_put(struct host *h, val key, val value) {
     size_t position = 0;
     while (map->pairs[position].key != key)
         position++;
-    frame_count_access(h, position, true);
     JOURNAL(h, instance_change, key, old.len == map->len ? &old.pairs[position].value : NULL, &value);
 }
 
