@@ -6,6 +6,7 @@
 #include "base/notice.h"
 #include "base/secret.h"
 #include "base/text.h"
+#include "shell/quote.h"
 #include "symbols/symbols.h"
 
 #include <errno.h>
@@ -13,14 +14,6 @@
 #include <unistd.h>
 
 enum { DIGEST_BYTES = 6 };
-
-static void put_shell_word(struct buf *out, const char *word) {
-    bool is_plain = !word[strspn(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=%.,:/@")];
-    buf_put_text(out, is_plain ? " " : " '");
-    for (; *word; word++)
-        buf_printf(out, *word == '\'' ? "'\\'%c" : "%c", *word);
-    buf_put_text(out, is_plain ? "" : "'");
-}
 
 /* It repeats the options that decide the figures. */
 static const char *update_command(const struct options *options, struct arena *arena) {

@@ -3,6 +3,7 @@
 #include "regress/sweep.h"
 #include "base/notice.h"
 #include "base/text.h"
+#include "profile/limit_place.h"
 #include "uses/use.h"
 #include "xdr/number.h"
 
@@ -127,27 +128,13 @@ static bool read_option(struct search *search, struct error *error) {
 
 /* Running */
 
-/* The line that passed a limit or, if the host's closing work did, the one that used most of it. */
-static struct place place_of_break(const struct profile *profile, enum resource id) {
-    struct place place = profile->resources[id].place;
-    for (enum metric metric = 0; !place.line && metric < METRIC_COUNT; metric++) {
-        uint64_t most = 0;
-        for (size_t i = 0; metric_table[metric].resource == id && i < profile->lines.len; i++)
-            if (profile->lines.items[i].self.of[metric] > most) {
-                most = profile->lines.items[i].self.of[metric];
-                place = profile->lines.items[i].place;
-            }
-    }
-    return place;
-}
-
 static struct sweep_break *break_of(const struct profile *profile, struct arena *arena) {
     for (enum resource id = 0; id < RESOURCE_COUNT; id++) {
         const struct profile_resource *resource = &profile->resources[id];
         if (!resource->needed)
             continue;
         struct sweep_break *at = ARENA_NEW(arena, struct sweep_break);
-        struct place place = place_of_break(profile, id);
+        struct place place = profile_place_of_limit(profile, id);
         *at = (struct sweep_break){.resource = id,
                                    .used = resource->needed,
                                    .limit = resource->limit,

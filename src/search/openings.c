@@ -1,0 +1,113 @@
+/* openings.c: gives an actor everything, and then takes away what it can do without. */
+#include "search/openings.h"
+
+#include "world/interface.h"
+
+enum { TOKEN_LIMIT = 6, OTHERS_TRIED = 8, ALLOWANCE_LEDGERS = 1000 };
+
+/* A hundred million of an asset, whose balances have 64 bits. Another token may have 18 decimals. */
+#define ASSET_FUNDS ((wide)1000000000000000)
+#define TOKEN_FUNDS (ASSET_FUNDS * 1000000000)
+
+struct token {
+    struct callee mint, approve; /* the second's function may be null */
+    wide funds;
+};
+
+/* The function with that name, if its parameters are of those types. */
+static const struct sc_spec_function_v0 *function_taking(const struct spec *spec, const char *name,
+                                                         const enum sc_val_type *types, size_t count) {
+    const struct sc_spec_function_v0 *function = spec_function(spec, span_of_text(name));
+    for (size_t i = 0; function && i < count; i++) {
+        enum sc_val_type type;
+        if (function->inputs.len != count || !spec_value_type(&function->inputs.items[i].type, &type) ||
+            type != types[i])
+            return NULL;
+    }
+    return function;
+}
+
+struct tokens tokens_among(struct world *world, address_list addresses, struct arena *arena) {
+    static const enum sc_val_type minting[] = {SCV_ADDRESS, SCV_I128},
+                                  approving[] = {SCV_ADDRESS, SCV_ADDRESS, SCV_I128, SCV_U32};
+    struct tokens tokens = {0};
+    struct intern seen = {0};
+    struct error ignored;
+    for (size_t i = 0; i < addresses.len && tokens.all.len < TOKEN_LIMIT; i++) {
+        const struct hash *id = &addresses.items[i].contract_id;
+        const struct sc_contract_instance *instance = NULL;
+        size_t count = seen.keys.len;
+        if (addresses.items[i].type != SC_ADDRESS_TYPE_CONTRACT || intern_add(&seen, arena, SPAN_OF(*id)) < count ||
+            !contract_find(world, id, &instance, &ignored) || !instance)
+            continue;
+        const struct spec *spec = contract_spec(world, id, &ignored);
+        const struct sc_spec_function_v0 *mint = spec ? function_taking(spec, "mint", minting, 2) : NULL;
+        if (!mint || !spec_function(spec, span_of_text("transfer")))
+            continue;
+        const struct sc_spec_function_v0 *approve = function_taking(spec, "approve", approving, 4);
+        bool is_asset = instance->executable.type == CONTRACT_EXECUTABLE_STELLAR_ASSET;
+        LIST_PUSH(arena, &tokens.all,
+                  (struct token){callee_of(arena, id, spec, mint),
+                                 approve ? callee_of(arena, id, spec, approve) : (struct callee){.function = NULL},
+                                 is_asset ? ASSET_FUNDS : TOKEN_FUNDS});
+    }
+    return tokens;
+}
+
+static bool first_turn_succeeds(struct bench *bench, const struct recipe *recipe) {
+    struct arena arena = {0};
+    struct run run = {0};
+    bool ok = recipe_turn(bench, recipe, bench_fork(bench, &arena), 0, false, &run);
+    run_free(&run);
+    arena_free(&arena);
+    return ok;
+}
+
+/* Its first argument is the actor. It is left out if it fails, as minting lumens does. */
+static void add_opening(struct bench *bench, struct recipe *recipe, const struct callee *callee, struct sc_val *values,
+                        size_t count) {
+    struct recipe alone = {recipe->actor, recipe->same, recipe->stem,
+                           .call = {callee, {SCV_VEC, .vec = &(struct sc_vec){values, count}}, {ROLE_ACTOR}}};
+    alone.call.args = value_copy(&alone.call.args, bench->arena);
+    if (first_turn_succeeds(bench, &alone))
+        recipe->openings[recipe->opening_count++] = alone.call;
+}
+
+void openings_fund(struct bench *bench, const struct tokens *tokens, struct recipe *recipe) {
+    struct sc_val actor = {SCV_ADDRESS, .address = recipe->same}, funds = {.type = SCV_I128};
+    struct sc_val spender = {SCV_ADDRESS, .address = address_of_contract(&recipe->call.callee->contract)};
+    struct sc_val until = {SCV_U32, .u32 = bench->origin->ledger->info.sequence_number + ALLOWANCE_LEDGERS};
+    recipe->opening_count = 0;
+    for (const struct token *token = tokens->all.items; token < LIST_END(tokens->all); token++) {
+        number_set(&funds, token->funds);
+        add_opening(bench, recipe, &token->mint, (struct sc_val[]){actor, funds}, 2);
+        if (token->approve.function)
+            add_opening(bench, recipe, &token->approve, (struct sc_val[]){actor, spender, funds, until}, 4);
+    }
+}
+
+static void drop_needless(struct bench *bench, struct recipe *recipe) {
+    for (size_t i = recipe->opening_count; i--;) {
+        struct recipe less = *recipe;
+        memmove(&less.openings[i], &less.openings[i + 1], (--less.opening_count - i) * sizeof *less.openings);
+        if (first_turn_succeeds(bench, &less))
+            *recipe = less;
+    }
+}
+
+bool openings_find(struct bench *bench, const struct tokens *tokens, move_list others, struct recipe *recipe) {
+    recipe->opening_count = 0;
+    if (first_turn_succeeds(bench, recipe))
+        return true;
+    openings_fund(bench, tokens, recipe);
+    size_t funding = recipe->opening_count;
+    bool ok = funding && first_turn_succeeds(bench, recipe);
+    for (size_t i = 0; !ok && i < MIN(others.len, OTHERS_TRIED); i++) {
+        recipe->openings[funding] = others.items[i];
+        recipe->opening_count = funding + 1;
+        ok = others.items[i].callee != recipe->call.callee && first_turn_succeeds(bench, recipe);
+    }
+    if (ok)
+        drop_needless(bench, recipe);
+    return ok;
+}
