@@ -38,7 +38,9 @@ static bool copy_items(void *target, uint64_t target_count, uint64_t to, struct 
 }
 
 static bool copy_to_memory(struct vm_instance *vm, uint64_t to, struct span source, uint64_t from, uint64_t count) {
-    return copy_items(vm->memory.data, vm->memory.size, to, source, from, count, 1);
+    bool fits = copy_items(vm->memory.data, vm->memory.size, to, source, from, count, 1);
+    vm_window_cover(&vm->written, to, fits ? count : 0);
+    return fits;
 }
 
 static bool copy_to_table(struct vm_instance *vm, uint64_t to, struct span source, uint64_t from, uint64_t count) {
@@ -69,13 +71,20 @@ static enum vm_trap place_segments(struct vm_instance *vm) {
     return VM_OK;
 }
 
+/* Where the window starts out: at the data or, without any, at the top of the stack. */
+static struct vm_window first_window(const struct vm_module *module, size_t size) {
+    size_t at = module->data_count && module->data->mode == VM_SEGMENT_ACTIVE ? module->data->offset.value : size;
+    return (struct vm_window){MIN(at, size), MIN(at, size)};
+}
+
 enum vm_trap vm_instantiate(struct vm_instance *vm, struct vm_program *program, const struct vm_embedder *embedder,
                             struct trace *trace) {
     const struct vm_module *module = program->module;
     uint32_t caller_limit = program->policy->caller_limit;
     *vm = (struct vm_instance){.embedder = *embedder, .program = program, .trace = trace};
     vm->is_timed = trace->mode == TRACE_TIMELINE;
-    pages_grow(&vm->memory, (size_t)module->memory.initial * VM_PAGE_SIZE);
+    vm->memory = vm_spares_take(embedder->spares, (size_t)module->memory.initial * VM_PAGE_SIZE);
+    vm->written = first_window(module, vm->memory.size);
     /* Each array has a spare item, so that none is of size 0. */
     vm->table = heap_calloc(module->table.initial + 1, sizeof *vm->table);
     for (uint32_t i = 0; i < module->table.initial; i++)
@@ -107,7 +116,7 @@ void ir_unwind(struct vm_instance *vm) {
 
 void vm_instance_free(struct vm_instance *vm) {
     ir_unwind(vm);
-    pages_free(&vm->memory);
+    vm_spares_give(vm->embedder.spares, &vm->memory, vm->written);
     free(vm->table);
     free(vm->globals);
     free(vm->elements);
@@ -174,6 +183,7 @@ static enum vm_trap move_items(struct vm_instance *vm, const struct ir_instructi
     if (to + count > vm->memory.size)
         return VM_TRAP_MEMORY_BOUNDS;
     memset(vm->memory.data + to, (uint8_t)from, count);
+    vm_window_cover(&vm->written, to, count);
     return VM_OK;
 }
 

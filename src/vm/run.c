@@ -6,7 +6,7 @@
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "loads and stores copy bytes as they are");
 
 /* A call clears its locals in blocks of this many, and so may write past its frame. */
-enum { ZEROED_BLOCK = 4, FIRST_VALUE_CAPACITY = 512 };
+enum { ZEROED_BLOCK = 4, FIRST_VALUE_CAPACITY = 512, LEAST_WINDOW_STEP = 512 };
 
 /* tests/bench/stretches.c and tests/vm/sequences.c watch the loop through this. */
 #ifndef OBSERVE
@@ -71,12 +71,13 @@ OPERATION(WITHIN, a <= b)
     node->slots[pc->d].count++;                                                                                        \
     GO_ON()
 
-/* An address and an offset are 32 bits each, so their sum cannot wrap. */
+/* An address and an offset are 32 bits each, so their sum cannot wrap. The bound is the end of the window that has been
+ * written, so that one test serves both. */
 #define ACCESS(name, form)                                                                                             \
     name##_stored stored;                                                                                              \
     uint64_t address = FIRST_##form + (uint32_t)pc->x;                                                                 \
-    if (UNLIKELY(address + sizeof stored > memory_size))                                                               \
-        goto out_of_bounds;
+    if (UNLIKELY(address + sizeof stored > window_end))                                                                \
+        goto above_window;
 
 #define CASE(op, statements)                                                                                           \
     case op:                                                                                                           \
@@ -103,6 +104,8 @@ OPERATION(WITHIN, a <= b)
 #define RUN_STORE(name, form)                                                                                          \
     {                                                                                                                  \
         ACCESS(name, form)                                                                                             \
+        if (UNLIKELY(address < vm->written.start))                                                                     \
+            goto below_window;                                                                                         \
         stored = (name##_stored)SECOND_##form;                                                                         \
         memcpy(memory + address, &stored, sizeof stored);                                                              \
         pc++;                                                                                                          \
@@ -144,6 +147,10 @@ OPERATION(WITHIN, a <= b)
 /* Both values are read first, so that this compiles to a conditional move. */
 static inline uint64_t choose(uint64_t condition, uint64_t first, uint64_t second) {
     return condition ? first : second;
+}
+
+static inline size_t window_step(const struct vm_instance *vm) {
+    return LEAST_WINDOW_STEP + (vm->written.end - vm->written.start) / 4;
 }
 
 static inline void clear_locals(uint64_t *fp, const struct ir_function *function) {
@@ -205,7 +212,7 @@ static enum vm_trap fail_at(struct trace *trace, const struct trace_node *node, 
 QUICK_TO_COMPILE static enum vm_trap run(struct vm_instance *vm, const struct ir_instruction *pc,
                                          struct trace_wasm *node, uint64_t *result) {
     /* These are copies, so that they can stay in machine registers. OUTSIDE writes back those that others read. */
-    uint64_t *fp = vm->values, acc = 0, memory_size = vm->memory.size;
+    uint64_t *fp = vm->values, acc = 0, window_end = vm->written.end;
     uint8_t *memory = vm->memory.data;
     int64_t fuel = vm->fuel;
     struct vm_frame *top = vm->frames;
@@ -299,17 +306,22 @@ QUICK_TO_COMPILE static enum vm_trap run(struct vm_instance *vm, const struct ir
         if (UNLIKELY(trap != VM_OK))
             goto trapped;
         memory = vm->memory.data; /* memory.grow may have moved it; a host function never does */
-        memory_size = vm->memory.size;
         pc++;
+        continue;
+
+    /* The window grows a step, and the access is tried again. */
+    above_window:
+        TRAP_IF(window_end == vm->memory.size, VM_TRAP_MEMORY_BOUNDS)
+        window_end = vm->written.end = MIN(vm->written.end + window_step(vm), vm->memory.size);
+        continue;
+    below_window:
+        vm->written.start -= MIN(window_step(vm), vm->written.start);
     }
     vm->top = top;
     vm->fuel = fuel;
     *result = acc;
     return VM_OK;
 
-out_of_bounds:
-    trap = VM_TRAP_MEMORY_BOUNDS;
-    goto trapped;
 unpaid:
     fuel += pc->price;
     trap = VM_TRAP_FUEL;

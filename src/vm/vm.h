@@ -2,9 +2,9 @@
  * loop; what they cost and allow is a policy that the embedder gives. docs/interpreter.md explains the design. */
 #pragma once
 
-#include "base/pages.h"
 #include "trace/code.h"
 #include "vm/instruction.h"
+#include "vm/memory.h"
 #include "vm/module.h"
 
 /* Fuel is prepaid by region: a function's body, a loop's, or an arm of an `if`. Divisions round down. */
@@ -46,6 +46,7 @@ struct vm_instance;
 struct vm_embedder {
     const char *const *import_names; /* by function index, for the trace: string constants */
     const uint64_t *imported_globals;
+    struct vm_spares *spares; /* or null */
     uint64_t (*call_import)(struct vm_instance *vm, uint32_t function, const uint64_t *args);
 
     /* Whether a memory.grow of `bytes` goes on, or traps. Unless it `fits` the maximum, going on gives -1. */
@@ -56,6 +57,7 @@ struct vm_instance {
     struct vm_embedder embedder;
     int64_t fuel; /* what is left. The embedder sets it before a call, and may in call_import. */
     struct pages memory;
+    struct vm_window written; /* the embedder makes it cover what it writes itself */
     uint64_t *globals;
 
     /* Private. */

@@ -1,35 +1,42 @@
 /* timer.c: our side of `oracle bench`.
  *
- *     bench-timer CASE RUNS   prints the least CPU time of a full profile, in microseconds
+ *     bench-timer CASE RUNS [MODE]   prints the least CPU time of a run, in microseconds
  *
- * Only the envelope and the ledger are at hand before the clock starts. Each run decodes, validates and translates its
- * modules anew, names what ran, and builds the profile's tables. */
+ *     cold     only the envelope and the ledger are at hand. Each run decodes, validates and translates its modules,
+ *              names what ran, and builds a full profile. This is the default.
+ *     warm     the same, but with one store for all the runs, as a command has
+ *     totals   warm, with no trace and no profile
+ *     search   as a search tries a call: it is discovered and signed, and then metered with a trace */
 #include "base/file.h"
 #include "ledger/snapshot.h"
 #include "tx/describe.h"
+#include "tx/discover.h"
 #include "tx/envelope.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 
-static bool profile_once(struct ledger *ledger, struct run *run, struct error *error) {
-    struct arena arena = {0};
-    struct store store;
-    store_open(&store);
+enum mode { COLD, WARM, TOTALS, SEARCH, MODE_COUNT };
+
+static const char *const mode_names[MODE_COUNT] = {"cold", "warm", "totals", "search"};
+
+static bool run_once(enum mode mode, struct ledger *ledger, struct store *store, struct run *given,
+                     struct error *error) {
+    struct run run = {.envelope = given->envelope, .ceiling = given->ceiling};
     struct world world;
-    world_init(&world, &arena, ledger, &store);
-    bool ok = run_meter(&world, run, TRACE_COUNTS, error);
-    if (ok) {
-        const struct profile *profile = run_profile(&world, run, (struct profile_view){0}, "bench", &arena);
-        ok = profile->answer.ok || error_set(error, "the call failed: %s", profile->cause);
-    }
-    store_close(&store);
-    arena_free(&arena);
+    world_init(&world, &run.arena, ledger, store);
+    bool ok = (mode != SEARCH ||
+               discover_call(&world, &run, &run_operation(given)->host_function, run_source(given), "bench", error)) &&
+              run_meter(&world, &run, mode == TOTALS ? TRACE_OFF : TRACE_COUNTS, error) &&
+              (run.result->ok || error_set(error, "the call failed: %s", run.result->cause));
+    if (ok && (mode == COLD || mode == WARM))
+        run_profile(&world, &run, (struct profile_view){0}, "bench", &run.arena);
+    run_free(&run);
     return ok;
 }
 
-static bool time_case(struct run *run, const char *folder, long runs, struct error *error) {
+static bool time_case(struct run *run, const char *folder, long runs, enum mode mode, struct error *error) {
     struct arena *arena = &run->arena;
     struct ledger *ledger = ledger_new(arena);
     struct span envelope;
@@ -39,23 +46,33 @@ static bool time_case(struct run *run, const char *folder, long runs, struct err
         return false;
     run->ceiling = run_transaction(run)->ext.soroban_data.resources.instructions;
 
+    struct store store;
+    store_open(&store);
     clock_t least = 0;
-    for (long i = 0; i < runs; i++) {
+    bool ok = true;
+    for (long i = 0; ok && i < runs; i++) {
         clock_t start = clock();
-        if (!profile_once(ledger, run, error))
-            return false;
+        ok = run_once(mode, ledger, &store, run, error);
+        if (mode == COLD) {
+            store_close(&store);
+            store_open(&store);
+        }
         clock_t taken = clock() - start;
         least = i ? MIN(least, taken) : taken;
     }
+    store_close(&store);
     printf("%ld\n", (long)least);
-    return true;
+    return ok;
 }
 
 int main(int argc, char **argv) {
     heap_prepare();
     struct run run = {0};
-    struct error error = {"usage: bench-timer CASE RUNS"};
-    bool ok = argc == 3 && time_case(&run, argv[1], strtol(argv[2], NULL, 10), &error);
+    struct error error = {"usage: bench-timer CASE RUNS [cold|warm|totals|search]"};
+    enum mode mode = COLD;
+    while (argc == 4 && mode < MODE_COUNT && strcmp(argv[3], mode_names[mode]) != 0)
+        mode++;
+    bool ok = argc >= 3 && mode < MODE_COUNT && time_case(&run, argv[1], strtol(argv[2], NULL, 10), mode, &error);
     run_free(&run);
     if (!ok)
         (void)fprintf(stderr, "bench-timer: %s\n", error.message);

@@ -24,10 +24,8 @@ static void check_bounds(struct host *h, uint64_t start, uint64_t len, size_t si
 }
 
 static uint8_t *range(struct host *h, uint32_t start, uint32_t len) {
-    size_t size;
-    uint8_t *memory = wasm_memory(h, &size);
-    check_bounds(h, start, len, size);
-    return start ? memory + start : memory;
+    check_bounds(h, start, len, wasm_memory(h).len);
+    return wasm_memory_range(h, start, len);
 }
 
 uint8_t *memory_bytes(struct host *h, val position, uint32_t len) {
@@ -64,8 +62,7 @@ void memory_write_vals(struct host *h, val position, struct vals vals) {
 enum { SLICE_SIZE = 2 * sizeof(uint32_t) };
 
 struct slices memory_slices(struct host *h, val position, uint32_t count) {
-    struct slices slices = {.position = val_u32(position)};
-    slices.memory.data = wasm_memory(h, &slices.memory.len);
+    struct slices slices = {wasm_memory(h), val_u32(position)};
     charge_copy(h, (uint64_t)count * SLICE_SIZE);
     return slices;
 }

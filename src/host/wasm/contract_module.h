@@ -18,7 +18,8 @@ struct contract_module {
     struct refusal linking, counting;
 
     struct vm_program *program;
-    struct module_watcher *watcher; /* its cache's, or null */
+    struct vm_spares *spares;       /* its cache's */
+    struct module_watcher *watcher; /* likewise, or null */
     uint32_t protocol;
     struct contract_code_cost_inputs cost_inputs;
     bool exports_memory;

@@ -110,8 +110,10 @@ static struct wasm_instance *instantiate(struct host *h, const struct contract_m
     instance->height = wasm_mark(h) + 1;
     instance->below = h->wasm;
     h->wasm = instance;
-    const struct vm_embedder embedder = {
-        .import_names = module->fn_names, .call_import = wasm_dispatch, .allow_growth = allow_growth};
+    const struct vm_embedder embedder = {.import_names = module->fn_names,
+                                         .spares = module->spares,
+                                         .call_import = wasm_dispatch,
+                                         .allow_growth = allow_growth};
     enum vm_trap trap = vm_instantiate(&instance->vm, module->program, &embedder, h->trace);
     if (trap == VM_TRAP_ELEMENT_SEGMENT)
         host_raise(h, SCE_WASM_VM, SCEC_INVALID_ACTION, "an element segment does not fit the table");
@@ -186,12 +188,17 @@ uint32_t wasm_protocol(const struct wasm_instance *instance) {
     return instance->module->protocol;
 }
 
-uint8_t *wasm_memory(struct host *h, size_t *size) {
+struct span wasm_memory(struct host *h) {
     const struct wasm_instance *instance = h->frame->wasm;
     if (!instance->module->exports_memory)
         host_raise(h, SCE_WASM_VM, SCEC_MISSING_VALUE, "the contract exports no linear memory by the name `memory`");
-    *size = instance->vm.memory.size;
-    return instance->vm.memory.data;
+    return span_make(instance->vm.memory.data, instance->vm.memory.size);
+}
+
+uint8_t *wasm_memory_range(struct host *h, uint32_t start, uint32_t len) {
+    struct vm_instance *vm = &h->frame->wasm->vm;
+    vm_window_cover(&vm->written, start, len);
+    return vm->memory.data + start;
 }
 
 struct span wasm_peek_bytes(const struct host *h, uint32_t position, size_t len) {

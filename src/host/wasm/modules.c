@@ -16,6 +16,7 @@ struct module_cache {
     struct arena arena;
     struct intern hashes;
     LIST(struct contract_module *) modules;
+    struct vm_spares spares;
     struct module_watcher *watcher; /* or null */
 };
 
@@ -30,8 +31,10 @@ struct module_cache *module_cache_watched(struct module_watcher *watcher) {
 }
 
 void module_cache_free(struct module_cache *cache) {
-    if (cache)
-        arena_free(&cache->arena);
+    if (!cache)
+        return;
+    vm_spares_free(&cache->spares);
+    arena_free(&cache->arena);
     free(cache);
 }
 
@@ -190,6 +193,7 @@ const struct contract_module *module_cache_get(struct module_cache *cache, const
     uint32_t index = intern_add(&cache->hashes, &cache->arena, SPAN_OF(*hash));
     if (index == cache->modules.len) {
         struct contract_module *module = examine(&cache->arena, hash, code);
+        module->spares = &cache->spares;
         module->watcher = cache->watcher;
         if (module->watcher && module->program)
             vm_program_watch(module->program);

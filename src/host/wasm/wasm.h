@@ -24,7 +24,10 @@ uint32_t wasm_protocol(const struct wasm_instance *instance);
 val wasm_invoke(struct host *h, bool if_exported);
 
 /* The innermost frame's linear memory. Raises if the module exports none. */
-uint8_t *wasm_memory(struct host *h, size_t *size);
+struct span wasm_memory(struct host *h);
+
+/* A part of it, which must be within it, to write to. */
+uint8_t *wasm_memory_range(struct host *h, uint32_t start, uint32_t len);
 
 /* A val from the innermost frame's WASM, with the host's handle. Raises for a handle that it was not given. */
 val wasm_val_in(struct host *h, val v);
