@@ -118,9 +118,11 @@ char *arena_text(struct arena *arena, struct span span) {
 char *arena_vprintf(struct arena *arena, const char *format, va_list args) {
     va_list again;
     va_copy(again, args);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, args) + 1;
+    /* Most texts fit in what is left of the block, and are then formatted only once. */
+    size_t room = arena->left, size = (size_t)vsnprintf((char *)arena->next, room, format, args) + 1;
     char *text = arena_alloc(arena, size);
-    vsnprintf(text, size, format, again);
+    if (size >= room)
+        vsnprintf(text, size, format, again);
     va_end(again);
     return text;
 }

@@ -67,10 +67,6 @@ bool text_is_unsafe(uint32_t code_point) {
 
 /* Writes the first character, and returns how many bytes it had. */
 static size_t put_safe_character(struct buf *out, struct span text) {
-    if (text.data[0] >= ' ' && text.data[0] <= '~') {
-        buf_put_byte(out, text.data[0]);
-        return 1;
-    }
     uint32_t code_point;
     size_t len = utf8_decode(text, &code_point);
     if (len && !text_is_unsafe(code_point))
@@ -88,10 +84,28 @@ static size_t put_safe_character(struct buf *out, struct span text) {
     return MAX(len, 1);
 }
 
+/* How many of the first `most` bytes are printable ASCII. Nearly all text is, so it tests eight at a time. */
+static size_t plain_start(struct span text, size_t most) {
+    const uint64_t ones = 0x0101010101010101;
+    size_t len = 0, end = MIN(text.len, most);
+    for (uint64_t word; len + sizeof word <= end; len += sizeof word) {
+        memcpy(&word, text.data + len, sizeof word);
+        if ((word | (word - ' ' * ones) | (word + ones)) & 0x80 * ones)
+            break;
+    }
+    while (len < end && text.data[len] >= ' ' && text.data[len] <= '~')
+        len++;
+    return len;
+}
+
 void text_put_cut(struct buf *out, struct span text, size_t width) {
     size_t at = 0;
-    for (size_t start = out->len; at < text.len && out->len - start < width;)
-        at += put_safe_character(out, span_slice(text, at, text.len));
+    for (size_t start = out->len; at < text.len && out->len - start < width;) {
+        struct span rest = span_slice(text, at, text.len);
+        size_t plain = plain_start(rest, width - (out->len - start));
+        buf_put(out, span_slice(rest, 0, plain));
+        at += plain ? plain : put_safe_character(out, rest);
+    }
     if (at < text.len)
         buf_put_text(out, "...");
 }
@@ -101,6 +115,8 @@ void text_put_safe(struct buf *out, struct span text) {
 }
 
 static const char *cut(struct arena *arena, struct span text, size_t width) {
+    if (plain_start(text, width) == text.len)
+        return arena_text(arena, text);
     struct buf out = {0};
     text_put_cut(&out, text, width);
     return (const char *)buf_finish(&out, arena).data;

@@ -32,20 +32,8 @@ void budget_finish(struct host *h) {
     result->cpu = h->budget.cpu;
     result->peak_memory = MAX(h->budget.peak_memory, h->budget.memory);
     result->costs[COST_WASM_INSN_EXEC] = h->budget.fuel;
-    for (size_t i = 0; i < h->trace->nodes.len; i++) {
-        const struct trace_node *node = h->trace->nodes.items[i];
-        if (node->kind == TRACE_WASM)
-            continue;
-        for (unsigned type = 0, left = ((const struct trace_work *)node)->tally_count; left; type++) {
-            const struct trace_tally *tally = trace_tally_of(node, type);
-            if (!tally)
-                continue;
-            struct trace_tally *sum = &result->costs[type];
-            *sum = (struct trace_tally){add(sum->iterations, tally->iterations), add(sum->inputs, tally->inputs),
-                                        add(sum->cpu, tally->cpu), add(sum->mem, tally->mem)};
-            left--;
-        }
-    }
+    for (size_t i = 0; i < h->trace->nodes.len; i++)
+        trace_add_tallies(h->trace->nodes.items[i], result->costs);
 }
 
 /* The network gives a linear term in 128ths. */

@@ -73,7 +73,7 @@ static struct slot *add_slot(struct host *h, const struct ledger_key *key, bool 
         }
     }
     record->before = record->after = found;
-    slot->size = found.entry ? xdr_size(&xdr_ledger_entry, found.entry) : 0;
+    record->size_before = found.entry ? xdr_size(&xdr_ledger_entry, found.entry) : 0;
     return slot;
 }
 
@@ -130,7 +130,7 @@ void footprint_build(struct host *h) {
     for (size_t i = 0; i < count; i++) {
         charge_shared_key(h, &slots[i]->key);
         if (slots[i]->record.before.entry) {
-            charge_items(h, slots[i]->size, 1);
+            charge_items(h, slots[i]->record.size_before, 1);
             charge_alloc(h, SIZE_LAZY_ENTRY);
         }
         slots[i] = key_map_insert(h, &storage->map, slots[i]);
@@ -166,13 +166,24 @@ void footprint_finish(struct host *h) {
             record.use_turn = footprint_use(h, h->storage->slots.items[i]);
         if (record.after.entry) /* an entry that was deleted and written again keeps its time */
             record.after.live_until = MAX(record.after.live_until, record.before.live_until);
+        if (record.after.entry)
+            record.size_after = record.after.entry == record.before.entry ? record.size_before : record.after_xdr.len;
         LIST_PUSH(h->arena, &h->result->entries, record);
     }
 }
 
-uint32_t host_rent_size(const struct network_settings *settings, const struct ledger_entry *entry) {
-    if (!entry)
-        return 0;
+static uint32_t rent_size(const struct network_settings *settings, const struct ledger_entry *entry, uint64_t size) {
     uint64_t parsed = entry->data.type == CONTRACT_CODE ? wasm_parsed_size(settings, &entry->data.contract_code) : 0;
-    return (uint32_t)MIN(xdr_size(&xdr_ledger_entry, entry) + MIN(parsed, UINT32_MAX), UINT32_MAX);
+    return (uint32_t)MIN(size + MIN(parsed, UINT32_MAX), UINT32_MAX);
+}
+
+uint32_t host_rent_size(const struct network_settings *settings, const struct ledger_entry *entry) {
+    return entry ? rent_size(settings, entry, xdr_size(&xdr_ledger_entry, entry)) : 0;
+}
+
+uint32_t host_rent_size_of(const struct network_settings *settings, const struct host_entry *record,
+                           const struct ledger_entry *version) {
+    if (version && (version == record->before.entry || version == record->after.entry))
+        return rent_size(settings, version, version == record->before.entry ? record->size_before : record->size_after);
+    return host_rent_size(settings, version);
 }

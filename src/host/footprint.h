@@ -9,7 +9,6 @@ struct slot {
     struct ledger_key key;    /* first, so that a pointer to the key is one to the slot */
     struct host_entry record; /* its `after` is the entry as it is now */
     size_t index;             /* among the result's entries */
-    size_t size;              /* of the XDR of the entry that it started with */
     bool decoded;             /* whether decoding that entry has been charged; a rollback does not undo it */
 };
 

@@ -16,6 +16,11 @@ typedef const struct ledger_entry *host_find_fn(void *context, const struct ledg
 /* Stands in for a signature whose key is not at hand. */
 extern const uint8_t host_stand_in_signature[64];
 
+struct host_signature {
+    struct hash key, payload;
+    uint8_t bytes[64];
+};
+
 /* What a test's mock did when it was called: the calls that it made in its turn, and how it ended. */
 struct host_mock_call {
     struct invoke_contract_args call;
@@ -66,6 +71,9 @@ struct host_input {
     /* An account's check charges a stand-in signature in full and accepts it. A contract's check is not run. */
     bool accept_stand_ins;
 
+    /* Null, or signatures that the caller has just made, which are charged for and need no check. */
+    const struct intern *own_signatures; /* of struct host_signature */
+
     /* If set, a contract whose code has no bytes is a mock, and this says what it does. */
     host_mock_fn *mock;
     void *mock_context;
@@ -95,8 +103,9 @@ struct host_entry {
     uint32_t lapsed_after;      /* the last ledger of an entry that was restored or that had expired; else 0 */
     struct host_version before; /* an expired temporary entry counts as absent */
     struct host_version after;  /* the same if the call failed */
-    struct span key_xdr;        /* if the call succeeded */
-    struct span after_xdr;      /* if the call succeeded, the key is writable and its entry exists */
+    uint32_t size_before, size_after; /* of their XDR, or 0 */
+    struct span key_xdr;              /* if the call succeeded */
+    struct span after_xdr;            /* if the call succeeded, the key is writable and its entry exists */
 
     const struct trace_node *first_use;   /* null if it was never used */
     const struct trace_node *first_write; /* null if it was never written, even by a call that was rolled back */
@@ -158,3 +167,7 @@ void host_result_free(struct host_result *result); /* takes null too */
 
 /* The size on which an entry pays rent: its XDR and, for code, the memory of the parsed module. 0 for null. */
 uint32_t host_rent_size(const struct network_settings *settings, const struct ledger_entry *entry);
+
+/* The same for any version of one of a result's entries. It is quicker for the first and the last. */
+uint32_t host_rent_size_of(const struct network_settings *settings, const struct host_entry *record,
+                           const struct ledger_entry *version);

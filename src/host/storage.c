@@ -98,7 +98,7 @@ bool storage_has(struct host *h, struct storage_key *key) {
 static bool decode(struct host *h, struct slot *slot) {
     if (slot->decoded || slot->record.after.entry != slot->record.before.entry)
         return false;
-    budget_charge(h, COST_VAL_DESER, slot->size);
+    budget_charge(h, COST_VAL_DESER, slot->record.size_before);
     charge_alloc(h, SIZE_LEDGER_ENTRY);
     slot->decoded = true;
     return true;

@@ -118,28 +118,21 @@ struct host_sum {
 };
 
 static void add_tallies(struct host_sum *sum, const struct trace_node *node) {
-    for (unsigned type = 0; type < COST_TYPE_COUNT; type++) {
-        const struct trace_tally *tally = trace_tally_of(node, type);
-        if (!tally)
-            continue;
-        sum->tallies[type].iterations += tally->iterations;
-        sum->tallies[type].inputs += tally->inputs;
-        sum->tallies[type].cpu += tally->cpu;
-        sum->tallies[type].mem += tally->mem;
-        sum->row.cpu += tally->cpu;
-        sum->row.mem += tally->mem;
-    }
+    struct trace_tally total = trace_total_of(node);
+    trace_add_tallies(node, sum->tallies);
+    sum->row.cpu += total.cpu;
+    sum->row.mem += total.mem;
 }
 
 void builder_sum_host_functions(struct builder *builder) {
     const struct trace *trace = builder->input->trace;
     struct host_sum **sum_of = ARENA_ARRAY(builder->scratch, struct host_sum *, trace->nodes.len);
-    struct intern names = {0};
+    struct numbering names = {0}; /* which are constants */
     LIST(struct host_sum *) sums = {0};
     for (size_t i = 0; i < trace->nodes.len; i++) {
         const struct trace_node *node = trace->nodes.items[i];
         if (node->kind == TRACE_HOST_FUNCTION) {
-            uint32_t number = intern_add(&names, builder->scratch, span_of_text(node->name));
+            uint32_t number = numbering_add(&names, builder->scratch, (uintptr_t)node->name, 0);
             if (number == sums.len)
                 LIST_PUSH(builder->scratch, &sums, ARENA_NEW(builder->scratch, struct host_sum));
             sum_of[i] = sums.items[number];

@@ -45,8 +45,10 @@ static const char *action_of(struct builder *builder, const struct host_entry *e
     const char *parts[] = {entry->restored ? "restored" : NULL, fate, extended ? "extended" : NULL};
     struct buf text = {0};
     for (size_t i = 0; i < COUNT_OF(parts); i++)
-        if (parts[i])
-            buf_printf(&text, "%s%s", text.len ? ", " : "", parts[i]);
+        if (parts[i]) {
+            buf_put_text(&text, text.len ? ", " : "");
+            buf_put_text(&text, parts[i]);
+        }
     return (const char *)buf_finish(&text, builder->arena).data;
 }
 
@@ -58,8 +60,9 @@ static const char *expiry_of(struct builder *builder, uint32_t live_until) {
     time_t when = (time_t)input->ledger_time + (live_until + 1LL - input->ledger_sequence) * SECONDS_PER_LEDGER;
     char day[sizeof "YYYY-MM-DD"];
     struct tm parts;
-    return gmtime_r(&when, &parts) && strftime(day, sizeof day, "%F", &parts) ? arena_printf(builder->arena, "%s", day)
-                                                                              : NULL;
+    return gmtime_r(&when, &parts) && strftime(day, sizeof day, "%F", &parts)
+               ? arena_copy(builder->arena, day, sizeof day)
+               : NULL;
 }
 
 static void add_tenancy(struct builder *builder, const struct host_entry *entry, struct profile_entry *row) {
@@ -71,7 +74,7 @@ static void add_tenancy(struct builder *builder, const struct host_entry *entry,
     row->live_until = entry->restored && !input->result->ok ? entry->lapsed_after : entry->after.live_until;
     if (!entry->after.entry)
         return;
-    row->rent_bytes = host_rent_size(input->settings, entry->after.entry);
+    row->rent_bytes = host_rent_size_of(input->settings, entry, entry->after.entry);
     row->rent_per_year =
         fee_of_keeping(input->settings, durability == PERSISTENT, is_code, row->rent_bytes, LEDGERS_PER_YEAR);
     if (row->live_until == UNKNOWN_TTL)
@@ -95,8 +98,8 @@ static struct profile_entry row_of(struct builder *builder, const struct host_en
         .restored = entry->restored,
         .reads = entry->reads,
         .writes = entry->writes,
-        .bytes_before = entry->before.entry ? xdr_size(&xdr_ledger_entry, entry->before.entry) : 0,
-        .bytes = entry->after.entry ? xdr_size(&xdr_ledger_entry, entry->after.entry) : 0,
+        .bytes_before = entry->size_before,
+        .bytes = entry->size_after,
         .stack = entry->first_use ? builder->stack_of[entry->first_use->id] : PROFILE_NONE,
     };
     if (entry_has_ttl(entry->key->type))

@@ -143,8 +143,7 @@ static bool is_classic(const struct host_entry *entry) {
 }
 
 /* The size of an entry's version, which is also held to the limit for its kind. */
-static uint64_t measure(struct account *account, const struct ledger_entry *entry, uint32_t stack) {
-    uint64_t size = entry ? xdr_size(&xdr_ledger_entry, entry) : 0;
+static uint64_t measure(struct account *account, const struct ledger_entry *entry, uint64_t size, uint32_t stack) {
     if (entry && entry->data.type == CONTRACT_DATA)
         reach(account, RESOURCE_DATA_BYTES, size, stack);
     if (entry && entry->data.type == CONTRACT_CODE)
@@ -155,7 +154,7 @@ static uint64_t measure(struct account *account, const struct ledger_entry *entr
 static void count_read(struct account *account, uint32_t index) {
     const struct host_entry *entry = &account->result->entries.items[index];
     struct payer payer = account->first_uses[index] = first_use_of(account, index);
-    uint64_t size = measure(account, entry->before.entry, payer.stack);
+    uint64_t size = measure(account, entry->before.entry, entry->size_before, payer.stack);
     add_metric(account, payer, METRIC_READS, 1);
     add_metric(account, payer, METRIC_READ_BYTES, size);
     use(account, RESOURCE_LEDGER_ENTRIES, 1, payer);
@@ -171,7 +170,7 @@ static void count_write(struct account *account, uint32_t index) {
     struct payer payer = account->first_uses[index];
     if (entry->last_write)
         payer = (struct payer){stack_of(account, entry->last_write), index, entry->last_write_turn};
-    uint64_t size = entry->passed_over ? 0 : measure(account, entry->after.entry, payer.stack);
+    uint64_t size = entry->passed_over ? 0 : measure(account, entry->after.entry, entry->size_after, payer.stack);
     add_metric(account, payer, METRIC_WRITES, 1);
     add_metric(account, payer, METRIC_WRITE_BYTES, size);
     claim(account, &account->claims[RESOURCE_WRITE_ENTRIES], payer, 1);
@@ -241,7 +240,8 @@ static void change_tenancy(struct account *account, struct tenancy *tenancy, str
                            struct payer payer) {
     const struct profile_input *input = account->builder->input;
     if (version.entry != tenancy->sized)
-        tenancy->change.new_size = host_rent_size(input->settings, version.entry);
+        tenancy->change.new_size =
+            host_rent_size_of(input->settings, &account->result->entries.items[payer.entry], version.entry);
     tenancy->sized = version.entry;
     tenancy->change.new_live_until = version.entry ? version.live_until : 0;
     uint64_t rent = fee_of_rent(input->settings, &tenancy->change, input->ledger_sequence);
@@ -259,7 +259,8 @@ static void begin_tenancy(struct account *account, struct tenancy *tenancy, size
         change_tenancy(account, tenancy, entry->before, account->first_uses[index]);
     } else if (entry->before.entry) {
         tenancy->sized = entry->before.entry;
-        change->old_size = change->new_size = host_rent_size(account->builder->input->settings, tenancy->sized);
+        change->old_size = change->new_size =
+            host_rent_size_of(account->builder->input->settings, entry, tenancy->sized);
         change->old_live_until = change->new_live_until = entry->before.live_until;
     }
 }

@@ -19,7 +19,8 @@ struct wording words_for(const struct builder *builder, const struct hash *contr
 struct profile_party words_party(const struct builder *builder, const struct sc_address *address) {
     const struct profile_names *names = &builder->input->names;
     const char *name = names->address ? names->address(names->context, address) : NULL;
-    const char *id = arena_printf(builder->arena, "%s", strkey_of_address(address).text);
+    struct strkey key = strkey_of_address(address);
+    const char *id = arena_text(builder->arena, span_of_text(key.text));
     return (struct profile_party){name ? text_safe(builder->arena, span_of_text(name)) : id, id};
 }
 

@@ -11,6 +11,7 @@ struct trace_code {
     uint32_t function; /* its index, imports included */
     uint32_t step_count, slot_count, label_count;
     const struct trace_step *steps; /* in the order of their offsets */
+    uint64_t stack_bytes;           /* what it takes off the linker's stack pointer, which is the first global */
 };
 
 /* What one instruction did in one node. The function's own charge is at the first byte of its body, before the

@@ -154,6 +154,24 @@ void trace_add_tally(struct trace *trace, unsigned cost_type) {
         work->tallies = arena_grow(&trace->arena, work->tallies, &count, sizeof *work->tallies);
     work->tallies[work->tally_count] = (struct trace_tally){0};
     work->places[cost_type] = ++work->tally_count;
+    work->types[cost_type / 64] |= (uint64_t)1 << cost_type % 64;
+}
+
+static uint64_t add(uint64_t a, uint64_t b) {
+    return __builtin_add_overflow(a, b, &a) ? UINT64_MAX : a;
+}
+
+void trace_add_tallies(const struct trace_node *node, struct trace_tally *by_type) {
+    const struct trace_work *work = (const struct trace_work *)node;
+    for (unsigned word = 0; node->kind != TRACE_WASM && word < COUNT_OF(work->types); word++) {
+        for (uint64_t left = work->types[word]; left; left &= left - 1) {
+            unsigned type = 64 * word + (unsigned)__builtin_ctzll(left);
+            const struct trace_tally *tally = &work->tallies[work->places[type] - 1];
+            struct trace_tally *sum = &by_type[type];
+            *sum = (struct trace_tally){add(sum->iterations, tally->iterations), add(sum->inputs, tally->inputs),
+                                        add(sum->cpu, tally->cpu), add(sum->mem, tally->mem)};
+        }
+    }
 }
 
 struct trace_tally trace_total_of(const struct trace_node *node) {

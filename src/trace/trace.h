@@ -69,6 +69,7 @@ struct trace_work {
     struct trace_node node;
     struct trace_link *children;
     struct trace_tally *tallies; /* in the order of their first charge */
+    uint64_t types[2];           /* a bit for each cost type that has one */
     uint8_t tally_count;
     uint8_t places[TRACE_COST_TYPES]; /* by cost type: 1 + the index of its tally, or 0 */
     uint64_t timed_cpu, timed_mem;    /* the part of the tallies that the timeline has */
@@ -179,6 +180,9 @@ static inline const struct trace_tally *trace_tally_of(const struct trace_node *
     const struct trace_work *work = (const struct trace_work *)node;
     return node->kind != TRACE_WASM && work->places[cost_type] ? &work->tallies[work->places[cost_type] - 1] : NULL;
 }
+
+/* Adds a node's tallies to those by cost type. The sums saturate. */
+void trace_add_tallies(const struct trace_node *node, struct trace_tally *by_type);
 
 /* The sum of a node's tallies. */
 struct trace_tally trace_total_of(const struct trace_node *node);

@@ -26,6 +26,7 @@ static const char stand_in_module[] = "\0asm\1\0\0\0"
 struct signing {
     struct world *world;
     struct arena *arena;
+    struct intern *made; /* the run's own signatures */
     struct soroban_address_credentials *credentials;
     struct hash payload;
     struct error *error;
@@ -69,15 +70,17 @@ static struct sc_map_entry bytes_field(struct arena *arena, const char *name, st
 }
 
 static struct sc_val account_signature(const struct signing *signing, const struct hash *key) {
-    uint8_t signature[ED25519_SIG_SIZE];
+    struct host_signature signature = {.key = *key, .payload = signing->payload};
     const struct stand_in *stand_in = stand_ins_find(signing->world, key);
     const struct hash *seed = stand_in ? &stand_in->seed : world_seed(signing->world, key);
-    if (seed)
-        ed25519_sign(seed->bytes, SPAN_OF(signing->payload), signature);
-    else
-        memcpy(signature, host_stand_in_signature, sizeof signature);
+    if (seed) {
+        ed25519_sign(seed->bytes, SPAN_OF(signing->payload), signature.bytes);
+        intern_add(signing->made, signing->arena, SPAN_OF(signature));
+    } else {
+        memcpy(signature.bytes, host_stand_in_signature, sizeof signature.bytes);
+    }
     struct sc_map_entry fields[] = {bytes_field(signing->arena, "public_key", SPAN_OF(*key)),
-                                    bytes_field(signing->arena, "signature", SPAN_OF(signature))};
+                                    bytes_field(signing->arena, "signature", SPAN_OF(signature.bytes))};
     struct sc_map map = {arena_copy(signing->arena, fields, sizeof fields), COUNT_OF(fields)};
     return (struct sc_val){SCV_MAP, .map = arena_copy(signing->arena, &map, sizeof map)};
 }
@@ -206,8 +209,12 @@ static bool sign(struct authoriser *authoriser, struct soroban_authorization_ent
                                         .soroban_authorization = {info->network_id, credentials->nonce,
                                                                   credentials->signature_expiration_ledger,
                                                                   entry->root_invocation}};
-    struct signing signing = {authoriser->world, &authoriser->run->arena, credentials,
-                              hash_of_xdr(&xdr_hash_id_preimage, &preimage), error};
+    struct signing signing = {authoriser->world,
+                              &authoriser->run->arena,
+                              &authoriser->run->own_signatures,
+                              credentials,
+                              hash_of_xdr(&xdr_hash_id_preimage, &preimage),
+                              error};
     return credentials->address.type == SC_ADDRESS_TYPE_ACCOUNT ? sign_for_account(&signing)
                                                                 : sign_for_contract(&signing, possible);
 }

@@ -14,6 +14,7 @@ static struct host_result *execute(struct world *world, struct run *run, enum re
         .data = &run_transaction(run)->ext.soroban_data,
         .cpu_limit = ceiling,
         .cache_facts = run->cache_facts,
+        .own_signatures = &run->own_signatures,
         .trace = trace,
         .journal = trace != NULL,
         .record_footprint = recording != RECORD_NOTHING,
@@ -54,9 +55,9 @@ static void declare_bytes(struct soroban_resources *resources, const struct host
     for (const struct host_entry *at = result->entries.items; at < LIST_END(result->entries); at++) {
         bool classic = !entry_has_ttl(at->key->type);
         if (at->before.entry && (classic || at->restored))
-            resources->disk_read_bytes += xdr_size(&xdr_ledger_entry, at->before.entry);
+            resources->disk_read_bytes += at->size_before;
         if (at->after.entry && at->writable && !at->passed_over)
-            resources->write_bytes += xdr_size(&xdr_ledger_entry, at->after.entry);
+            resources->write_bytes += at->size_after;
     }
 }
 

@@ -12,8 +12,9 @@ struct run {
     uint64_t ceiling;         /* on CPU instructions */
     bool ceiling_is_declared; /* by the user's envelope */
     host_cache_facts cache_facts;
-    bool time_is_made_up; /* so its bounds cannot be checked */
-    bool is_past;         /* the network has had it, and gave it this ending: */
+    struct intern own_signatures; /* of struct host_signature */
+    bool time_is_made_up;         /* so its bounds cannot be checked */
+    bool is_past;                 /* the network has had it, and gave it this ending: */
     enum ending past_ending;
 
     struct host_result *result;

@@ -92,6 +92,7 @@ static struct host_entry entry_of(struct upkeep *upkeep, const struct ledger_key
         entry.lapsed_after = MAX(item.live_until, 1);
     if (item.entry && (!lapsed || ledger_key_is_persistent(key)))
         entry.before = entry.after = (struct host_version){item.entry, item.live_until};
+    entry.size_before = entry.size_after = entry.before.entry ? (uint32_t)item.xdr.len : 0;
     return entry;
 }
 

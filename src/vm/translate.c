@@ -672,6 +672,23 @@ static void translate_instruction(struct translator *t) {
     }
 }
 
+/* Follows `global.get 0`, `i32.const` and the sum or difference of the two. A function has several where wasm-opt has
+ * inlined others. */
+struct stack_count {
+    enum { SAW_NOTHING, SAW_POINTER, SAW_AMOUNT } seen;
+    int64_t amount;
+    uint64_t bytes;
+};
+
+static void count_stack(struct stack_count *count, const struct vm_instruction *in) {
+    if (count->seen == SAW_AMOUNT && (in->opcode == VM_I32_SUB || in->opcode == VM_I32_ADD))
+        count->bytes += (uint64_t)MAX(in->opcode == VM_I32_SUB ? count->amount : -count->amount, 0);
+    count->amount = (int32_t)in->value;
+    count->seen = in->opcode == VM_GLOBAL_GET && !in->index                  ? SAW_POINTER
+                  : count->seen == SAW_POINTER && in->opcode == VM_I32_CONST ? SAW_AMOUNT
+                                                                             : SAW_NOTHING;
+}
+
 void ir_translate(struct vm_program *program, struct ir_function *function) {
     const struct vm_module *module = program->module;
     const struct vm_function *source = &module->functions[function->plan.function];
@@ -682,8 +699,11 @@ void ir_translate(struct vm_program *program, struct ir_function *function) {
                              .branches = NO_INSTRUCTION};
     t.in.offset = vm_offset_of(module, source->body);
     open_region(&t, constructs_push(&t, body), source->local_count / program->policy->locals_per_fuel);
-    for (struct vm_reader reader = vm_reader_of(module->bytes, source->code); vm_read_instruction(&reader, &t.in);)
+    struct stack_count stack = {0};
+    for (struct vm_reader reader = vm_reader_of(module->bytes, source->code); vm_read_instruction(&reader, &t.in);) {
+        count_stack(&stack, &t.in);
         translate_instruction(&t);
+    }
     ir_chain(code_at(&t, 0), code_count(&t));
     ir_fuse(code_at(&t, 0), code_count(&t));
 
@@ -694,6 +714,7 @@ void ir_translate(struct vm_program *program, struct ir_function *function) {
     function->end_zeroed = source->local_count;
     function->plan.steps = arena_copy(program->arena, t.steps.data, t.steps.len);
     function->plan.step_count = (uint32_t)(t.steps.len / sizeof(struct trace_step));
+    function->plan.stack_bytes = stack.bytes;
     function->plan.slot_count = t.slot_count;
     function->plan.label_count = t.label_count;
     buf_free(&t.code);

@@ -43,13 +43,11 @@ static void add_export(struct arena *arena, struct spec *spec, struct span name,
     spec_add(arena, spec, (struct sc_spec_entry){SC_SPEC_ENTRY_FUNCTION_V0, .function_v0 = function});
 }
 
-static bool read_spec(struct arena *arena, struct span code, struct spec *spec, struct error *error) {
-    const struct vm_module *module = vm_decode(arena, code, error);
-    if (!module)
-        return false;
+/* The spec points to nothing of the module. */
+static bool read_spec(struct arena *arena, const struct vm_module *module, struct spec *spec, struct error *error) {
     for (size_t i = 0; i < module->sections.len; i++) {
         const struct vm_section *section = &module->sections.items[i];
-        if (span_is(section->name, SPEC_SECTION) && !spec_read(arena, section->payload, spec, error))
+        if (span_is(section->name, SPEC_SECTION) && !spec_read(arena, arena_span(arena, section->payload), spec, error))
             return false;
     }
     struct intern described = {0};
@@ -59,23 +57,34 @@ static bool read_spec(struct arena *arena, struct span code, struct spec *spec, 
     for (const struct vm_export *export = module->exports; export < module->exports + module->export_count; export ++)
         if (export->kind == VM_EXTERN_FUNCTION && !span_is(export->name, "_") &&
             intern_find(&described, export->name) == INTERN_ABSENT)
-            add_export(arena, spec, export->name, module->functions[export->index].type->params.len);
+            add_export(arena, spec, arena_span(arena, export->name), module->functions[export->index].type->params.len);
     return true;
 }
 
-/* An empty key stands for the asset contract. */
-static const struct spec *cached_spec(struct world *world, struct span key, struct span code, struct error *error) {
-    uint32_t index = intern_find(&world->spec_hashes, key);
+/* With no hash, it is the asset contract's. A test's ledger may have a label under the hash of real code. */
+static const struct spec *cached_spec(struct store *store, const struct hash *hash, struct span code,
+                                      struct error *error) {
+    struct {
+        struct hash hash;
+        uint64_t size;
+    } key = {.size = hash ? code.len : UINT64_MAX};
+    if (hash)
+        key.hash = *hash;
+    uint32_t index = intern_find(&store->spec_keys, SPAN_OF(key));
     if (index != INTERN_ABSENT)
-        return world->specs.items[index];
-    struct spec *spec = ARENA_NEW(world->arena, struct spec);
-    if (!key.len)
-        spec_of_asset(world->arena, spec);
-    else if (!read_spec(world->arena, code, spec, error))
+        return store->specs.items[index];
+    struct arena scratch = {0};
+    const struct vm_module *module = hash ? vm_decode(&scratch, code, error) : NULL;
+    struct spec spec = {0};
+    bool ok = !hash || (module && read_spec(&store->arena, module, &spec, error));
+    arena_free(&scratch);
+    if (!ok)
         return NULL;
-    intern_add(&world->spec_hashes, world->arena, key);
-    LIST_PUSH(world->arena, &world->specs, spec);
-    return spec;
+    if (!hash)
+        spec_of_asset(&store->arena, &spec);
+    intern_add(&store->spec_keys, &store->arena, SPAN_OF(key));
+    LIST_PUSH(&store->arena, &store->specs, arena_copy(&store->arena, &spec, sizeof spec));
+    return LIST_END(store->specs)[-1];
 }
 
 const struct spec *code_spec(struct world *world, const struct hash *code_hash, struct error *error) {
@@ -84,7 +93,7 @@ const struct spec *code_spec(struct world *world, const struct hash *code_hash, 
     if (!world_get(world, &key, &item, error))
         return NULL;
     if (item.entry)
-        return cached_spec(world, SPAN_OF(*code_hash), item.entry->data.contract_code.code, error);
+        return cached_spec(world->store, code_hash, item.entry->data.contract_code.code, error);
     error_set(error, "the ledger lacks its code, %s; --wasm or --replace supplies code",
               hex_text(world->arena, SPAN_OF(*code_hash)));
     return NULL;
@@ -111,7 +120,7 @@ const struct spec *contract_spec(struct world *world, const struct hash *contrac
         return NULL;
     const struct contract_executable *executable = &instance->executable;
     if (executable->type == CONTRACT_EXECUTABLE_STELLAR_ASSET)
-        return cached_spec(world, (struct span){0}, (struct span){0}, error);
+        return cached_spec(world->store, NULL, (struct span){0}, error);
     const struct spec *spec = NULL;
     struct hash code_hash = executable->wasm_hash;
     if (ledger_is_native(world->ledger, instance))

@@ -21,6 +21,10 @@ struct store {
     struct intern code_paths, debug_paths;
     LIST(struct span) codes;
 
+    /* interface.c */
+    struct intern spec_keys;
+    LIST(struct spec *) specs;
+
     /* stand_ins.c */
     struct intern stand_in_numbers, stand_in_accounts; /* numbered alike */
     LIST(struct stand_in *) stand_ins;

@@ -48,8 +48,6 @@ struct world *world_fork(struct arena *arena, const struct world *world, struct 
         LIST_PUSH(arena, &fork->named, world->named.items[i]);
         fork->named.items[i].name = arena_printf(arena, "%s", world->named.items[i].name);
     }
-    fork->spec_hashes = (struct intern){0};
-    fork->specs.capacity = fork->specs.len = 0;
     return fork;
 }
 

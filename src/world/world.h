@@ -42,10 +42,6 @@ struct world {
     LIST(struct named) named;
     LIST(struct named) nicknames;
 
-    /* interface.c */
-    struct intern spec_hashes;
-    LIST(struct spec *) specs;
-
     /* signer.c */
     struct intern signer_ids;
     LIST(struct custom_signer) signers;

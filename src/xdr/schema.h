@@ -3,6 +3,7 @@
 
 #include "xdr/xdr.h"
 
+/* In this order: those of one size, then bytes with a length, then those with parts, and last the unions. */
 enum xdr_kind {
     XDR_VOID,
     XDR_BOOL,

@@ -18,23 +18,22 @@ static inline bool claim(struct writer *writer, size_t size) {
     return true;
 }
 
-static inline void put_piece(struct writer *writer, const void *data, size_t size) {
+ALWAYS_INLINE void put_piece(struct writer *writer, const void *data, size_t size) {
     if (writer->on_piece)
         writer->on_piece(writer->context, size);
     if (writer->out)
         memcpy(buf_extend(writer->out, size), data, size);
 }
 
-static inline bool put_integer(struct writer *writer, uint64_t value, size_t size) {
+ALWAYS_INLINE bool put_integer(struct writer *writer, uint64_t value, size_t size) {
     if (!claim(writer, size))
         return false;
-    uint8_t bytes[8] = {value >> 56, value >> 48, value >> 40, value >> 32,
-                        value >> 24, value >> 16, value >> 8,  value};
-    put_piece(writer, bytes + 8 - size, size);
+    uint64_t bytes = __builtin_bswap64(value << (64 - 8 * size)); /* our machines are little-endian */
+    put_piece(writer, &bytes, size);
     return true;
 }
 
-static bool put_word(struct writer *writer, uint32_t word) {
+ALWAYS_INLINE bool put_word(struct writer *writer, uint32_t word) {
     return put_integer(writer, word, 4);
 }
 
@@ -98,19 +97,47 @@ bool xdr_write_metered(const struct xdr_type *type, const void *value, struct bu
     return write_value(&writer, type, value, XDR_DEPTH_LIMIT);
 }
 
-/* Returns the size. */
-static size_t write_unlimited(const struct xdr_type *type, const void *value, struct buf *out) {
-    struct writer writer = {.out = out, .room = SIZE_MAX};
-    write_value(&writer, type, value, INT_MAX);
-    return SIZE_MAX - writer.room;
+void xdr_write(const struct xdr_type *type, const void *value, struct buf *out) {
+    write_value(&(struct writer){.out = out, .room = SIZE_MAX}, type, value, INT_MAX);
 }
 
-void xdr_write(const struct xdr_type *type, const void *value, struct buf *out) {
-    write_unlimited(type, value, out);
+/* Sizes are asked for far more often than bytes, and a walk of their own takes a quarter of the instructions. */
+static size_t size_of_many(const struct xdr_type *type, const uint8_t *value);
+
+ALWAYS_INLINE size_t size_of(const struct xdr_type *type, const uint8_t *value) {
+    size_t size = 0;
+    while (type->kind >= XDR_UNION) {
+        const struct xdr_field *field = xdr_case_of(type, value);
+        type = field->type;
+        value += field->offset;
+        size += 4;
+    }
+    if (type->kind >= XDR_LIST)
+        return size + size_of_many(type, value);
+    if (type->kind >= XDR_OPAQUE)
+        return size + 4 + (((const struct span *)value)->len + 3) / 4 * 4;
+    static const uint8_t sizes[] = {
+        [XDR_BOOL] = 4, [XDR_U32] = 4, [XDR_I32] = 4, [XDR_U64] = 8, [XDR_I64] = 8, [XDR_ENUM] = 4};
+    return size + (type->kind == XDR_FIXED ? type->size : sizes[type->kind]);
+}
+
+static size_t size_of_many(const struct xdr_type *type, const uint8_t *value) {
+    size_t size = 0;
+    if (type->kind == XDR_STRUCT) {
+        for (const struct xdr_field *field = type->fields, *end = field + type->field_count; field < end; field++)
+            size += size_of(field->type, value + field->offset);
+        return size;
+    }
+    struct xdr_list list = {xdr_pointer_at(value), xdr_pointer_at(value) != NULL};
+    if (type->kind == XDR_LIST)
+        list = xdr_list_at(value);
+    for (size_t i = 0; i < list.len; i++)
+        size += size_of(type->inner, list.items + i * type->inner->size);
+    return size + (type->kind == XDR_BOX ? 0 : 4);
 }
 
 size_t xdr_size(const struct xdr_type *type, const void *value) {
-    return write_unlimited(type, value, NULL);
+    return size_of(type, value);
 }
 
 struct span xdr_encode(const struct xdr_type *type, struct arena *arena, const void *value) {
