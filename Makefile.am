@@ -39,6 +39,16 @@ mainnet.c: $(mainnet_file) $(srcdir)/sources.am
 assets.c: src/out/web/assets.h $(web_files)
 	$(AM_V_GEN)$(srcdir)/src/out/web/embed $(srcdir)/src/out/web >$@.new && mv $@.new $@
 
+# So is the recorder, which `test` compiles into the SDK.
+recorder_files = contrib/cargo-test/recorder/hooks.rs contrib/cargo-test/recorder/sdk.sed \
+	contrib/cargo-test/recorder/wrapper contrib/cargo-test/src/journal.rs
+EXTRA_DIST += src/cargo/embed
+nodist_libprofiler_a_SOURCES += recorder.c
+CLEANFILES += recorder.c
+
+recorder.c: $(recorder_files)
+	$(AM_V_GEN)(cd $(srcdir) && src/cargo/embed contrib/cargo-test $(recorder_files)) >$@.new && mv $@.new $@
+
 # A static site of sample reports, in the folder `site`.
 playground: $(bin_PROGRAMS)
 	$(srcdir)/playground/build $(abs_builddir)/soroban-cost-profiler $(abs_builddir)/site

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "symbols/offers.h"
+#include "symbols/provenance.h"
 
 /* Cargo takes rustflags from only one of four places, so flags of ours in any of them would hide the user's or be
  * hidden. A profile's `debug` would change the symbols' hashes, and with them the code. A wrapper does neither. */
@@ -42,8 +43,7 @@ bool twin_builder_open(struct twin_builder *builder, const struct workspace *wor
               arena_printf(arena, "STELLAR_CLI_VERSION=%s", variable_or("STELLAR_CLI_VERSION", "9999.0.0")));
     remap_registry(arena, &variables);
     words_append(arena, &variables, settings.variables);
-    settings.variables = variables;
-    *builder = (struct twin_builder){workspace, settings};
+    *builder = (struct twin_builder){workspace, settings, variables};
     return true;
 }
 
@@ -77,11 +77,21 @@ static word_list build_command(const struct twin_builder *builder, const struct 
     return command;
 }
 
+/* The contract that was built for deployment is noted too, so that a later edit is known for one even if it is never
+ * profiled before that. Cargo's folder for the `dev` profile is `debug`, but no contract is deployed from there. */
+static void note_sources(const struct workspace *workspace, const struct twin *twin) {
+    const struct cargo_request *request = &workspace->request;
+    const char *release = arena_printf(workspace->arena, "%s/%s/%s%s", request->target_dir, request->target,
+                                       request->profile, strrchr(twin->product, '/'));
+    provenance_note(twin->path, twin->product);
+    provenance_note(release, release);
+}
+
 bool twin_build(const struct twin_builder *builder, const struct package *package, struct twin *twin,
                 struct error *error) {
     struct arena *arena = builder->workspace->arena;
     struct span messages;
-    if (!tool_run(arena, builder->settings.variables, build_command(builder, package), &messages, error))
+    if (!tool_run(arena, builder->variables, build_command(builder, package), &messages, error))
         return error_prefix(error, "Cargo could not build %s", package->name);
     twin->product = last_product(arena, messages);
     if (!twin->product)
@@ -90,6 +100,9 @@ bool twin_build(const struct twin_builder *builder, const struct package *packag
     const char *name = strrchr(twin->product, '/') + 1;
     twin->path =
         arena_printf(arena, "%s/%.*s" TWIN_SUFFIX, builder->settings.folder, (int)(strrchr(name, '.') - name), name);
-    return file_read_raw(arena, twin->product, DEBUG_BUILD_LIMIT, &twin->wasm, error) &&
-           file_write(twin->path, twin->wasm, error);
+    if (!file_read_raw(arena, twin->product, DEBUG_BUILD_LIMIT, &twin->wasm, error) ||
+        !file_write(twin->path, twin->wasm, error))
+        return false;
+    note_sources(builder->workspace, twin);
+    return true;
 }

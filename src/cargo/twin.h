@@ -12,7 +12,8 @@ struct build_settings {
 
 struct twin_builder {
     const struct workspace *workspace;
-    struct build_settings settings; /* with a folder, and all of Cargo's variables */
+    struct build_settings settings; /* with a folder */
+    word_list variables;
 };
 
 struct twin {

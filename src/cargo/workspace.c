@@ -149,12 +149,15 @@ bool workspace_open(struct workspace *workspace, struct arena *arena, const stru
     return check_target(arena, workspace->request.target, error) && choose(workspace, metadata, error);
 }
 
-package_list workspace_dependencies(const struct workspace *workspace, const struct package *package) {
+package_list workspace_dependencies(const struct workspace *workspace, const struct package *package, bool for_tests) {
     package_list found = {0};
-    JSON_EACH(dependency, json_get(package->metadata, "dependencies"))
+    JSON_EACH(dependency, json_get(package->metadata, "dependencies")) {
+        if (!for_tests && span_is(json_text(json_get(dependency, "kind")), "dev"))
+            continue;
         for (size_t i = 0; i < workspace->members.len; i++)
             if (span_is(json_text(json_get(dependency, "path")), workspace->members.items[i]->folder))
                 packages_add(workspace->arena, &found, workspace->members.items[i]);
+    }
     return found;
 }
 

@@ -37,8 +37,8 @@ bool workspace_open(struct workspace *workspace, struct arena *arena, const stru
 /* Adds the package unless the list has it, and says whether it did. */
 bool packages_add(struct arena *arena, package_list *list, const struct package *package);
 
-/* The members that a package depends on, for its tests too. */
-package_list workspace_dependencies(const struct workspace *workspace, const struct package *package);
+/* The members that a package depends on. */
+package_list workspace_dependencies(const struct workspace *workspace, const struct package *package, bool for_tests);
 
 /* The member whose library has this name and is a contract, or null. */
 const struct package *workspace_contract(const struct workspace *workspace, struct span crate);

@@ -31,7 +31,10 @@ bool engine_measure(struct engine *engine, struct measurement *measurement, stru
     if (!validator_judge(world, run, profile, arena, error))
         return false;
     profile->refusal = run->refusal ? text_safe(arena, span_of_text(run->refusal)) : NULL;
-    measurement->passed = !run->refusal && (step && step->expects_error ? step->as_expected : profile_passed(profile));
+    measurement->passed = !run->refusal && !(step && step->failure) &&
+                          (step && step->expects_error ? step->as_expected : profile_passed(profile));
+    if (step && step->failure)
+        profile->verdict = arena_printf(arena, "%s.", step->failure);
     caveats_of_simulation(world, run, profile, arena);
     network_judge(&engine->network, engine->options, run, profile, arena);
     return true;
@@ -42,6 +45,8 @@ const char *measurement_failure(const struct measurement *measurement, struct ar
     bool expects_error = measurement->step && measurement->step->expects_error;
     if (measurement->passed)
         return NULL;
+    if (measurement->step && measurement->step->failure)
+        return arena_text(arena, span_of_text(measurement->step->failure));
     if (measurement->run->refusal)
         return arena_text(arena, span_of_text(measurement->run->refusal));
     if (!profile->answer.ok)

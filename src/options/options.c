@@ -137,7 +137,8 @@ static bool parse_command(struct parser *parser) {
 
 static bool check_operands(const struct options *options, struct error *error) {
     const struct command_info *command = &command_table[options->command];
-    size_t wanted = command->operands;
+    bool is_optional = command->operands == OPTIONAL_OPERAND;
+    size_t wanted = is_optional ? 1 : command->operands;
     if (option_value(options, OPTION_HELP) || option_value(options, OPTION_HELP_ALL) ||
         option_value(options, OPTION_VERSION))
         return true;
@@ -151,7 +152,7 @@ static bool check_operands(const struct options *options, struct error *error) {
     if (options->operands.len > wanted)
         return error_set(error, "`%s` is one word too many: %s %s", options->operands.items[wanted], command->name,
                          command->synopsis);
-    if (options->operands.len < wanted)
+    if (options->operands.len < wanted && !is_optional)
         return error_set(error, "a file is missing: %s %s", command->name, command->synopsis);
     return true;
 }
@@ -203,7 +204,7 @@ bool options_parse(struct options *options, struct arena *arena, char *const *wo
             return false;
     }
     for (; *parser.next; parser.next++) {
-        if (raw || options->command == COMMAND_PROFILE)
+        if (raw || options->command == COMMAND_PROFILE || options->command == COMMAND_TEST)
             LIST_PUSH(arena, &options->tail, *parser.next);
         else
             LIST_PUSH(arena, &options->operands, *parser.next);

@@ -21,7 +21,7 @@ enum option_id {
     OPTION_COUNT
 };
 
-enum { RAW_WORDS = -1 };
+enum { RAW_WORDS = -1, OPTIONAL_OPERAND = -2 };
 
 struct command_info {
     const char *name;

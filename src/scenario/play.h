@@ -23,8 +23,9 @@ struct measure {
     uint64_t max[METRIC_COUNT];
     const struct tolerance *tolerance; /* or null */
     bool expects_error;
-    bool as_expected; /* it succeeded, or it failed as --expect-error says */
-    bool goes_on;     /* this run is an upload, and the step's creation follows */
+    bool as_expected;    /* it succeeded, or it failed as --expect-error says */
+    bool goes_on;        /* this run is an upload, and the step's creation follows */
+    const char *failure; /* null, or why the step does not pass, however its call ends */
 };
 
 struct play {

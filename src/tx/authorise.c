@@ -137,6 +137,10 @@ bool authorise_is_stand_in(const struct sc_contract_instance *instance) {
            hash_equal(&instance->executable.wasm_hash, &hash);
 }
 
+static bool has_check(const struct spec *spec) {
+    return spec && spec_function(spec, span_of_text(CHECK_AUTH));
+}
+
 /* Clears `*possible` for a contract that cannot authorise anything. */
 static bool sign_for_contract(const struct signing *signing, bool *possible) {
     struct world *world = signing->world;
@@ -144,7 +148,8 @@ static bool sign_for_contract(const struct signing *signing, bool *possible) {
     const struct sc_contract_instance *instance;
     if (!contract_find(world, id, &instance, signing->error))
         return false;
-    if (!instance || ledger_is_native(world->ledger, instance) || authorise_is_stand_in(instance)) {
+    if (!instance || (ledger_is_native(world->ledger, instance) && !world->contracts_sign) ||
+        authorise_is_stand_in(instance)) {
         struct hash code_hash;
         signing->credentials->signature.type = SCV_VOID;
         return deploy_code(world, STAND_IN_CODE, &code_hash, signing->error) &&
@@ -153,9 +158,11 @@ static bool sign_for_contract(const struct signing *signing, bool *possible) {
     if (signer_is_set(world, id))
         return signer_sign(world, id, &signing->payload, signing->arena, &signing->credentials->signature,
                            signing->error);
-    const struct spec *spec = contract_spec(world, id, signing->error);
-    *possible = spec && spec_function(spec, span_of_text(CHECK_AUTH));
     signing->credentials->signature = (struct sc_val){SCV_BYTES, .bytes = SPAN_OF(host_stand_in_signature)};
+    if (world->contracts_sign)
+        return true;
+    const struct spec *spec = contract_spec(world, id, signing->error);
+    *possible = has_check(spec);
     return spec;
 }
 
@@ -315,6 +322,10 @@ bool authorise_list_stand_ins(struct world *world, struct run *run, struct error
         if (authorise_is_stand_in(instance))
             what = "has neither a key nor code, so a stand-in account contract authorises for it. A real account's "
                    "check costs more.";
+        else if (is_contract && has_stand_in(&credentials->signature) && world->contracts_sign &&
+                 !has_check(contract_spec(world, &credentials->address.contract_id, &(struct error){{0}})))
+            what = "is a contract that the test signed for. On the network it would have to make the call itself, and "
+                   "that cost is missing.";
         else if (has_stand_in(&credentials->signature))
             what = is_contract ? "is a custom account with a stand-in signature: its __check_auth was not run, and "
                                  "that cost is missing. --auth or a scenario's `auth` says how it signs."

@@ -6,7 +6,8 @@
  *     a custom account with a signer     gets that signer's value, and its __check_auth runs
  *     any other custom account           gets a stand-in signature, and its __check_auth does not run
  *     an address with no code            gets a stand-in contract, which accepts anything
- *     a contract with no __check_auth    gets no entry, so the call fails as it would on the network
+ *     a contract with no __check_auth    gets no entry, so the call fails as it would on the network, unless a test
+ * signed for it
  */
 #pragma once
 

@@ -15,8 +15,7 @@
 
 enum { DIGEST_BYTES = 6 };
 
-/* It repeats the options that decide the figures. */
-static const char *update_command(const struct options *options, struct arena *arena) {
+const char *command_again(const struct options *options, struct arena *arena) {
     struct buf command = {0};
     buf_printf(&command, PACKAGE_NAME " %s", command_table[options->command].name);
     for (size_t i = 0; i < options->operands.len; i++)
@@ -33,7 +32,6 @@ static const char *update_command(const struct options *options, struct arena *a
                 put_shell_word(&command, value);
         }
     }
-    buf_put_text(&command, " --update");
     return text_safe(arena, buf_finish(&command, arena));
 }
 
@@ -81,6 +79,10 @@ static bool save(const struct gate *gate, const struct baseline *baseline, struc
     return ok;
 }
 
+static bool expects(const struct gate *gate, const struct baseline_step *step) {
+    return gate->expects_step ? gate->expects_step(gate->context, step->totals.name) : !gate->is_partial;
+}
+
 /* The other steps are read again, since another update may have changed them while this one ran. */
 static bool keep_other_steps(struct gate *gate, struct error *error) {
     struct baseline latest = {0};
@@ -91,7 +93,7 @@ static bool keep_other_steps(struct gate *gate, struct error *error) {
         return false;
     verdict_compare_settings(&settings, &latest, &gate->after, gate->session->arena);
     for (const struct baseline_step *step = latest.steps.items; step < LIST_END(latest.steps); step++) {
-        if (baseline_step(&gate->after, step->totals.name))
+        if (baseline_step(&gate->after, step->totals.name) || expects(gate, step))
             continue;
         if (settings.settings.len)
             return error_set(error, "%s An update of some steps would mix the two: update all of them",
@@ -123,7 +125,8 @@ bool gate_open(struct gate *gate, struct session *session, const char *name, con
     gate->is_partial |= session->job.only != NULL;
     *verdict = (struct verdict){.scenario = name,
                                 .baseline = named ? named : baseline,
-                                .update_command = update_command(options, session->arena),
+                                .update_command =
+                                    arena_printf(session->arena, "%s --update", command_again(options, session->arena)),
                                 .updating = option_value(options, OPTION_UPDATE),
                                 .held = HELD_BY_DEFAULT,
                                 .metric = session->metric};
@@ -237,7 +240,7 @@ bool gate_close(struct gate *gate, struct error *error) {
     for (const struct baseline_step *step = gate->before.steps.items; step < LIST_END(gate->before.steps); step++) {
         if (baseline_step(&gate->after, step->totals.name))
             any_compared = true;
-        else if (!gate->is_partial)
+        else if (expects(gate, step))
             verdict_add(verdict, (struct step_verdict){.name = step->totals.name}, &gate->before, arena);
     }
     if (verdict->updating && !verdict->counts[STATUS_FAILED] && !update(gate, error))

@@ -13,12 +13,17 @@ struct gate {
     struct session *session;
     struct verdict verdict;
     bool is_partial; /* the run is meant to leave steps out, so the baseline's others are kept, and are not missing */
+    bool (*expects_step)(void *context, const char *name); /* null, or tells such steps from those that are missing */
+    void *context;
     struct tolerance tolerance;
 
     /* Private. */
     struct baseline before, after;
     bool has_limits, has_lines;
 };
+
+/* The subcommand again, with the options that decide its figures. */
+const char *command_again(const struct options *options, struct arena *arena);
 
 /* `name` is the report's for what is checked, and `baseline` the path where the options give none. */
 bool gate_open(struct gate *gate, struct session *session, const char *name, const char *baseline, struct error *error);

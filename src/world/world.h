@@ -30,6 +30,7 @@ struct world {
     host_mock_fn *mock;
     void *mock_context;
     LIST(struct sc_address) unsigned_by;
+    bool contracts_sign; /* any contract may authorise, as under `mock_all_auths` */
 
     /* stand_ins.c */
     struct ledger *test_ledger; /* as the test left it; null unless accounts stand for its generated addresses */

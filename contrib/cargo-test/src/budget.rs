@@ -12,10 +12,10 @@ const CEILING: u64 = 1_000_000_000;
 
 /// The text report, ranked by `metric`, and the profile.
 #[track_caller]
-fn profile(call: &SavedCall, metric: &str) -> (String, Value) {
+fn profile(call: &SavedCall, signatures: &[String], metric: &str) -> (String, Value) {
     let program = env::var_os("SOROBAN_COST_PROFILER").unwrap_or_else(|| "soroban-cost-profiler".into());
     let mut command = Command::new(&program);
-    command.args(call.arguments()).arg(format!("--instruction-limit={CEILING}"));
+    command.args(call.arguments()).args(signatures).arg(format!("--instruction-limit={CEILING}"));
     command.args(["--metric", metric, "--output"]).arg(call.profile_path());
     let output = match command.output() {
         Ok(output) => output,
@@ -33,9 +33,9 @@ fn used(profile: &Value, metric: &str) -> Option<u64> {
 }
 
 #[track_caller]
-pub fn hold(call: &SavedCall, limits: &[(&str, u64)]) {
+pub fn hold(call: &SavedCall, signatures: &[String], limits: &[(&str, u64)]) {
     let function = &call.function;
-    let (report, figures) = profile(call, "cpu");
+    let (report, figures) = profile(call, signatures, "cpu");
     if figures["ok"] == call.failed {
         let (native, wasm) = if call.failed { ("failed", "succeeded") } else { ("succeeded", "failed") };
         panic!("`{function}` {native} in the test, but {wasm} as WASM\n\n{report}");
@@ -54,9 +54,14 @@ pub fn hold(call: &SavedCall, limits: &[(&str, u64)]) {
     }
     if let Some((metric, _)) = breaches.first() {
         let lines: Vec<_> = breaches.iter().map(|(_, line)| &**line).collect();
-        let report = if metric == "cpu" { report } else { profile(call, metric).0 };
+        let report = if metric == "cpu" { report } else { profile(call, signatures, metric).0 };
         panic!("{}\n\n{report}", lines.join("\n"));
     }
+    assert!(
+        figures["complete"] != false,
+        "`{function}` has only a lower bound, which cannot be held to a limit. The notes below say what is left out. \
+         For a custom account, add its signature after the list of code: auth [account => \"SIGNATURE\"]\n\n{report}"
+    );
     let within_network = figures["limits_exceeded"].as_array().is_some_and(Vec::is_empty);
     assert!(within_network, "`{function}` passes a limit of the network\n\n{report}");
 }

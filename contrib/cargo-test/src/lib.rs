@@ -4,6 +4,7 @@
 //! Both expand to code that uses the test's own `soroban_sdk`.
 
 mod budget;
+mod journal;
 mod saved;
 
 pub use saved::last_saved;
@@ -26,11 +27,14 @@ macro_rules! save_call {
 }
 
 /// Does what [`save_call!`] does, then runs the profiler on the call. It panics, with the costly lines in its message,
-/// if the call passes one of the limits, or one of the network's.
+/// if the call passes one of the limits, or one of the network's, or if its figures are only lower bounds.
 ///
 /// ```ignore
 /// assert_cost!(vault.deposit(&alice, &500), [vault.address => "vault.wasm"], cpu <= 2_000_000, write_bytes <= 900);
+/// assert_cost!(token.transfer(&wallet, &bob, &5), [], auth [wallet => "null"], cpu <= 2_000_000);
 /// ```
+///
+/// `auth` says how custom accounts sign, as the profiler's `--auth` does.
 #[macro_export]
 macro_rules! assert_cost {
     ($($input:tt)+) => { $crate::__capture!(@split assert [] $($input)+) };
@@ -61,11 +65,20 @@ macro_rules! __capture {
     (@bind [] $bound:tt save $client:ident $method:ident [$($code:tt $(,)?)?]) => {
         $crate::__capture!(@call $client $method $bound $($code)?).1
     };
-    (@bind [] $bound:tt assert $client:ident $method:ident [$code:tt $(, $metric:ident <= $limit:expr)* $(,)?]) => {{
+    (@bind [] $bound:tt assert $client:ident $method:ident [
+        $code:tt, auth [$($account:expr => $signature:expr),* $(,)?] $(, $metric:ident <= $limit:expr)* $(,)?
+    ]) => {{
         let (saved, value) = $crate::__capture!(@call $client $method $bound $code);
-        $crate::hold(&saved, &[$((stringify!($metric), $limit)),*]);
+        let signatures = [$({
+            let account: &::soroban_sdk::Address = &$account;
+            ::std::format!("--auth={}={}", ::soroban_sdk::xdr::ScAddress::from(account), $signature)
+        }),*];
+        $crate::hold(&saved, &signatures, &[$((stringify!($metric), $limit)),*]);
         value
     }};
+    (@bind [] $bound:tt assert $client:ident $method:ident [$code:tt $(, $metric:ident <= $limit:expr)* $(,)?]) => {
+        $crate::__capture!(@bind [] $bound assert $client $method [$code, auth [] $(, $metric <= $limit)*])
+    };
 
     (@call $client:ident $method:ident [$($argument:ident)*] $([$($contract:expr => $wasm:expr),* $(,)?])?) => {{
         use ::soroban_sdk::xdr::{Limits, ScAddress, ScVal, WriteXdr};

@@ -3,7 +3,9 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::{env, fs, thread};
+use std::{env, fs};
+
+use crate::journal::{program_name, test_name, Xdr};
 
 thread_local! {
     /// The folders that this thread's test has saved.
@@ -15,19 +17,12 @@ pub fn last_saved() -> Option<PathBuf> {
     FOLDERS.with_borrow(|folders| folders.last().cloned())
 }
 
-/// The test harness names each test's thread after it.
-fn test_name() -> String {
-    thread::current().name().unwrap_or("unnamed").to_owned()
-}
-
-/// A test runs as TARGET/PROFILE/deps/NAME-HASH. Tests of two such programs may have one name.
+/// A test runs as TARGET/PROFILE/deps/PROGRAM.
 fn test_folder(package: &str) -> PathBuf {
     let executable = env::current_exe().expect("the test's own path");
-    let name = executable.file_stem().unwrap_or_default().to_string_lossy();
-    let program = name.rsplit_once('-').map_or(&*name, |(program, _hash)| program);
     let target = executable.ancestors().nth(3).expect("cargo's target folder");
     let calls = env::var_os("SOROBAN_COST_CALLS").map_or_else(|| target.join("cost-calls"), PathBuf::from);
-    calls.join(package).join(format!("{program}.{}", test_name().replace("::", ".")))
+    calls.join(package).join(format!("{}.{}", program_name(), test_name().replace("::", ".")))
 }
 
 fn write_file(path: PathBuf, content: impl AsRef<[u8]>) {
@@ -36,27 +31,19 @@ fn write_file(path: PathBuf, content: impl AsRef<[u8]>) {
 
 /// An envelope with no Soroban data, as `--build-only` makes, so that the profiler finds its footprint and auth.
 fn envelope(contract: &[u8], function: &[u8], logged: &[u8], arity: usize) -> Vec<u8> {
-    let words = |words: &[usize]| words.iter().flat_map(|&word| (word as u32).to_be_bytes()).collect::<Vec<_>>();
     // The log has a void for no arguments, a lone one as it is, and several as a vector: its tag, a flag, its length.
     let arguments = match arity {
         0 => &[],
         1 => logged,
         _ => &logged[12..],
     };
-    [
-        &words(&[2, 0])[..],        // a transaction, whose source is a plain account
-        &[0; 32],                   // its key
-        &words(&[100, 0, 1, 0, 0]), // the fee, the sequence number, no conditions, no memo
-        &words(&[1, 0, 24, 0, 1]),  // one operation, with no source, invokes a contract, which has this address
-        contract,
-        &words(&[function.len()]),
-        function,
-        &[0; 3][..function.len().wrapping_neg() % 4],
-        &words(&[arity]),
-        arguments,
-        &words(&[0, 0, 0]), // no authorisations, no Soroban data, no signatures
-    ]
-    .concat()
+    let mut out = Xdr::default();
+    out.words(&[2, 0]).raw(&[0; 32]); // a transaction, whose source is a plain account
+    out.words(&[100, 0, 1, 0, 0]); // the fee, the sequence number, no conditions, no memo
+    out.words(&[1, 0, 24, 0, 1]).raw(contract); // one operation, with no source, invokes a contract
+    out.opaque(function).words(&[arity as u32]).raw(arguments);
+    out.words(&[0, 0, 0]); // no authorisations, no Soroban data, no signatures
+    out.0
 }
 
 pub struct SavedCall {

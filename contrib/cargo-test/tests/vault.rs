@@ -132,7 +132,7 @@ fn a_call_that_panics_is_saved() {
 }
 
 #[test]
-fn an_account_that_mock_auths_registered_gets_a_stand_in() {
+fn an_account_that_mock_auths_registered_is_a_funded_one() {
     let m = market();
     let arguments = (&m.usdc.address, 5_i128).into_val(&m.env);
     let invoke = MockAuthInvoke { contract: &m.oracle.address, fn_name: "report", args: arguments, sub_invokes: &[] };
@@ -141,7 +141,8 @@ fn an_account_that_mock_auths_registered_gets_a_stand_in() {
     save_call!(m.oracle.report(&m.usdc.address, &5));
     let profile = profile_saved(&["--wasm", ORACLE]);
     assert_eq!(profile["ok"], true, "{}", profile["cause"]);
-    assert!(profile["assumptions"].to_string().contains("stand-in"));
+    assert!(profile["assumptions"].to_string().contains("funded account"));
+    assert_eq!(profile["complete"], true);
 }
 
 #[test]
@@ -236,6 +237,17 @@ fn an_assertion_never_passes_on_a_call_that_went_another_way() {
     let message = panic_of(|| assert_cost!(vault.position(&m.alice), [vault.address => VAULT], gas <= 1));
     assert!(message.starts_with("`gas` is not a metric"), "{message}");
     assert!(assert_cost!(vault.try_borrow(&m.alice, &0), [vault.address => VAULT], cpu <= 1 << 30).is_err());
+}
+
+#[test]
+fn a_lower_bound_passes_no_assertion() {
+    let m = market();
+    m.env.cost_estimate().disable_resource_limits(); // the fixture has its DWARF
+    let safe = m.env.register(&include_bytes!("../../../fixtures/wasm/owned_account.wasm")[..], (&m.alice,));
+    m.usdc.mint(&safe, &10);
+    let message = panic_of(|| assert_cost!(m.usdc.burn(&safe, &1), [], cpu <= 1 << 30));
+    assert!(message.starts_with("`burn` has only a lower bound") && message.contains("__check_auth"), "{message}");
+    assert_cost!(m.usdc.burn(&safe, &1), [], auth [safe => "null"], cpu <= 1 << 30);
 }
 
 #[test]

@@ -1,0 +1,155 @@
+/* contracts.c: the twin first, then `stellar contract build` if the twin has changed. */
+#include "cargo/contracts.h"
+
+#include "base/encoding.h"
+#include "base/file.h"
+#include "base/notice.h"
+#include "crypto/hash.h"
+#include "symbols/offers.h"
+
+#include <sys/stat.h>
+
+bool contracts_open(struct contracts *contracts, const struct workspace *workspace, const char *folder,
+                    struct build_settings settings, struct error *error) {
+    *contracts = (struct contracts){.folder = tool_folder(workspace->arena, folder, error),
+                                    .stellar = tool_version(workspace->arena, "stellar"),
+                                    .imports = imports_find(workspace)};
+    return contracts->folder && twin_builder_open(&contracts->twins, workspace, settings, error);
+}
+
+/* stellar-cli. */
+
+static word_list stellar_command(const struct contracts *contracts, const struct package *package) {
+    const struct workspace *workspace = contracts->twins.workspace;
+    struct arena *arena = workspace->arena;
+    word_list command = {0}, features = workspace_features(workspace, package);
+    WORDS_ADD(arena, &command, "stellar", "contract", "build", "--manifest-path", package->manifest, "--package",
+              package->name, "--profile", workspace->request.profile, "--out-dir", contracts->folder);
+    const char *all = "";
+    for (size_t i = 0; i < features.len; i++)
+        all = arena_printf(arena, "%s%s%s", all, i ? "," : "", features.items[i]);
+    if (*all)
+        WORDS_ADD(arena, &command, "--features", all);
+    static const char *const shared[] = {"--all-features", "--no-default-features"};
+    for (size_t i = 0; i < COUNT_OF(shared); i++)
+        if (words_have(workspace->request.others, shared[i]))
+            WORDS_ADD(arena, &command, shared[i]);
+    return command;
+}
+
+/* wasm-opt takes seconds even when Cargo has nothing to do, so a stamp says which twin its last output belongs to. */
+static bool build_with_stellar(const struct contracts *contracts, struct built_contract *contract,
+                               struct error *error) {
+    const struct workspace *workspace = contracts->twins.workspace;
+    struct arena *arena = workspace->arena;
+    char *name = arena_text(arena, span_of_text(contract->package->name));
+    for (char *at = name; (at = strchr(at, '-'));)
+        *at = '_';
+    const char *code = arena_printf(arena, "%s/%s.wasm", contracts->folder, name);
+    const char *stamp_path = arena_printf(arena, "%s/%s.stamp", contracts->folder, name);
+    uint8_t digest[HASH_SIZE];
+    hash_sha256(contract->twin.wasm, digest);
+    struct span stamp =
+        span_of_text(arena_printf(arena, "%s %s\n", hex_text(arena, SPAN_OF(digest)), contracts->stellar));
+    struct span old, printed;
+    struct stat status;
+    if (stat(code, &status) != 0 || !file_read_raw(arena, stamp_path, stamp.len, &old, error) ||
+        !span_equal(old, stamp)) {
+        word_list variables = {0};
+        WORDS_ADD(arena, &variables, arena_printf(arena, "CARGO_TARGET_DIR=%s/cargo", contracts->folder),
+                  arena_printf(arena, "CARGO_BUILD_BUILD_DIR=%s/cargo", contracts->folder));
+        WORDS_ADD(arena, &variables, "STELLAR_NO_UPDATE_CHECK=true");
+        if (words_have(workspace->request.others, "--offline"))
+            WORDS_ADD(arena, &variables, "CARGO_NET_OFFLINE=true");
+        words_append(arena, &variables, contracts->twins.settings.variables);
+        if (!file_write(stamp_path, span_of_text(""), error) ||
+            !tool_run(arena, variables, stellar_command(contracts, contract->package), &printed, error) ||
+            (stat(code, &status) != 0 && !error_set(error, "it did not write %s", code)) ||
+            !file_write(stamp_path, stamp, error))
+            return false;
+    }
+    contract->code = code;
+    return true;
+}
+
+/* Imports. */
+
+/* Cargo lists the sources after "PRODUCT:", with a backslash before a space in a path. */
+static bool is_out_of_date(struct arena *arena, const char *path, const struct twin *twin) {
+    struct stat status, source;
+    if (stat(path, &status) != 0)
+        return true;
+    const char *list = arena_printf(arena, "%.*s.d", (int)(strlen(twin->product) - strlen(".wasm")), twin->product);
+    struct span text;
+    word_list sources = {0};
+    struct error unknown;
+    if (file_read_raw(arena, list, DEBUG_BUILD_LIMIT, &text, &unknown))
+        words_split((const char *)text.data, arena, &sources, &unknown);
+    for (size_t i = 1; i < sources.len; i++)
+        if (stat(sources.items[i], &source) == 0 && source.st_mtime >= status.st_mtime)
+            return true;
+    return false;
+}
+
+static bool deployed_bytes(struct arena *arena, const struct built_contract *contract, struct span *bytes,
+                           struct error *error) {
+    if (contract_is_optimised(contract))
+        return file_read_raw(arena, contract->code, DEBUG_BUILD_LIMIT, bytes, error);
+    const struct vm_module *module = vm_decode(arena, contract->twin.wasm, error);
+    if (module)
+        *bytes = module_strip(arena, module);
+    return module;
+}
+
+static bool supply_imports(const struct contracts *contracts, const struct built_contract *contract,
+                           struct error *error) {
+    struct arena *arena = contracts->twins.workspace->arena;
+    for (const struct import *import = contracts->imports.items; import < LIST_END(contracts->imports); import++) {
+        if (import->contract != contract->package || !is_out_of_date(arena, import->path, &contract->twin))
+            continue;
+        struct span bytes;
+        if (!file_make_folder(arena_text(arena, span_make(import->path, strrchr(import->path, '/') - import->path)),
+                              error) ||
+            !deployed_bytes(arena, contract, &bytes, error) || !tool_write(arena, import->path, bytes, NULL, error))
+            return false;
+    }
+    return true;
+}
+
+/* Builds what a package, and the members that it is compiled with, import outside their tests. */
+static void build_imports(struct contracts *contracts, const struct package *package) {
+    const struct workspace *workspace = contracts->twins.workspace;
+    package_list compiled = {0};
+    packages_add(workspace->arena, &compiled, package);
+    for (size_t i = 0; i < compiled.len; i++) {
+        package_list dependencies = workspace_dependencies(workspace, compiled.items[i], false);
+        for (size_t j = 0; j < dependencies.len; j++)
+            packages_add(workspace->arena, &compiled, dependencies.items[j]);
+        for (const struct import *import = contracts->imports.items; import < LIST_END(contracts->imports); import++)
+            if (import->importer == compiled.items[i] && import->contract && !import->is_for_tests)
+                contracts_build(contracts, import->contract);
+    }
+}
+
+const struct built_contract *contracts_build(struct contracts *contracts, const struct package *package) {
+    for (size_t i = 0; i < contracts->all.len; i++)
+        if (contracts->all.items[i]->package == package)
+            return contracts->all.items[i];
+    struct arena *arena = contracts->twins.workspace->arena;
+    struct built_contract *contract = ARENA_NEW(arena, struct built_contract);
+    contract->package = package;
+    LIST_PUSH(arena, &contracts->all, contract);
+    build_imports(contracts, package);
+
+    struct error error;
+    bool ok = twin_build(&contracts->twins, package, &contract->twin, &error);
+    contract->code = contract->twin.path;
+    if (ok && contracts->stellar && !build_with_stellar(contracts, contract, &error))
+        notice(NOTICE_WARNING, "`stellar contract build` could not build %s, so wasm-opt was not run on it: %s",
+               package->name, error.message);
+    if (!ok || !supply_imports(contracts, contract, &error)) {
+        contract->fault = arena_text(arena, span_of_text(error.message));
+        notice(NOTICE_WARNING, "%s", contract->fault);
+    }
+    return contract;
+}

@@ -1,0 +1,27 @@
+/* suite_tally.h: sums up a suite's calls as they stream by. It keeps their totals, and none of their profiles. */
+#pragma once
+
+#include "out/suite.h"
+#include "sources/suite.h"
+
+/* A zeroed one, with an arena and its summary's metric, is ready. */
+struct tally {
+    struct arena *arena;
+    struct suite_summary summary;
+
+    /* Private. */
+    struct intern texts, functions, lines, files, reached;
+    LIST(struct function_tally) function_tallies;
+};
+
+void tally_obstacle(struct tally *tally, const struct test_call *call);
+void tally_reached(struct tally *tally, const char *contract, struct span function);
+
+/* Null, or why the network would not do with the measured call what its test did. */
+const char *bug_in(const struct suite *suite, const struct measurement *measurement);
+
+/* Returns whether the call has a trustworthy price. */
+bool tally_call(struct tally *tally, const struct suite *suite, const struct measurement *measurement);
+
+/* Works out the medians and the uncalled functions, and sorts the tables. */
+void tally_finish(struct tally *tally, const struct suite_recording *recording, struct store *store);

@@ -1,0 +1,232 @@
+"""`test` with the real Cargo, on ./workspace with the oldest and the newest SDK. The real host judges every call.
+
+Run with tests/cli on PYTHONPATH. ORACLE is the path of tests/oracle's program.
+"""
+
+import json
+import os
+import pathlib
+import re
+import shutil
+import subprocess
+import tempfile
+
+from support import PROFILER, ROOT, ProfilerTest
+
+HERE = ROOT / "tests/suite"
+CACHE = pathlib.Path(os.environ.get("XDG_CACHE_HOME", pathlib.Path.home() / ".cache")) / "soroban-cost-profiler/suite"
+NO_STELLAR = os.pathsep.join(folder for folder in os.get_exec_path() if not shutil.which("stellar", path=folder))
+VARIABLES = {**os.environ, "PATH": NO_STELLAR, "CARGO_PROFILE_DEV_DEBUG": "0", "CARGO_INCREMENTAL": "0"}
+VARIABLES.pop("CARGO_TARGET_DIR", None)
+BANK = "bank/src/lib.rs"
+
+
+def make_workspace(folder, sdk):
+    """A copy of the workspace for the SDK of a lock file. Its builds are kept from one run to the next."""
+    shutil.copytree(HERE / "workspace", folder, copy_function=shutil.copy)
+    lock = (HERE / "locks" / f"{sdk}.lock").read_text()
+    version = re.search(r'name = "soroban-sdk"\nversion = "(.*)"', lock)[1]
+    (folder / "Cargo.lock").write_text(lock)
+    manifest = folder / "Cargo.toml"
+    manifest.write_text(re.sub(r'soroban-sdk = ".*"', f'soroban-sdk = "={version}"', manifest.read_text()))
+    for ours in "cost-tests", "debug-twins":
+        (CACHE / ours).mkdir(parents=True, exist_ok=True)
+        (folder / "target" / ours).mkdir(parents=True)
+        (folder / "target" / ours / "cargo").symlink_to(CACHE / ours)
+
+
+def line_of(file, text):
+    lines = (HERE / "workspace" / file).read_text().splitlines()
+    return next(number for number, line in enumerate(lines, 1) if text in line)
+
+
+def users_files(folder):
+    files = (path for path in folder.rglob("*") if path.is_file() and path.relative_to(folder).parts[0] != "target")
+    return {path: path.read_bytes() for path in files}
+
+
+class EverySdk:
+    """What must hold with any SDK."""
+
+    @classmethod
+    def setUpClass(cls):
+        scratch = tempfile.TemporaryDirectory()
+        cls.addClassCleanup(scratch.cleanup)
+        cls.cases, cls.workspace = (pathlib.Path(scratch.name).resolve() / name for name in ("cases", "my town"))
+        make_workspace(cls.workspace, cls.sdk)
+        cls.files = users_files(cls.workspace)
+        command = [PROFILER, "test", "--locked", "--format=json", "--output=-", "--save-case", cls.cases]
+        run = subprocess.run(command, cwd=cls.workspace, env=VARIABLES, capture_output=True, text=True, check=False)
+        assert run.returncode == 0, run.stderr
+        cls.report = json.loads(run.stdout)
+        cls.files_after = users_files(cls.workspace)
+        cls.recording = shutil.copytree(cls.workspace / "target/cost-tests/recording", cls.cases.parent / "recording")
+
+    def command(self, *args, **options):
+        return self.run_profiler("test", *args, **{"cwd": self.workspace, "env": VARIABLES, **options})
+
+    def json(self, *args, **options):
+        return json.loads(self.command("--format=json", "--output=-", *args, **options).stdout)
+
+    def calls(self, test):
+        calls = [call for call in self.report["calls"] if call["test"].endswith(test) and call["contract"] != "asset"]
+        return [call for call in calls if call["function"] != "__constructor"]
+
+    def outcomes(self, test):
+        return [(call["function"], call["ok"], call["complete"]) for call in self.calls(test)]
+
+    def test_no_file_of_the_users_changes(self):
+        self.assertEqual(self.files_after, self.files)
+        made = {path.name for path in (self.workspace / "target").iterdir()}
+        self.assertEqual(made, {"cost-tests", "debug-twins", "wasm32v1-none"})
+
+    def test_the_real_host_agrees_on_every_complete_call(self):
+        cases = []
+        for call in self.report["calls"]:
+            if call["complete"]:
+                profile = self.json("--recording", self.recording, "--only", call["id"])
+                self.assertEqual(profile["totals"], call["totals"])
+                cases.append(self.cases / call["id"])
+                (cases[-1] / "expected.json").write_text(json.dumps(profile))
+        self.assertGreater(len(cases), 50)
+        run = subprocess.run([os.environ["ORACLE"], "check", *cases], capture_output=True, text=True, check=False)
+        self.assertEqual(run.returncode, 0, run.stdout + run.stderr)
+
+    def test_only_calls_of_a_mock_and_random_draws_are_not_priced(self):
+        unpriced = {(call["function"], call["reason"].split(",")[0]) for call in self.report["unpriced"]}
+        self.assertEqual(unpriced, {("break_down", "The contract is a mock"), ("draw", "It draws random numbers")})
+        self.assertEqual(self.report["uncalled"], [{"contract": "bank", "function": "close"}])
+
+    def test_calls_end_as_in_their_tests(self):
+        for test, outcomes in {
+            "deposits_and_withdraws": [("deposit", 1, 1), ("withdraw", 0, 1), ("withdraw", 1, 1), ("balance", 1, 1)],
+            "overdraws": [("withdraw", 0, 1)],
+            "keeps_two_ledgers_apart": [("deposit", 1, 1)] * 2 + [("balance", 1, 1)] * 2,
+            "sees_state_that_was_set_directly": [("report", 1, 1), ("worth", 1, 1)],
+            "needs_authorisation": [("deposit", 0, 1)],
+            "mocks_one_authorisation": [("deposit", 1, 1)],
+            "signs_for_a_wallet": [("deposit", 1, 1)],
+            "signs_for_a_contract": [("deposit", 1, 0)],
+            "trusts_a_mock": [("deposit", 1, 1), ("worth", 1, 0), ("lend", 1, 0), ("worth", 1, 0)],
+            "deploys_and_upgrades": [("create", 1, 1), ("upgrade", 1, 1), ("price", 1, 1)],
+            "registers_wasm": [("price", 1, 1)],
+            "unnamed": [("audit", 1, 1)],
+        }.items():
+            with self.subTest(test):
+                self.assertEqual(self.outcomes(test), outcomes)
+
+    def test_an_env_that_starts_from_a_snapshot_has_its_entries(self):
+        calls = [call for call in self.report["calls"] if call["test"] == "test::starts_from_a_snapshot"]
+        self.assertEqual(self.json("--recording", self.recording, "--only", calls[-1]["id"])["result"], "40")
+
+    def test_a_constructor_is_a_call(self):
+        row = next(row for row in self.report["functions"] if row["function"] == "__constructor")
+        self.assertEqual((row["contract"], row["failed"]), ("bank", 1))
+
+    def test_a_call_has_its_place_in_the_test(self):
+        call = self.calls("overdraws")[0]
+        self.assertEqual((call["file"], call["line"]), ("bank/src/test.rs", line_of(call["file"], "alice, &1);")))
+
+    def test_imported_wasm_is_its_packages(self):
+        self.assertEqual([call["contract"] for call in self.calls("registers_wasm")], ["price-feed"])
+
+    def test_what_passes_natively_and_fails_on_the_network_comes_first(self):
+        text = self.command("bug_", "--", "--ignored", status=1).stdout
+        self.assertRegex(text, r"(?s)\A[^\n]*\n+2 calls would not do .*bank::area.*bank::stir")
+        report = self.json("bug_", "--", "--ignored", status=1)
+        self.assertEqual([call["function"] for call in report["unpriced"]], ["area", "stir"])
+        self.assertIn(f"{BANK}:{line_of(BANK, 'side as usize')}", report["bugs"][0]["reason"])
+        self.assertNotIn("area", [row["function"] for row in report["functions"]])
+
+
+class OldestTest(EverySdk, ProfilerTest):
+    sdk = "oldest"
+
+    def edit(self, file, old, new):
+        path = self.workspace / file
+        text = path.read_text()
+        self.addCleanup(path.write_text, text)
+        self.assertIn(old, text)
+        path.write_text(text.replace(old, new))
+
+    def baseline(self):
+        for name in "cost.baseline", "cost.baseline.detail":
+            self.addCleanup((self.workspace / name).unlink, missing_ok=True)
+        return self.workspace / "cost.baseline"
+
+    def test_a_failing_test_is_shown_and_its_run_is_not_reused(self):
+        for _ in range(2):
+            run = self.command("fails", "--only=bank::audit", "--", "--ignored")
+            self.assertIn("the audit was 1", run.stderr)
+        self.assertFalse(self.json("fails", "--", "--ignored", status=1)["tests_passed"])
+
+    def test_a_test_that_aborts_leaves_the_baseline_alone(self):
+        baseline = self.baseline()
+        self.command("aborts", "--update", "--", "--ignored", status=1)
+        self.assertFalse(baseline.exists())
+
+    def test_only_runs_the_tests_again_after_a_change(self):
+        self.command("audits")
+        run = self.command("audits", "--only=bank::audit", "--format=json", "--output=-")
+        self.assertNotIn("test result", run.stderr)
+        self.assertEqual(json.loads(run.stdout)["result"], 20)
+        self.edit("bank/src/test.rs", "[1, 20, 5]", "[1, 20, 25]")
+        self.assertEqual(self.json("audits", "--only=bank::audit")["result"], 25)
+
+    def test_a_baseline_holds_and_a_growth_names_its_line(self):
+        baseline = self.baseline()
+        self.command("--update")
+        whole = baseline.read_text()
+        self.assertIn("without wasm-opt", whole)
+        self.command()
+        self.command("audits", "--update")
+        self.assertEqual(baseline.read_text(), whole)
+        self.edit(BANK, "env.crypto().sha256(", "env.crypto().keccak256(")
+        self.assertIn(f"{BANK}:{line_of(BANK, 'sha256')}", self.command("-p", "bank", status=3).stdout)
+
+    def test_a_call_that_is_no_longer_made_fails_the_gate(self):
+        self.baseline()
+        self.command("audits", "--update")
+        self.edit("bank/src/test.rs", "    t.bank.stir(&10);\n", "")
+        steps = self.json("audits", status=3)["steps"]
+        self.assertEqual([step["name"] for step in steps if step["status"] == "missing"], ["bank::test::audits/bank::stir"])
+
+    def test_random_input_does_not_make_the_gate_flake(self):
+        baseline = self.baseline()
+        arguments = "audits", "--", "--include-ignored"
+        self.assertIn("random input", self.command("--update", *arguments).stdout)
+        self.assertNotIn("audits_at_random", baseline.read_text())
+        # As if it had drawn the same in each run of the update.
+        step = next(line for line in baseline.read_text().splitlines() if "odd::unnamed/bank::audit" in line)
+        baseline.write_text(baseline.read_text() + step.replace("unnamed", "audits_at_random") + "\n")
+        self.assertIn("held to no baseline: bank::odd::audits_at_random", self.command(*arguments).stdout)
+
+    def test_an_edit_reaches_the_tests_that_import_the_wasm(self):
+        self.command("-p", "factory")
+        self.edit("feed/src/lib.rs", "unwrap_or(1)", "unwrap_or(2)")
+        self.assertIn("left: 2", self.command("-p", "factory", status=1).stderr)
+
+    def test_tests_that_do_not_compile_or_make_no_call_are_errors(self):
+        self.assertIn("no test called a contract", self.command("-p", "wallet", status=2).stderr)
+        self.edit("bank/tests/odd.rs", "fn fails()", "fn fails(")
+        self.assertIn("bank/tests/odd.rs:", self.command("-p", "bank", status=2).stderr)
+
+    def test_stellar_cli_builds_the_bytes_where_it_is_installed(self):
+        """The stand-in gives its package the twin's bytes, once for each twin."""
+        script = """#!/bin/sh
+            [ "$1" != --version ] || exec echo stellar 28.0.0
+            echo "$*" >>"$0.log"
+            while [ "$1" != --out-dir ]; do shift; done
+            cp target/debug-twins/bank.debug.wasm "$2/bank.wasm"
+        """
+        (self.folder / self.write("stellar", script)).chmod(0o755)
+        variables = {**VARIABLES, "PATH": f"{self.folder}{os.pathsep}{NO_STELLAR}"}
+        for _ in range(2):
+            notes = self.json("-p", "bank", "in_a_thread", env=variables)["notes"]
+            self.assertNotIn("wasm-opt", str(notes))
+        self.assertRegex((self.folder / "stellar.log").read_text(), r"\Acontract build .* --package bank .*\n\Z")
+        self.assertEqual(str(self.report["notes"]).count("wasm-opt was not run"), 1)
+
+
+class NewestTest(EverySdk, ProfilerTest):
+    sdk = "newest"
