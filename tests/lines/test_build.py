@@ -121,6 +121,27 @@ class BuildTest(ProfilerTest):
         self.assertEqual(self.hottest_line(), (SOURCE, HOT_LINE + 1))
         self.assertEqual(self.run_profiler("--wasm", RELEASE, "--fn", "first").stderr, "")
 
+    def test_an_edit_that_leaves_the_code_alike_is_told_from_a_touch(self):
+        self.release(optimise=True)
+        self.build("-p", "first-one")
+        (self.folder / SOURCE).touch()
+        self.assertEqual(self.run_profiler("--wasm", RELEASE, "--fn", "first").stderr, "")
+        self.release(optimise=True)
+        self.build("-p", "first-one")
+        self.write(SOURCE, (self.folder / SOURCE).read_text() + "// A comment.\n")
+        self.build("-p", "first-one")
+        stale = f"{SOURCE} has changed since first_one.wasm was built"
+        self.assertIn(stale, self.run_profiler("--wasm", RELEASE, "--fn", "first").stderr)
+
+    def test_code_that_differs_is_no_other_revision_if_the_source_is_the_same(self):
+        self.release(optimise=True)
+        self.build("-p", "first-one")
+        times_77, times_78 = b"\x42\xcd\x00\x7e", b"\x42\xce\x00\x7e"
+        self.write(RELEASE, (self.folder / RELEASE).read_bytes().replace(times_77, times_78))
+        self.assertEqual(self.run_profiler("--wasm", RELEASE, "--fn", "first").stderr, "")
+        (self.folder / RELEASE).with_suffix(".d").unlink()
+        self.assertIn("another revision", self.run_profiler("--wasm", RELEASE, "--fn", "first").stderr)
+
     def test_the_users_flags_are_kept_wherever_they_are_set(self):
         for variables, config in [
             ({"RUSTFLAGS": "--cfg flagged"}, ""),
