@@ -1,6 +1,7 @@
 /* suite.c: the report of `test` for a terminal, in Markdown and for JUnit. */
 #include "out/suite.h"
 
+#include "out/findings.h"
 #include "profile/figures.h"
 
 #include <inttypes.h>
@@ -45,6 +46,11 @@ static void put_bugs(struct document *document, const struct suite_summary *summ
     for (const struct remark_group *group = groups.items; group < LIST_END(groups); group++) {
         const struct call_site *site = &group->first->site;
         const char *more = group->count > 1 ? arena_printf(&document->arena, " So do %zu more.", group->count - 1) : "";
+        if (!site->line) {
+            document_paragraph(document, STYLE_PLAIN, "%s cannot be deployed. %s.", site->contract,
+                               group->first->reason);
+            continue;
+        }
         document_paragraph(document, STYLE_PLAIN, "%s::%s, called at %s:%" PRIu32 ". %s.%s", site->contract,
                            site->function, site->file, site->line, group->first->reason, more);
         document_verbatim(document,
@@ -118,6 +124,23 @@ static void put_functions(struct document *document, const struct suite_summary 
 
 /* The rest. */
 
+static void put_deployments(struct document *document, const struct suite_summary *summary) {
+    if (!summary->deployments.len)
+        return;
+    document_heading(document, STYLE_STRONG, "Deploying");
+    document_column(document, COLUMN_CODE, "Contract");
+    document_column(document, COLUMN_NUMBER, "bytes");
+    document_column(document, COLUMN_NUMBER, "upload fee");
+    document_column(document, COLUMN_NUMBER, "rent a year");
+    for (const struct suite_deployment *at = summary->deployments.items; at < LIST_END(summary->deployments); at++) {
+        document_cell(document, STYLE_PLAIN, "%s", at->contract);
+        document_number(document, at->bytes);
+        document_number(document, at->upload_fee);
+        document_number(document, at->rent_per_year);
+    }
+    document_end_table(document);
+}
+
 static void put_uncalled(struct document *document, const struct suite_summary *summary) {
     const struct uncalled_function *end = LIST_END(summary->uncalled);
     if (summary->uncalled.len)
@@ -164,8 +187,10 @@ static void put_document(struct document *document, const struct report *report,
     if (summary->gate && document->markdown)
         summary->gate->kind->document(document, summary->gate, output);
     put_functions(document, summary);
+    put_deployments(document, summary);
     put_uncalled(document, summary);
     put_unpriced(document, summary);
+    document_merged_findings(document, &summary->findings);
     for (size_t i = 0; i < summary->notes.len; i++)
         document_paragraph(document, STYLE_FAINT, "%s", summary->notes.items[i]);
     if (summary->gate && !document->markdown)
@@ -176,6 +201,7 @@ static void put_document(struct document *document, const struct report *report,
 static void put_junit(struct junit *junit, const struct report *report, const struct output *output) {
     const struct suite_summary *summary = report->data;
     struct arena *arena = report->arena;
+    junit->name = summary->title;
     junit_add(junit, "cargo test", "failed", summary->tests_passed ? NULL : "Some tests failed", (struct span){0});
     for (const struct suite_remark *bug = summary->bugs.items; bug < LIST_END(summary->bugs); bug++)
         junit_add(junit, arena_printf(arena, "%s::%s in %s", bug->site.contract, bug->site.function, bug->site.id),
@@ -194,7 +220,6 @@ static void put_junit(struct junit *junit, const struct report *report, const st
     }
     if (summary->gate)
         summary->gate->kind->junit(junit, summary->gate, output);
-    junit->name = summary->title;
 }
 
 const struct report_kind suite_report = {

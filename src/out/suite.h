@@ -3,11 +3,12 @@
 #pragma once
 
 #include "out/report.h"
+#include "profile/merged_finding.h"
 
 /* What every row about one call has. */
 struct call_site {
     const char *id, *package, *test, *contract, *function;
-    const char *file; /* in the test */
+    const char *file; /* in the test; a deployment has none */
     uint32_t line;
 };
 
@@ -43,6 +44,11 @@ struct suite_function {
     const struct profile *profile; /* only for a page */
 };
 
+struct suite_deployment {
+    const char *contract;
+    uint64_t bytes, upload_fee, rent_per_year;
+};
+
 struct uncalled_function {
     const char *contract, *name;
 };
@@ -67,6 +73,8 @@ struct suite_summary {
     LIST(struct suite_function) functions; /* the workspace's own first, then by contract and name */
     LIST(struct suite_call) calls;         /* by test */
     LIST(struct suite_remark) unpriced, bugs;
+    LIST(struct suite_deployment) deployments;
+    merged_findings findings;
     LIST(struct uncalled_function) uncalled;
     LIST(struct suite_line) lines;     /* by file and line */
     LIST(struct profile_file) sources; /* of those lines, with their text if an output needs it */

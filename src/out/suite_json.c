@@ -1,4 +1,5 @@
 /* suite_json.c: the report of `test` as JSON. */
+#include "out/findings.h"
 #include "out/suite.h"
 
 /* Starts an object that stays on one line, since a table can have thousands. */
@@ -74,6 +75,15 @@ static void put_call(struct json_writer *json, const struct suite_call *call) {
     end_row(json);
 }
 
+static void put_deployment(struct json_writer *json, const struct suite_deployment *deployment) {
+    begin_row(json);
+    json_put_text(json_key(json, "contract"), deployment->contract);
+    json_put_u64(json_key(json, "bytes"), deployment->bytes);
+    json_put_u64(json_key(json, "upload_fee"), deployment->upload_fee);
+    json_put_u64(json_key(json, "rent_per_year"), deployment->rent_per_year);
+    end_row(json);
+}
+
 static void put_remarks(struct json_writer *json, const struct suite_remark *remarks, size_t count) {
     json_begin_array(json);
     for (size_t i = 0; i < count; i++) {
@@ -121,6 +131,11 @@ void suite_put_json(struct json_writer *json, const struct report *report, const
     for (size_t i = 0; i < summary->functions.len; i++)
         put_function(json, &summary->functions.items[i]);
     json_end_array(json);
+    json_begin_array(json_key(json, "deployments"));
+    for (size_t i = 0; i < summary->deployments.len; i++)
+        put_deployment(json, &summary->deployments.items[i]);
+    json_end_array(json);
+    json_put_merged_findings(json_key(json, "findings"), &summary->findings);
     json_begin_array(json_key(json, "uncalled"));
     for (size_t i = 0; i < summary->uncalled.len; i++) {
         begin_row(json);

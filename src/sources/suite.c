@@ -128,6 +128,7 @@ static bool play_call(void *context, const struct test_call *call, struct error 
     suite->replay = replay_of(playing, call, engine_trace_mode(task->engine), error);
     bool ok = suite->replay && measure(task, suite->replay, error);
     replay_free(suite->replay);
+    suite->call = NULL;
     return ok;
 }
 
@@ -145,19 +146,34 @@ static void pass_on_reached(void *context, const char *contract, struct span fun
         playing->suite->on_reached(playing->task->job->context, contract, function);
 }
 
-static bool visit(struct task *task, const struct call_visitor *visitor, struct error *error) {
+static bool play_deployments(struct task *task, struct cast *cast, struct error *error) {
     struct suite *suite = task->job->input;
-    struct cast cast = {&task->engine->arena, &suite->recording, .store = &task->engine->store};
+    for (const struct suite_contract *at = suite->recording.contracts.items; at < LIST_END(suite->recording.contracts);
+         at++) {
+        struct measure step = {.name = arena_printf(cast->arena, "%s::(deploy)", at->name), .as_expected = true};
+        suite->deployed = at;
+        if (at->is_chosen && !cast_contract(cast, at)->fault && !task_measure_code(task, at->code, &step, error))
+            return false;
+    }
+    return true;
+}
+
+static bool visit(struct task *task, struct cast *cast, const struct call_visitor *visitor, struct error *error) {
+    struct suite *suite = task->job->input;
+    *cast = (struct cast){&task->engine->arena, &suite->recording, .store = &task->engine->store};
     task->world = engine_world(task->engine, NULL, &task->arena, error);
-    return task->world && calls_visit(&cast, task->engine->ledger, visitor, error);
+    return task->world && calls_visit(cast, task->engine->ledger, visitor, error);
 }
 
 static bool play(struct task *task, struct error *error) {
     struct playing playing = {task, task->job->input, 0};
-    return visit(task, &(struct call_visitor){&playing, wants_test, play_call, pass_on_reached}, error) &&
-           (playing.count || !task->job->only ||
-            error_set(error, "the tests made no call %s; `test --format json` lists their ids",
-                      text_excerpt(&task->arena, span_of_text(task->job->only))));
+    struct cast cast;
+    if (!visit(task, &cast, &(struct call_visitor){&playing, wants_test, play_call, pass_on_reached}, error))
+        return false;
+    if (task->job->only && !playing.count)
+        return error_set(error, "the tests made no call %s; `test --format json` lists their ids",
+                         text_excerpt(&task->arena, span_of_text(task->job->only)));
+    return !playing.suite->wants_deployments || play_deployments(task, &cast, error);
 }
 
 /* --only CONTRACT::FUNCTION. */
@@ -218,7 +234,8 @@ static bool choose_call(struct engine *engine, struct job *job, struct error *er
                                 .nearest.typed = span_of_text(job->only)};
     for (size_t i = 0; i < job->amendments.len; i++)
         LIST_PUSH(&task.arena, &task.amendments, job->amendments.items[i]);
-    bool ok = visit(&task, &(struct call_visitor){&choosing, .on_call = weigh_call}, error) &&
+    struct cast cast;
+    bool ok = visit(&task, &cast, &(struct call_visitor){&choosing, .on_call = weigh_call}, error) &&
               (choosing.id ||
                error_set(error, "no test calls `%s`%s", text_excerpt(&task.arena, choosing.wanted),
                          *suggest_text(&choosing.nearest) ? suggest_text(&choosing.nearest)

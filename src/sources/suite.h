@@ -20,9 +20,12 @@ struct suite {
     void (*on_obstacle)(void *context, const struct test_call *call); /* for a call that cannot be replayed */
     void (*on_reached)(void *context, const char *contract, struct span function);
 
-    /* The call that is being measured. */
+    bool wants_deployments; /* after the calls, each chosen contract's, as a step PACKAGE::(deploy) */
+
+    /* What is being measured: a call and its replay, or else a contract's deployment. */
     const struct test_call *call;
     struct replay *replay;
+    const struct suite_contract *deployed;
 };
 
 /* The Cargo options of `test`, as the WASM's build and the tests' take them. */

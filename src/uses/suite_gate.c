@@ -119,6 +119,12 @@ void suite_gate_add(struct suite_gate *gate, const struct measurement *measureme
         step->failure = arena_text(&gate->arena, span_of_text(bug));
 }
 
+void suite_gate_add_deployment(struct suite_gate *gate, const struct measurement *measurement) {
+    end_test(gate);
+    gate_note_settings(&gate->gate, measurement);
+    gate_add(&gate->gate, gate_step(&gate->gate, measurement, measurement->step->name, &measurement->run->arena));
+}
+
 /* The tests whose steps grew or went missing. A thread that a test started has no name to run it by, so then all run.
  */
 static bool find_suspects(const struct suite_gate *gate, word_list *suspects) {

@@ -28,6 +28,7 @@ bool suite_gate_open(struct suite_gate *gate, struct session *session, struct er
 
 /* Takes each measured call. `bug` is null, or why the network would not do what the test did. */
 void suite_gate_add(struct suite_gate *gate, const struct measurement *measurement, const char *bug);
+void suite_gate_add_deployment(struct suite_gate *gate, const struct measurement *measurement);
 
 /* Sets `*again` if tests that failed the gate prove to have random input. The gate is then open anew, and needs the
  * calls once more. */

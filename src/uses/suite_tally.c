@@ -2,6 +2,7 @@
 #include "uses/suite_tally.h"
 
 #include "base/text.h"
+#include "profile/deployment.h"
 #include "vm/module.h"
 
 #include <stdlib.h>
@@ -175,7 +176,30 @@ bool tally_call(struct tally *tally, const struct suite *suite, const struct mea
     add_call(tally, suite->call, profile);
     add_lines(tally, suite->call->id, profile);
     add_to_function(tally, suite->call, profile);
+    const struct test_call *call = suite->call;
+    if (call->kind == CALLEE_OWN && profile->answer.ok)
+        merger_add(&tally->findings, tally->arena, profile, call->id,
+                   arena_printf(&measurement->run->arena, "%s::%s", call->contract, call->function));
     return true;
+}
+
+/* Code that is too large without wasm-opt may fit with it. */
+void tally_deployment(struct tally *tally, const struct suite_contract *contract,
+                      const struct measurement *measurement) {
+    struct suite_summary *summary = &tally->summary;
+    const struct profile *profile = measurement->profile;
+    const char *failure = measurement_failure(measurement, tally->arena);
+    if (!failure)
+        LIST_PUSH(tally->arena, &summary->deployments,
+                  (struct suite_deployment){contract->name, profile->deployment->bytes,
+                                            profile->deployment->upload.total, deployment_rent_per_year(profile)});
+    else if (contract->is_optimised && profile->resources[RESOURCE_CODE_BYTES].needed)
+        LIST_PUSH(tally->arena, &summary->bugs,
+                  (struct suite_remark){
+                      {measurement->step->name, contract->name, "", contract->name, "(deploy)", "", 0}, failure});
+    else
+        LIST_PUSH(tally->arena, &summary->notes,
+                  arena_printf(tally->arena, "The deployment of %s was not priced. %s.", contract->name, failure));
 }
 
 /* The end. */
@@ -242,6 +266,7 @@ void tally_finish(struct tally *tally, const struct suite_recording *recording, 
     for (const struct suite_contract *at = recording->contracts.items; at < LIST_END(recording->contracts); at++)
         if (at->code && at->is_chosen)
             find_uncalled(tally, at, store);
+    summary->findings = merger_finish(&tally->findings, tally->arena);
     SORT(summary->functions, by_function);
     SORT(summary->lines, by_place);
     SORT(summary->uncalled, by_name);

@@ -1,6 +1,7 @@
 /* suite_tally.h: sums up a suite's calls as they stream by. It keeps their totals, and none of their profiles. */
 #pragma once
 
+#include "advice/merge.h"
 #include "out/suite.h"
 #include "sources/suite.h"
 
@@ -10,6 +11,7 @@ struct tally {
     struct suite_summary summary;
 
     /* Private. */
+    struct merger findings;
     struct intern texts, functions, lines, files, reached;
     LIST(struct function_tally) function_tallies;
 };
@@ -22,6 +24,9 @@ const char *bug_in(const struct suite *suite, const struct measurement *measurem
 
 /* Returns whether the call has a trustworthy price. */
 bool tally_call(struct tally *tally, const struct suite *suite, const struct measurement *measurement);
+
+void tally_deployment(struct tally *tally, const struct suite_contract *contract,
+                      const struct measurement *measurement);
 
 /* Works out the medians and the uncalled functions, and sorts the tables. */
 void tally_finish(struct tally *tally, const struct suite_recording *recording, struct store *store);

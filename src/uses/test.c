@@ -42,15 +42,19 @@ static void take_reached(void *context, const char *contract, struct span functi
 static bool hold_call(void *context, const struct measurement *measurement, struct error *error) {
     (void)error;
     struct pricing *pricing = context;
-    if (pricing->gate)
+    if (pricing->gate && pricing->suite->call)
         suite_gate_add(pricing->gate, measurement, bug_in(pricing->suite, measurement));
+    else if (pricing->gate && measurement->passed)
+        suite_gate_add_deployment(pricing->gate, measurement);
     return true;
 }
 
 static bool take_call(void *context, const struct measurement *measurement, struct error *error) {
     struct pricing *pricing = context;
     const struct test_call *call = pricing->suite->call;
-    if (tally_call(&pricing->tally, pricing->suite, measurement) && pricing->merged)
+    if (!call)
+        tally_deployment(&pricing->tally, pricing->suite->deployed, measurement);
+    else if (tally_call(&pricing->tally, pricing->suite, measurement) && pricing->merged)
         merge_add(pricing->merged, measurement->profile,
                   arena_printf(&measurement->run->arena, "[%s::%s]", call->contract, call->function));
     return hold_call(context, measurement, error);
@@ -65,6 +69,7 @@ static bool price_all(struct pricing *pricing, struct error *error) {
     session->job.on_measure = take_call;
     pricing->suite->on_obstacle = take_obstacle;
     pricing->suite->on_reached = take_reached;
+    pricing->suite->wants_deployments = true;
     bool ok = job_run(&session->engine, &session->job, error);
     if (pricing->merged) {
         const char *title = arena_printf(session->arena, "The tests of %s", pricing->suite->recording.title);
@@ -134,6 +139,7 @@ static bool profile_dearest(struct pricing *pricing, struct error *error) {
     struct session *session = pricing->session;
     session->engine.view.needs = report_needs(&session->report);
     session->job.on_measure = keep_profile;
+    pricing->suite->wants_deployments = false;
     pricing->suite->wants_call = is_dearest;
     return job_run(&session->engine, &session->job, error);
 }

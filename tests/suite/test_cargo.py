@@ -11,6 +11,7 @@ import shutil
 import subprocess
 import tempfile
 
+import survey
 from support import PROFILER, ROOT, ProfilerTest
 
 HERE = ROOT / "tests/suite"
@@ -52,15 +53,15 @@ class EverySdk:
     def setUpClass(cls):
         scratch = tempfile.TemporaryDirectory()
         cls.addClassCleanup(scratch.cleanup)
-        cls.cases, cls.workspace = (pathlib.Path(scratch.name).resolve() / name for name in ("cases", "my town"))
+        cls.workspace = pathlib.Path(scratch.name).resolve() / "my town"
         make_workspace(cls.workspace, cls.sdk)
         cls.files = users_files(cls.workspace)
-        command = [PROFILER, "test", "--locked", "--format=json", "--output=-", "--save-case", cls.cases]
+        command = [PROFILER, "test", "--locked", "--format=json", "--output=-"]
         run = subprocess.run(command, cwd=cls.workspace, env=VARIABLES, capture_output=True, text=True, check=False)
         assert run.returncode == 0, run.stderr
         cls.report = json.loads(run.stdout)
         cls.files_after = users_files(cls.workspace)
-        cls.recording = shutil.copytree(cls.workspace / "target/cost-tests/recording", cls.cases.parent / "recording")
+        cls.recording = shutil.copytree(cls.workspace / "target/cost-tests/recording", cls.workspace.parent / "recording")
 
     def command(self, *args, **options):
         return self.run_profiler("test", *args, **{"cwd": self.workspace, "env": VARIABLES, **options})
@@ -81,16 +82,9 @@ class EverySdk:
         self.assertEqual(made, {"cost-tests", "debug-twins", "wasm32v1-none"})
 
     def test_the_real_host_agrees_on_every_complete_call(self):
-        cases = []
-        for call in self.report["calls"]:
-            if call["complete"]:
-                profile = self.json("--recording", self.recording, "--only", call["id"])
-                self.assertEqual(profile["totals"], call["totals"])
-                cases.append(self.cases / call["id"])
-                (cases[-1] / "expected.json").write_text(json.dumps(profile))
-        self.assertGreater(len(cases), 50)
-        run = subprocess.run([os.environ["ORACLE"], "check", *cases], capture_output=True, text=True, check=False)
-        self.assertEqual(run.returncode, 0, run.stdout + run.stderr)
+        complete = [call for call in self.report["calls"] if call["complete"]]
+        self.assertGreater(len(complete), 50)
+        self.assertEqual(survey.disagreements(self.recording, complete), [])
 
     def test_only_calls_of_a_mock_and_random_draws_are_not_priced(self):
         unpriced = {(call["function"], call["reason"].split(",")[0]) for call in self.report["unpriced"]}
