@@ -68,6 +68,8 @@ static void name_role(struct test_call *call, const struct role *role, struct ar
         call->obstacle = "The contract is a mock, which has no WASM";
     else if (role->fault)
         call->obstacle = arena_printf(arena, "The contract has no WASM that the network would take: %s", role->fault);
+    else if (!vm_find_export(role->module, call->recorded->call.function_name))
+        call->obstacle = "The function is not in the contract's WASM, so only tests have it";
 }
 
 static const char *name_of_code(const struct suite_recording *recording, const struct hash *hash, struct arena *arena) {

@@ -37,6 +37,7 @@ static void read_code(struct cast *cast, struct role *role) {
     bool is_read = store_code(cast->store, role->contract->code, &entry.code, &error);
     if (is_read && module_cost_inputs(cast->store->modules, entry.code, &entry.ext.v1.cost_inputs, &error)) {
         role->code = entry;
+        role->module = vm_decode(cast->arena, entry.code, &error);
     } else {
         role->fault = text_safe(cast->arena, span_of_text(error.message));
         role->is_refused = is_read;

@@ -12,6 +12,7 @@ struct role {
     const struct suite_contract *contract; /* null for a mock */
     const char *name;
     struct contract_code_entry code; /* empty for a mock, and after a fault */
+    const struct vm_module *module;  /* of that code, or null */
     const char *fault;               /* null, or why its contract has no WASM */
     bool is_refused;                 /* the fault is that the network would not take it */
 };
