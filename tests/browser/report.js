@@ -21,6 +21,7 @@ import {
   press,
   profileOf,
   saved,
+  search,
   text,
   texts,
 } from "./support.js";
@@ -293,5 +294,26 @@ pageTest(
     const before = await isDark(page);
     await page.click(".theme");
     assert.equal(await isDark(page), !before);
+  },
+);
+
+const DEPLOYMENT = ["--wasm", DUMMY, "--deploy"];
+
+pageTest(
+  "a deployment opens on its fee, with a flame graph of what pays the rent",
+  () => output("rent.html", DEPLOYMENT),
+  async (page) => {
+    const { fee, deploy } = profileOf(DEPLOYMENT);
+    const spec = deploy?.parts.find(({ name }) => name === "[section contractspecv0]");
+    assertHas(
+      await text(page, ".totals"),
+      grouped(fee.total),
+      grouped(deploy?.upload.total),
+      `${Number(deploy?.rent_per_year) / 1e7} XLM`,
+    );
+    assert.equal(await text(page, ".caption"), `Fee: ${grouped(fee.total)} stroops`);
+    assertHas(await search(page, "contractspecv0"), grouped(spec?.fee));
+    await page.click("[value=cpu]");
+    assert.doesNotMatch(await text(page, ".caption"), /limit/);
   },
 );
