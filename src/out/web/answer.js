@@ -4,7 +4,7 @@ import { html } from "./dom.js";
 import { atLeast, capitalised, count, counted, lumens, share } from "./figures.js";
 import { badge, banner, foldedList, gauge, gaugeRow, headline, limitGauge, panel, prose } from "./parts.js";
 
-/** @import { Deployment, Finding, Profile } from "./data.js" */
+/** @import { Cost, Deployment, Finding, Profile } from "./data.js" */
 /** @import { Inspector } from "./inspector.js" */
 
 const SHOWN = { levels: 6, parts: 4, lines: 3, limits: 4, findings: 3 };
@@ -150,26 +150,28 @@ function limitPanel(profile) {
   );
 }
 
-/** A profile that an earlier release stored has no savings. @param {Profile} profile @param {Finding} finding */
-function worth(profile, { saving, saves_at_most, cpu }) {
-  const savings = [
-    saving?.fee && `${counted(saving.fee, "stroops")} (${share(saving.fee, profile.fee.total)})`,
-    saving?.cpu && `${counted(saving.cpu, "instructions")} (${share(saving.cpu, profile.cpu)})`,
-  ].filter(Boolean);
-  if (savings.length) return `Save ${saves_at_most ? "up to " : ""}${savings.join(" and ")}`;
-  return cpu > 0 && `${counted(cpu, "instructions")} (${share(cpu, profile.cpu)})`;
+/** A profile that an earlier release stored has no savings. @param {Finding} finding @param {Cost} whole */
+function worth({ saving, saves_at_most, cpu }, whole) {
+  /** @param {number | undefined} part @param {string} units @param {number | undefined} of */
+  const words = (part, units, of) => part && counted(part, units) + (of ? ` (${share(part, of)})` : "");
+  const savings = [words(saving?.fee, "stroops", whole.fee), words(saving?.cpu, "instructions", whole.cpu)].filter(
+    Boolean,
+  );
+  if (!savings.length) return words(cpu, "instructions", whole.cpu) || "";
+  return `Save ${saves_at_most ? "up to " : ""}${savings.join(" and ")}`;
 }
 
-/** @param {Profile} profile @param {Inspector} inspector */
-function findingsPanel(profile, inspector) {
-  const items = profile.findings.map((finding) =>
-    html(
-      "li",
-      {},
-      html("p", {}, badge("warn", finding.kind), html("strong", {}, worth(profile, finding)), inspector.link(finding)),
-      html("div", {}, prose(finding.message)),
-    ),
-  );
+/**
+ * @template {Finding} Row
+ * @param {Row[]} findings @param {(finding: Row) => Cost} wholeOf The totals of its call. @param {Inspector} inspector
+ * @param {(finding: Row) => Element} [whose] Which calls have it, in a suite.
+ */
+export function findingsPanel(findings, wholeOf, inspector, whose) {
+  const items = findings.map((finding) => {
+    const saving = html("strong", {}, worth(finding, wholeOf(finding)));
+    const heading = html("p", {}, badge("warn", finding.kind), saving, inspector.link(finding), whose?.(finding));
+    return html("li", {}, heading, html("div", {}, prose(finding.message)));
+  });
   const none = html("p", { class: "faint" }, "None of the known wasteful patterns holds a large share of the cost.");
   return panel("Findings", items.length ? foldedList("findings", items, SHOWN.findings) : none);
 }
@@ -180,6 +182,6 @@ export function answerOf(profile, inspector) {
   return [
     outcome(profile, inspector),
     html("div", { class: "totals" }, fee, limitPanel(profile)),
-    findingsPanel(profile, inspector),
+    findingsPanel(profile.findings, () => profile.totals, inspector),
   ];
 }

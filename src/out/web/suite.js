@@ -6,7 +6,7 @@ import { Inspector } from "./inspector.js";
 import { showPage } from "./layout.js";
 import { assumptionList, panel, prose } from "./parts.js";
 import { showReport } from "./report.js";
-import { suiteAnswer } from "./suite_answer.js";
+import { deploymentsPanel, suiteAnswer, withoutPrice } from "./suite_answer.js";
 import { exportName, holdsProfile, unpackProfile } from "./suite_data.js";
 import { suiteTables } from "./suite_tables.js";
 
@@ -19,7 +19,6 @@ const shellWord = (word) => (/^[\w:./@+=-][\w:./@+=#-]*$/.test(word) ? word : `'
 
 class SuitePage {
   #suite;
-  #calls;
   #inspector;
   #tables;
   metric = PAGE.metrics[0];
@@ -29,7 +28,7 @@ class SuitePage {
   /** @param {Suite} suite */
   constructor(suite) {
     this.#suite = suite;
-    this.#calls = new Map(suite.calls.map((call) => [call.id, call]));
+    this.calls = new Map(suite.calls.map((call) => [call.id, call]));
     this.#inspector = new Inspector({
       sources: suite.sources,
       lines: suite.lines.map((row) => ({ ...row, total: row.max })),
@@ -43,7 +42,7 @@ class SuitePage {
     const suite = this.#suite;
     showPage({
       title: `The tests of ${suite.title}`,
-      answer: suiteAnswer(suite, this.linkTo),
+      answer: suiteAnswer(suite, this.#inspector, this),
       metrics: PAGE.metrics,
       metric: PAGE.metric,
       isEmpty: (metric) => !suite.functions.some((row) => amount(row.max, metric)),
@@ -54,6 +53,8 @@ class SuitePage {
       },
       details: [
         this.#tables.element,
+        withoutPrice(suite),
+        deploymentsPanel(suite),
         this.#omissions(),
         assumptionList(suite.notes.map((note) => note.replace(">=", "≥"))),
       ],
@@ -62,7 +63,7 @@ class SuitePage {
   }
 
   /** @param {SuiteFunction} row */
-  linkTo = (row) => link("name", () => this.choose(this.#calls.get(row.dearest)), exportName(row));
+  linkTo = (row) => link("name", () => this.choose(this.calls.get(row.dearest)), exportName(row));
 
   /** @param {Call | undefined} call */
   choose(call) {
@@ -107,7 +108,7 @@ class SuitePage {
 
   /** @param {string} label @param {string | undefined} id */
   #callLead(label, id) {
-    return id !== undefined && this.#calls.has(id) && { label, go: () => this.choose(this.#calls.get(id)) };
+    return id !== undefined && this.calls.has(id) && { label, go: () => this.choose(this.calls.get(id)) };
   }
 
   /** @param {Place} place @param {Metric} metric @returns {Subject} */

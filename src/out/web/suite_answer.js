@@ -1,12 +1,13 @@
-// suite_answer.js: what a suite's page opens on: what went wrong, the highest fees, the nearest limits, and what has
-// no price.
-import { resourceLabel } from "./answer.js";
-import { html } from "./dom.js";
-import { count, counted, placeText, share } from "./figures.js";
+// suite_answer.js: what a suite's page opens on: what went wrong, the highest fees, the nearest limits and the
+// findings; and the panels that follow its tables.
+import { findingsPanel, resourceLabel } from "./answer.js";
+import { html, link } from "./dom.js";
+import { count, counted, lumens, placeText, share } from "./figures.js";
 import { badge, banner, foldedList, gauge, gaugeRow, headline, limitGauge, panel, prose } from "./parts.js";
 import { exportName } from "./suite_data.js";
 
-/** @import { Remark, Suite, SuiteFunction } from "./suite_data.js" */
+/** @import { Call, Remark, Suite, SuiteFunction } from "./suite_data.js" */
+/** @import { Inspector } from "./inspector.js" */
 /** @typedef {(row: SuiteFunction) => Element} FunctionLink */
 
 const SHOWN_FUNCTIONS = 5;
@@ -74,7 +75,7 @@ function nearestLimits({ functions }, linkTo) {
 }
 
 /** @param {Suite} suite */
-function withoutPrice({ uncalled, unpriced, unpriced_count = unpriced.length }) {
+export function withoutPrice({ uncalled, unpriced, unpriced_count = unpriced.length }) {
   if (!uncalled.length && !unpriced_count) return null;
   const names = [...Map.groupBy(uncalled, (row) => row.contract)].map(([contract, rows]) =>
     html(
@@ -92,8 +93,30 @@ function withoutPrice({ uncalled, unpriced, unpriced_count = unpriced.length }) 
   );
 }
 
-/** @param {Suite} suite @param {FunctionLink} linkTo */
-export function suiteAnswer(suite, linkTo) {
-  const figures = html("div", { class: "totals" }, highestFees(suite, linkTo), nearestLimits(suite, linkTo));
-  return [suiteOutcome(suite), figures, withoutPrice(suite)];
+/** @param {Suite} suite */
+export function deploymentsPanel({ deployments }) {
+  const items = deployments.map(({ contract, bytes, upload_fee, rent_per_year }) => {
+    const words = ` has ${counted(bytes, "bytes")}. It costs ${lumens(upload_fee)} to upload, and ${lumens(rent_per_year)} of rent a year.`;
+    return html("li", {}, html("code", {}, contract), words);
+  });
+  return items.length > 0 && panel("Deploying", html("ul", { class: "findings deployments" }, items));
+}
+
+/**
+ * @param {Suite} suite @param {Inspector} inspector
+ * @param {{calls: Map<string, Call>, linkTo: FunctionLink, choose: (call: Call | undefined) => void}} page
+ */
+export function suiteAnswer(suite, inspector, page) {
+  const figures = html("div", { class: "totals" }, highestFees(suite, page.linkTo), nearestLimits(suite, page.linkTo));
+  const whose = (/** @type {Suite["findings"][0]} */ { id, calls }) => {
+    const call = page.calls.get(id);
+    const others = calls > 1 && ` and ${counted(calls - 1, "more calls")}`;
+    return html(
+      "span",
+      { class: "faint" },
+      call && ["in ", link("name", () => page.choose(call), exportName(call)), others],
+    );
+  };
+  const findings = findingsPanel(suite.findings, ({ id }) => page.calls.get(id)?.totals ?? {}, inspector, whose);
+  return [suiteOutcome(suite), figures, findings];
 }

@@ -1,7 +1,7 @@
 // suite_data.js: the shape of a suite's JSON, and the way back to it from the smaller form that suite_page.c writes.
 import { PAGE } from "./data.js";
 
-/** @import { Cost, Place, Profile, SourceFile } from "./data.js" */
+/** @import { Cost, Finding, Place, Profile, SourceFile } from "./data.js" */
 
 /**
  * @typedef {{contract: string, function: string}} Export
@@ -33,6 +33,8 @@ import { PAGE } from "./data.js";
  * @property {Call[]} calls
  * @property {Remark[]} bugs Calls that would not do on the network what they did in their tests.
  * @property {Remark[]} unpriced
+ * @property {(Finding & {id: string, calls: number})[]} findings Each as the call that would save most has it.
+ * @property {{contract: string, bytes: number, upload_fee: number, rent_per_year: number}[]} deployments
  * @property {Export[]} uncalled
  * @property {SuiteLine[]} lines
  * @property {SourceFile[]} sources
