@@ -8,6 +8,11 @@
 void html_write_json(struct buf *out, const char *view, const char *title, struct span json,
                      const struct format_options *options);
 
+/* html_suite.c: for the report of suite.h. */
+struct report;
+struct output;
+void html_write_suite(struct buf *out, const struct report *report, size_t part, const struct output *output);
+
 /* A row in a comparison's table of changes. */
 struct page_change {
     const char *kind; /* "line", "function" or "host call": each kind gets a table, in order of first use */

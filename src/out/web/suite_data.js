@@ -1,4 +1,4 @@
-// suite_data.js: the shape of a suite's JSON, and the way back to it from the smaller form that suite_page.c writes.
+// suite_data.js: the shape of a suite's JSON, and the way back to it from the smaller form that html_suite.c writes.
 import { PAGE } from "./data.js";
 
 /** @import { Cost, Finding, Place, Profile, SourceFile } from "./data.js" */
