@@ -14,7 +14,10 @@ bool contracts_open(struct contracts *contracts, const struct workspace *workspa
     *contracts = (struct contracts){.folder = tool_folder(workspace->arena, folder, error),
                                     .stellar = tool_version(workspace->arena, "stellar"),
                                     .imports = imports_find(workspace)};
-    return contracts->folder && twin_builder_open(&contracts->twins, workspace, settings, error);
+    if (!contracts->folder || !twin_builder_open(&contracts->twins, workspace, settings, error))
+        return false;
+    contracts->twins.is_terse = true;
+    return true;
 }
 
 /* stellar-cli. */

@@ -8,8 +8,6 @@
 #include "crypto/hash.h"
 #include "symbols/offers.h"
 
-#include <stdio.h>
-
 static bool install_recorder(struct tests *tests, const char *folder, struct error *error) {
     struct arena *arena = tests->arena;
     for (const struct recorder_file *file = recorder_files; file->path; file++) {
@@ -86,17 +84,13 @@ bool tests_compile(const struct tests *tests, bool *were_fresh, struct error *er
     WORDS_ADD(&scratch, &command, "--no-run", "--message-format=json");
     struct span messages = {0};
     bool ok = tool_run(&scratch, tests->variables, command, &messages, error);
+    if (!ok)
+        tool_show_errors(messages);
     *were_fresh = true;
-    struct buf errors = {0};
     while (messages.len) {
         const struct json *line = json_parse(&scratch, text_take_line(&messages), &(struct error){{0}});
-        const struct json *message = json_get(line, "message");
         *were_fresh &= !json_is(json_get(line, "fresh"), JSON_FALSE);
-        if (span_starts_with(json_text(json_get(message, "level")), "error"))
-            buf_put(&errors, json_text(json_get(message, "rendered")));
     }
-    fputs(buf_text(&errors), stderr);
-    buf_free(&errors);
     arena_free(&scratch);
     return ok || error_set(error, "Cargo could not compile the tests");
 }

@@ -2,14 +2,16 @@
 #include "cargo/tool.h"
 
 #include "base/file.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "shell/program.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
-enum { PRINTED_LIMIT = 256 << 20 };
+enum { PRINTED_LIMIT = 256 << 20, ERRORS_SHOWN = 5 };
 
 void words_add_all(struct arena *arena, word_list *list, const char *const *words) {
     while (*words)
@@ -38,6 +40,19 @@ bool tool_run(struct arena *arena, word_list variables, word_list command, struc
     words_append(arena, &whole, command);
     struct span unused;
     return program_run(whole, NULL, span_of_text(""), PRINTED_LIMIT, arena, printed ? printed : &unused, error);
+}
+
+void tool_show_errors(struct span messages) {
+    struct arena scratch = {0};
+    for (int shown = 0; messages.len && shown < ERRORS_SHOWN;) {
+        const struct json *line = json_parse(&scratch, text_take_line(&messages), &(struct error){{0}});
+        const struct json *message = json_get(line, "message");
+        if (span_starts_with(json_text(json_get(message, "level")), "error")) {
+            fprintf(stderr, "%.*s", SPAN_ARGS(json_text(json_get(message, "rendered"))));
+            shown++;
+        }
+    }
+    arena_free(&scratch);
 }
 
 const char *tool_version(struct arena *arena, const char *program) {

@@ -13,6 +13,9 @@ bool words_have(word_list list, const char *word);
 /* `variables`, each as NAME=VALUE, are set for this command alone. `printed` may be null, to show its stdout too. */
 bool tool_run(struct arena *arena, word_list variables, word_list command, struct span *printed, struct error *error);
 
+/* Shows the compiler's first errors, of what Cargo printed with --message-format=json. */
+void tool_show_errors(struct span messages);
+
 /* The first line that `program --version` prints, or null if there is no such program. */
 const char *tool_version(struct arena *arena, const char *program);
 

@@ -43,7 +43,7 @@ bool twin_builder_open(struct twin_builder *builder, const struct workspace *wor
               arena_printf(arena, "STELLAR_CLI_VERSION=%s", variable_or("STELLAR_CLI_VERSION", "9999.0.0")));
     remap_registry(arena, &variables);
     words_append(arena, &variables, settings.variables);
-    *builder = (struct twin_builder){workspace, settings, variables};
+    *builder = (struct twin_builder){workspace, settings, variables, false};
     return true;
 }
 
@@ -67,7 +67,8 @@ static word_list build_command(const struct twin_builder *builder, const struct 
     const struct cargo_request *request = &builder->workspace->request;
     word_list command = {0}, features = workspace_features(builder->workspace, package);
     WORDS_ADD(arena, &command, "cargo", "rustc", "--manifest-path", package->manifest, "--crate-type=cdylib",
-              "--target", request->target, "--profile", request->profile, "--message-format=json-render-diagnostics");
+              "--target", request->target, "--profile", request->profile,
+              builder->is_terse ? "--message-format=json" : "--message-format=json-render-diagnostics");
     for (size_t i = 0; i < features.len; i++)
         WORDS_ADD(arena, &command, "--features", features.items[i]);
     words_append(arena, &command, request->others);
@@ -90,9 +91,11 @@ static void note_sources(const struct workspace *workspace, const struct twin *t
 bool twin_build(const struct twin_builder *builder, const struct package *package, struct twin *twin,
                 struct error *error) {
     struct arena *arena = builder->workspace->arena;
-    struct span messages;
-    if (!tool_run(arena, builder->variables, build_command(builder, package), &messages, error))
+    struct span messages = {0};
+    if (!tool_run(arena, builder->variables, build_command(builder, package), &messages, error)) {
+        tool_show_errors(messages);
         return error_prefix(error, "Cargo could not build %s", package->name);
+    }
     twin->product = last_product(arena, messages);
     if (!twin->product)
         return error_set(error, "Cargo made no WASM file of %s for %s", package->name,

@@ -14,6 +14,7 @@ struct twin_builder {
     const struct workspace *workspace;
     struct build_settings settings; /* with a folder */
     word_list variables;
+    bool is_terse; /* of the compiler's messages, only the first errors are shown */
 };
 
 struct twin {

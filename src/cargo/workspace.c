@@ -52,6 +52,11 @@ static const struct package *read_package(struct arena *arena, const struct json
     const char *slash = strrchr(package->manifest, '/');
     package->folder = arena_text(arena, span_make(package->manifest, slash ? slash - package->manifest : 0));
     package->metadata = metadata;
+    JSON_EACH(dependency, json_get(metadata, "dependencies"))
+        package->is_for_tests |= json_is(json_get(dependency, "kind"), JSON_NULL) &&
+                                 json_is(json_get(dependency, "target"), JSON_NULL) &&
+                                 json_is(json_get(dependency, "optional"), JSON_FALSE) &&
+                                 holds(json_get(dependency, "features"), span_of_text("testutils"));
     JSON_EACH(target, json_get(metadata, "targets")) {
         const struct json *kinds = json_get(target, "kind");
         bool is_contract = holds(kinds, span_of_text("cdylib"));
@@ -163,7 +168,8 @@ package_list workspace_dependencies(const struct workspace *workspace, const str
 
 const struct package *workspace_contract(const struct workspace *workspace, struct span crate) {
     for (size_t i = 0; i < workspace->members.len; i++)
-        if (workspace->members.items[i]->is_contract && span_is(crate, workspace->members.items[i]->crate))
+        if (workspace->members.items[i]->is_contract && !workspace->members.items[i]->is_for_tests &&
+            span_is(crate, workspace->members.items[i]->crate))
             return workspace->members.items[i];
     return NULL;
 }

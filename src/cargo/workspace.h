@@ -16,7 +16,8 @@ struct package {
     const char *name;
     const char *crate; /* its library's name, which is also that of its WASM file; null if it has none */
     const char *manifest, *folder;
-    bool is_contract; /* its library is a cdylib */
+    bool is_contract;  /* its library is a cdylib */
+    bool is_for_tests; /* it always turns on `testutils`, which does not compile to WASM */
     const struct json *metadata;
 };
 
@@ -40,7 +41,7 @@ bool packages_add(struct arena *arena, package_list *list, const struct package 
 /* The members that a package depends on. */
 package_list workspace_dependencies(const struct workspace *workspace, const struct package *package, bool for_tests);
 
-/* The member whose library has this name and is a contract, or null. */
+/* The member whose library has this name and is a contract that is not for tests, or null. */
 const struct package *workspace_contract(const struct workspace *workspace, struct span crate);
 
 /* Those of the request's features that the package has. Like stellar-cli, a build passes over the others. */

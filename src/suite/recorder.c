@@ -21,7 +21,7 @@ static bool build_contracts(struct recorder *recorder, struct error *error) {
     struct contracts *contracts = &recorder->contracts;
     const package_list *chosen = &recorder->workspace.chosen;
     for (size_t i = 0; i < chosen->len; i++)
-        if (chosen->items[i]->is_contract)
+        if (chosen->items[i]->is_contract && !chosen->items[i]->is_for_tests)
             contracts_build(contracts, chosen->items[i]);
     for (size_t i = 0; i < contracts->imports.len; i++)
         if (contracts->imports.items[i].contract)

@@ -172,7 +172,7 @@ static const char *excuse_of(const struct replay *replay) {
     if (replay->mock_was_surprised)
         return "It calls a mock in a way that the test did not";
     if (replay->input.call->recorded->kind != CALL_OF_FUNCTION)
-        return "Its constructor needs the address that the test gave it";
+        return "Its constructor ends otherwise in a deployment, which gives the contract another address";
     return NULL;
 }
 
