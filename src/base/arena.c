@@ -11,6 +11,7 @@
 
 struct arena_block {
     struct arena_block *older;
+    size_t size;
     _Alignas(ARENA_ALIGNMENT) uint8_t data[];
 };
 
@@ -42,8 +43,16 @@ void *heap_realloc(void *memory, size_t size) {
     return or_end(realloc(memory, MAX(size, 1)));
 }
 
+/* Huge pages that were freed. Each call of a command would otherwise have the system clear its own. */
+static struct {
+    void *pages[4];
+    size_t count;
+} spare;
+
 /* The system takes a tenth of the time to hand over one huge page that it takes for as many bytes in small ones. */
 static void *new_block(size_t size) {
+    if (size == HUGE_PAGE && spare.count)
+        return spare.pages[--spare.count];
 #ifdef MADV_HUGEPAGE
     if (size == HUGE_PAGE) {
         void *page = or_end(aligned_alloc(HUGE_PAGE, HUGE_PAGE));
@@ -75,6 +84,7 @@ static uint8_t *add_block(struct arena *arena, size_t size) {
     size += sizeof(struct arena_block);
     struct arena_block *block = new_block(size);
     block->older = arena->blocks;
+    block->size = size;
     arena->blocks = block;
     arena->size += size;
     return block->data;
@@ -146,7 +156,10 @@ void *arena_grow(struct arena *arena, const void *items, size_t *capacity, size_
 void arena_free(struct arena *arena) {
     for (struct arena_block *block = arena->blocks, *older; block; block = older) {
         older = block->older;
-        free(block);
+        if (SHARE_BLOCKS && block->size == HUGE_PAGE && spare.count < COUNT_OF(spare.pages))
+            spare.pages[spare.count++] = block;
+        else
+            free(block);
     }
     *arena = (struct arena){0};
 }

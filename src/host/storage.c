@@ -272,7 +272,7 @@ void storage_roll_back(struct host *h, size_t checkpoint) {
 
 void storage_encode_changes(struct host *h) {
     struct storage *storage = h->storage;
-    size_t read_only = h->input->record_footprint ? 0 : h->input->data->resources.footprint.read_only.len;
+    size_t read_only = h->input->data->resources.footprint.read_only.len;
     for (size_t i = 0; i < storage->slots.len; i++) {
         struct slot *slot = storage->slots.items[i];
         struct host_entry *record = &slot->record;
@@ -285,8 +285,7 @@ void storage_encode_changes(struct host *h) {
         }
         look_up(h, &key, SIZE_STORAGE_ENTRY); /* in the map as it was at the start */
 
-        bool writable = h->input->record_footprint ? record->writable : i >= read_only;
-        if (!writable || !record->after.entry)
+        if (i < read_only || !record->after.entry)
             continue;
         decode(h, slot);
         record->after_xdr = serialize(h, &xdr_ledger_entry, record->after.entry);

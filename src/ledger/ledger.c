@@ -216,8 +216,8 @@ struct ledger_keys ledger_all_keys(const struct ledger *ledger, struct arena *ar
 bool ledger_is_native(struct ledger *ledger, const struct sc_contract_instance *instance) {
     if (instance->executable.type != CONTRACT_EXECUTABLE_WASM)
         return false;
-    struct hash of_nothing;
-    hash_sha256(span_of_text(""), of_nothing.bytes);
+    static const struct hash of_nothing = {"\xe3\xb0\xc4\x42\x98\xfc\x1c\x14\x9a\xfb\xf4\xc8\x99\x6f\xb9\x24"
+                                           "\x27\xae\x41\xe4\x64\x9b\x93\x4c\xa4\x95\x99\x1b\x78\x52\xb8\x55"};
     struct ledger_key key = ledger_key_of_code(&instance->executable.wasm_hash);
     struct ledger_item code;
     struct error left_for_a_run;

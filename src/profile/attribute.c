@@ -25,7 +25,7 @@ static void locate_wasm(struct attribution *a, const struct trace_node *node, st
 static void locate(struct attribution *a, const struct trace_node *node) {
     struct context *context = &a->contexts[node->id], *parent = &a->contexts[node->parent->id];
     context->entry = parent->entry;
-    context->call = parent->routine ? routine_locate(parent->routine, node->offset) : NULL;
+    context->call = parent->routine ? routine_locate_call(&a->routines, parent->routine, node->offset) : NULL;
     context->placement = context->call ? context->call->placement : parent->placement;
     if (node->kind == TRACE_WASM) {
         locate_wasm(a, node, context);
@@ -298,8 +298,9 @@ void builder_attribute_trace(struct builder *builder) {
         .routines = routines_begin(&builder->tables, input),
         .contexts = ARENA_ARRAY(builder->scratch, struct context, trace->nodes.len),
     };
+    builder->cache = a.routines.cache;
     builder->stack_of = ARENA_ARRAY(builder->scratch, uint32_t, trace->nodes.len);
-    numbering_reserve(&builder->tables.stacks, builder->scratch, MIN(trace->nodes.len, STACK_LIMIT));
+    numbering_reserve(&builder->tables.stacks, builder->scratch, MIN(2 * trace->nodes.len, STACK_LIMIT));
     for (size_t i = 1; i < trace->nodes.len; i++)
         locate(&a, trace->nodes.items[i]);
     attribute_work(&a, trace->root, PROFILE_ROOT);

@@ -31,6 +31,7 @@ struct builder {
     struct tables tables;
     struct arena *arena, *scratch;
 
+    struct routine_cache *cache;  /* the input's, or one for this profile alone */
     uint32_t *stack_of;           /* by node of the trace, but not for WASM nodes */
     struct upload_shares *upload; /* upload.h; null but for an upload that succeeded */
     uint32_t failure_stack;       /* the root if the call did not fail */
@@ -61,6 +62,7 @@ void builder_list_entries(struct builder *builder);       /* entries.c */
 void builder_tell_steps(struct builder *builder);         /* steps.c */
 void builder_name_missing_keys(struct builder *builder);  /* missing.c */
 void builder_sum_host_functions(struct builder *builder); /* answer.c */
+void builder_read_sources(struct builder *builder);       /* source_text.c */
 void builder_make_timeline(struct builder *builder);      /* timeline.c */
 
 /* profile.c: for all the steps. */

@@ -36,6 +36,15 @@ const struct location *routine_locate(const struct routine *routine, uint32_t of
     return symbols_locate(routine->module->symbols, routine->caller, offset);
 }
 
+const struct location *routine_locate_call(struct routines *routines, struct routine *routine, uint32_t offset) {
+    if (routine->only_location)
+        return routine->only_location;
+    uint32_t number = numbering_add(&routine->call_offsets, routines->cache->arena, offset, 0);
+    if (number == routine->calls.len)
+        LIST_PUSH(routines->cache->arena, &routine->calls, routine_locate(routine, offset));
+    return routine->calls.items[number];
+}
+
 static struct routine *new_routine(struct routines *routines, const struct module *module,
                                    const struct trace_code *code, const struct location *caller) {
     struct arena *arena = routines->cache->arena;

@@ -44,7 +44,9 @@ struct routine {
     struct stretch *stretches; /* by step of the plan */
     struct numbering chains;   /* the chains of its sites, and the starts of those */
     LIST(struct site *) site_of_chain;
-    struct census *census; /* counts.c */
+    struct numbering call_offsets;
+    LIST(const struct location *) calls; /* numbered alike */
+    struct census *census;               /* counts.c */
 
     /* The outermost frames of the user's in its first `searched` instructions. */
     LIST(const struct source_frame *) outermost;
@@ -62,6 +64,10 @@ struct routine_cache {
     struct numbering keys;
     LIST(struct routine *) routines;
     LIST(struct parcel) parcels; /* of the stretch at hand */
+
+    /* source_text.c */
+    struct intern paths;
+    LIST(const char *) texts; /* numbered alike */
 };
 
 /* The routines of one profile. */
@@ -90,6 +96,9 @@ struct routine *routines_get(struct routines *routines, const struct module *mod
                              const struct location *caller);
 
 const struct location *routine_locate(const struct routine *routine, uint32_t offset);
+
+/* The same, but quicker for an instruction that is asked for again and again, as a call is. */
+const struct location *routine_locate_call(struct routines *routines, struct routine *routine, uint32_t offset);
 
 /* Fills in the stretch of a step that has fuel. */
 void routine_divide(struct routines *routines, struct routine *routine, uint32_t step);
