@@ -2,6 +2,7 @@
 #include "out/suite.h"
 
 #include "out/findings.h"
+#include "out/pages.h"
 #include "profile/figures.h"
 
 #include <inttypes.h>
@@ -222,5 +223,9 @@ static void put_junit(struct junit *junit, const struct report *report, const st
         summary->gate->kind->junit(junit, summary->gate, output);
 }
 
-const struct report_kind suite_report = {
-    .document = put_document, .json = suite_put_json, .junit = put_junit, .has_profiles = true};
+const struct report_kind suite_report = {.document = put_document,
+                                         .json = suite_put_json,
+                                         .junit = put_junit,
+                                         .html = html_write_suite,
+                                         .is_one_page = true,
+                                         .has_profiles = true};
