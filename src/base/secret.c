@@ -8,6 +8,7 @@
 enum { LEAST_KEY = 48, LEAST_PART_OF_KEY = 20, LEAST_PHRASE_WORDS = 11 };
 
 static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+static const char fences[] = "\"'="; /* what sets a phrase off from the flag, the JSON or the TOML that it is in */
 
 /* The length of the key at `at`, or 0. Its version byte leaves four choices for the second character. */
 static size_t key_length(const char *text, const char *at, size_t least) {
@@ -29,10 +30,10 @@ static bool may_be_in_phrase(const char *word, size_t len) {
     return len >= 3 && len <= 8;
 }
 
-/* How many words it has, or 0 if one of them is in no phrase. */
+/* How many words there are up to the next quote or `=`, or 0 if one of them is in no phrase. */
 static size_t count_phrase_words(const char *text) {
     size_t count = 0;
-    for (size_t len; *(text += strspn(text, " \t\r\n\"'")); text += len, count++)
+    for (size_t len; !strchr(fences, *(text += strspn(text, " \t\r\n,"))); text += len, count++)
         if (!may_be_in_phrase(text, len = strspn(text, letters)))
             return 0;
     return count;
@@ -42,13 +43,15 @@ bool secret_is_in(const char *text) {
     for (const char *at = strchr(text, 'S'); at; at = strchr(at + 1, 'S'))
         if (key_length(text, at, LEAST_KEY))
             return true;
-    const char *equals = strrchr(text, '=');
-    return count_phrase_words(equals ? equals + 1 : text) >= LEAST_PHRASE_WORDS;
+    for (const char *at = text; *(at += strspn(at, fences)); at += strcspn(at, fences))
+        if (count_phrase_words(at) >= LEAST_PHRASE_WORDS)
+            return true;
+    return false;
 }
 
 bool secret_is_among(const char *const *words, size_t count) {
     for (size_t i = 0, in_a_row = 0; i < count; i++) {
-        in_a_row = count_phrase_words(words[i]) ? in_a_row + 1 : 0;
+        in_a_row = count_phrase_words(words[i] + strspn(words[i], fences)) ? in_a_row + 1 : 0;
         if (secret_is_in(words[i]) || in_a_row >= LEAST_PHRASE_WORDS)
             return true;
     }

@@ -4,7 +4,7 @@
 
 #include "base/span.h"
 
-/* Whether the text is a seed phrase, or has a secret key in it. Either may be mistyped. */
+/* Whether the text has a secret key in it, or is or quotes a seed phrase. Either may be mistyped. */
 bool secret_is_in(const char *text);
 
 /* Whether a word is secret, or several in a row are a phrase that was not quoted. */

@@ -36,14 +36,16 @@ static struct budget_failure *entry_for(struct reader *reader, struct budget_fai
 static bool add_row(struct reader *reader, struct span package, struct span function, struct span metric,
                     struct budget_row row, bool failed) {
     const char *label = arena_text(reader->arena, metric);
+    const char *names[] = {arena_text(reader->arena, package), arena_text(reader->arena, function), label};
+    if (failed && !error_refuse_secrets(names, COUNT_OF(names), reader->error))
+        return false;
     for (size_t i = 0; i < COUNT_OF(metrics); i++)
         if (strcasecmp(label, metrics[i].label) == 0 || strcasecmp(label, metrics[i].key) == 0)
             row.metric = &metrics[i];
     if (!row.metric)
         return !failed || error_set(reader->error, "`%s` is not a known metric", text_excerpt(reader->arena, metric));
     struct budget_failure *entry =
-        entry_for(reader, (struct budget_failure){.package = arena_text(reader->arena, package),
-                                                  .function = arena_text(reader->arena, function)});
+        entry_for(reader, (struct budget_failure){.package = names[0], .function = names[1]});
     if (row.metric->resource == RESOURCE_COUNT)
         entry->wasm_size = row.value;
     if (failed)

@@ -107,6 +107,8 @@ static bool read_file(const struct argument_reader *reader, const struct sc_spec
         return error_prefix(error, "%s" FILE_SUFFIX, name);
     if (!raw)
         return argument_read(reader, type, name, content, value, error) || error_prefix(error, "%s", file_name(path));
+    if (!error_refuse_secrets(&(const char *){(const char *)content.data}, 1, error))
+        return error_prefix(error, "%s: %s", file_name(path), name);
     if (inner->type == SC_SPEC_TYPE_BYTES_N && content.len != inner->bytes_n.n)
         return error_set(error, "%s" FILE_SUFFIX ": expected a file of %u raw bytes, but %s has %zu", name,
                          inner->bytes_n.n, file_name(path), content.len);

@@ -420,6 +420,8 @@ bool argument_is_xdr(struct arena *arena, struct span text, struct sc_val *value
 bool argument_read(const struct argument_reader *reader, const struct sc_spec_type_def *type, const char *name,
                    struct span text, struct sc_val *value, struct error *error) {
     struct parser p = {reader, reader->arena, .error = error, .work_left = WORK_PER_BYTE * (text.len + 1)};
+    if (!error_refuse_secrets(&(const char *){arena_text(p.arena, text)}, 1, error))
+        return error_prefix(error, "%s", name);
     if (argument_is_xdr(p.arena, text, value)) {
         if (spec_admits(reader->spec, type, value))
             return true;
