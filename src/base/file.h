@@ -25,6 +25,8 @@ bool file_write(const char *path, struct span content, struct error *error);
 /* Fails for a file that this process has read or written, which an output must not replace. */
 bool file_is_free(const char *path, struct error *error);
 void file_note_use(const char *path); /* reading and writing do this themselves */
+
+/* Whether two paths lead to one file or folder, or would once it is written. */
 bool file_is_same(const char *path, const char *other);
 
 /* Waits until no other process has locked the folder that the file is in. Closing the descriptor unlocks it. */

@@ -2,6 +2,8 @@
 #include "base/file.h"
 #include "base/intern.h"
 
+#include <limits.h>
+#include <stdio.h>
 #include <sys/stat.h>
 
 static struct arena arena;
@@ -28,7 +30,24 @@ bool file_is_free(const char *path, struct error *error) {
            error_set(error, "%s would overwrite an input, or another output; name another file", path);
 }
 
+static const char *last_name(const char *path) {
+    return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+}
+
+/* A file that does not exist yet is known by its folder and its name. */
+static const char *locate(const char *path, struct stat *status) {
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%.*s.", (int)(last_name(path) - path), path);
+    if (strcmp(path, "-") == 0)
+        return NULL;
+    if (stat(path, status) == 0)
+        return S_ISREG(status->st_mode) || S_ISDIR(status->st_mode) ? "" : NULL;
+    return stat(folder, status) == 0 ? last_name(path) : NULL;
+}
+
 bool file_is_same(const char *path, const char *other) {
-    uint64_t first[2], second[2];
-    return identify(path, first) && identify(other, second) && span_equal(SPAN_OF(first), SPAN_OF(second));
+    struct stat first, second;
+    const char *name = locate(path, &first), *other_name = locate(other, &second);
+    return name && other_name && strcmp(name, other_name) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
 }

@@ -6,8 +6,12 @@
 #include "cli/console.h"
 #include "cli/help.h"
 
+#include <stdio.h>
 #include <strings.h>
+#include <sys/stat.h>
 #include <unistd.h>
+
+enum { GZIP_FIRST_BYTE = 0x1f };
 
 static bool output_is_stdout(const char *path) {
     return strcmp(path, "-") == 0;
@@ -42,21 +46,39 @@ static void note_inputs(const struct options *options) {
             file_note_use(options->values[id].items[i]);
 }
 
+static bool is_one_output(const char *path, const char *other) {
+    return strcmp(path, other) == 0 || file_is_same(path, other);
+}
+
+/* A snapshot may have any name. Under an unusual one, only its content tells it from a file named by mistake. */
+static bool may_replace_with_state(const char *path, struct error *error) {
+    struct stat status;
+    if (output_is_stdout(path) || strstr(path, ".json") || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return true;
+    FILE *file = fopen(path, "rb");
+    int first = file ? getc(file) : EOF;
+    if (file)
+        fclose(file);
+    return first == EOF || first == '{' || first == GZIP_FIRST_BYTE ||
+           error_set(error, "--state-out would overwrite %s, which is not a snapshot; name another file", path);
+}
+
 /* Refuses what it can before anything runs. */
 static bool check_paths(const struct options *options, struct error *error) {
     note_inputs(options);
     const char *state_out = option_value(options, OPTION_STATE_OUT);
     const char *const *paths = options->values[OPTION_OUTPUT].items;
     for (size_t i = 0; i < options->values[OPTION_OUTPUT].len; i++) {
-        bool repeated = state_out && strcmp(paths[i], state_out) == 0;
+        bool repeated = state_out && is_one_output(paths[i], state_out);
         for (size_t j = 0; j < i; j++)
-            repeated |= strcmp(paths[i], paths[j]) == 0;
+            repeated |= is_one_output(paths[i], paths[j]);
         if (repeated)
             return error_set(error, "two outputs go to %s", output_is_stdout(paths[i]) ? "stdout" : paths[i]);
         if (!file_is_free(paths[i], error))
             return false;
     }
-    return true;
+    /* Whether it may replace an input is known only once the state is. */
+    return !state_out || !file_is_free(state_out, error) || may_replace_with_state(state_out, error);
 }
 
 static void add_output(struct report *report, const char *path, const struct format *format, enum metric metric) {
