@@ -36,6 +36,12 @@ static void note_answers(word_list *notes, const struct profile *before, const s
              same + 1, old->events_xdr.len, new->events_xdr.len);
 }
 
+static void note_settings(word_list *notes, const char *before, const char *after, struct arena *arena) {
+    if (before && after && strcmp(before, after) != 0)
+        NOTE(notes, arena, "The settings were %s, and are now %s. That alone can change any line's cost.", before,
+             after);
+}
+
 bool comparison_read(const struct comparison *comparison, const struct pair *pair, const struct profile *profiles[2],
                      word_list *notes, struct arena *arena, struct error *error) {
     const struct saved *files = comparison->files;
@@ -49,6 +55,7 @@ bool comparison_read(const struct comparison *comparison, const struct pair *pai
     if (!profiles[0] || !profiles[1])
         return true;
     note_answers(notes, profiles[0], profiles[1], arena);
+    note_settings(notes, profiles[0]->settings_name, profiles[1]->settings_name, arena);
     if (files[0].is_folded != files[1].is_folded) {
         profiles[files[0].is_folded] = saved_as_folded(profiles[files[0].is_folded], comparison->folding, arena);
         NOTE(notes, arena, "Folded stacks have no lines and one metric. Compare two JSON profiles to see the rest.");

@@ -9,6 +9,10 @@ static uint64_t exact_figure(const struct explanation *explanation, const struct
     return resource == RESOURCE_COUNT ? explanation->wasm_size : explanation->profile->resources[resource].used;
 }
 
+static const char *bound_of(const struct explanation *explanation, const struct budget_row *row) {
+    return row->metric->resource == RESOURCE_COUNT ? "" : profile_bound(explanation->profile, row->metric->metric);
+}
+
 static const char *explain_padding(const struct explanation *explanation, const struct budget_row *row,
                                    struct arena *arena) {
     uint64_t exact = exact_figure(explanation, row), padded = explanation->profile->simulated_instructions;
@@ -20,11 +24,13 @@ static const char *explain_padding(const struct explanation *explanation, const 
             "ran on: --state, --network and --network-settings give those.",
             figure_count(MAX(row->value, padded) - MIN(row->value, padded)).text,
             row->value > padded ? "more" : "fewer");
-    bool padding_alone = row->has_limit && row->value <= padded && exact <= row->limit && row->limit < padded;
+    const char *bound = bound_of(explanation, row);
+    bool padding_alone =
+        !*bound && row->has_limit && row->value <= padded && exact <= row->limit && row->limit < padded;
     return arena_printf(arena,
                         "budget-report gives what an RPC simulation declares, and that is padded, by 4%% or by 50,000 "
-                        "instructions if that is more. The call uses %s, which is %s with the padding.%s%s",
-                        figure_count(exact).text, figure_count(padded).text,
+                        "instructions if that is more. The call uses %s%s, which is %s with the padding.%s%s",
+                        bound, figure_count(exact).text, figure_count(padded).text,
                         padding_alone ? " Only the padding is over the limit." : "", rest);
 }
 
@@ -49,6 +55,14 @@ static void put_optional(struct document *document, bool present, uint64_t numbe
     document_cell(document, STYLE_PLAIN, "%s", present ? figure_count(number).text : otherwise);
 }
 
+static void put_exact(struct document *document, const struct explanation *explanation, const struct budget_row *row) {
+    if (explanation->profile)
+        document_cell(document, STYLE_PLAIN, "%s%s", bound_of(explanation, row),
+                      figure_count(exact_figure(explanation, row)).text);
+    else
+        document_cell(document, STYLE_PLAIN, "%s", "");
+}
+
 static void put_rows(struct document *document, const struct explanation *explanation) {
     const struct budget_failure *failure = explanation->failure;
     document_column(document, COLUMN_TEXT, "Metric");
@@ -59,7 +73,7 @@ static void put_rows(struct document *document, const struct explanation *explan
         document_cell(document, STYLE_PLAIN, "%s", row->metric->label);
         put_optional(document, row->has_limit, row->limit, "");
         put_optional(document, row->has_value, row->value, "simulation failed");
-        put_optional(document, explanation->profile, explanation->profile ? exact_figure(explanation, row) : 0, "");
+        put_exact(document, explanation, row);
     }
     document_end_table(document);
 }

@@ -235,6 +235,7 @@ static void read_ending(struct profile *profile, const struct json *document, st
     profile->answer.result_xdr = text_or_null(json_get(document, "result_xdr"), arena);
     profile->result.text = text_or_null(json_get(document, "result_text"), arena);
     profile->refusal = text_or_null(json_get(document, "refusal"), arena);
+    profile->settings_name = text_or_null(json_get(document, "settings"), arena);
     profile->cause = profile->answer.ok ? NULL : text_safe(arena, json_text(json_get(document, "cause")));
     JSON_EACH(event, json_get(document, "events_xdr"))
         LIST_PUSH(arena, &profile->answer.events_xdr, text_safe(arena, json_text(event)));

@@ -44,6 +44,12 @@ static struct movement judge_totals(const struct verdict *verdict, struct step_v
     return movement;
 }
 
+/* Version 1 does not mark lower bounds. There a fall that other settings explain is no sign of a new one. */
+static unsigned new_bounds(const struct step_verdict *step) {
+    const struct difference *difference = &step->difference;
+    return difference->after->bounds & ~difference->before->bounds & ~(step->as_version_1 ? difference->moved : 0);
+}
+
 static enum step_status status_of(const struct step_verdict *step, struct movement movement) {
     const struct breakdown *before = step->difference.before, *after = step->difference.after;
     if (!after)
@@ -58,7 +64,7 @@ static enum step_status status_of(const struct step_verdict *step, struct moveme
         return STATUS_NEW;
     if (step->regressed)
         return STATUS_REGRESSED;
-    if (movement.fallen & after->bounds & ~before->bounds)
+    if (movement.fallen & new_bounds(step))
         return STATUS_INCOMPLETE;
     return movement.grown ? STATUS_TOLERATED : movement.fallen ? STATUS_IMPROVED : STATUS_UNCHANGED;
 }

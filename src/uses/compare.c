@@ -89,7 +89,8 @@ static bool compare_pair(struct comparison *comparison, struct pair *pair, struc
     }
     difference_keep(difference, false, texts, arena);
     for (size_t i = 0; i < notes.len; i++)
-        LIST_PUSH(arena, &comparison->notes, intern_text(texts, notes.items[i], arena));
+        if (intern_find(texts, span_of_text(notes.items[i])) == INTERN_ABSENT) /* each pair may say the same */
+            LIST_PUSH(arena, &comparison->notes, intern_text(texts, notes.items[i], arena));
     arena_free(&scratch);
     return ok;
 }

@@ -9,6 +9,14 @@ CALL = ("--wasm", DUMMY, "--fn", "store_many")
 KEY = "SB" + "XW5QK2" * 9
 PHRASE = "orbit velvet maple tiger cloud lemon rocket garden silver piano ocean wisdom"
 DEPLOY = f"deploy dummy {DUMMY}\n"
+WASM = ROOT / "fixtures/wasm"
+UNSIGNED = f"""\
+let amount = 1
+asset usdc
+deploy safe {WASM}/owned_account.wasm -- --owner alice
+call usdc mint -- --to safe --amount 100
+measure pay usdc transfer -- --from safe --to shop --amount $amount
+"""
 
 
 class OutputTest(ProfilerTest):
@@ -39,6 +47,20 @@ class OutputTest(ProfilerTest):
                     "would overwrite", self.refusal("run", "test.scenario", "--only", "first", "-q", option, name)
                 )
             self.assertEqual((self.folder / name).read_text(), "mine")
+
+    def test_a_state_replaces_only_a_snapshot(self):
+        self.write("src/lib.rs", "#![no_std]")
+        self.assertIn("not a snapshot", self.refusal(*CALL, "--state-out", "src/lib.rs", "--", "--count", 1))
+        self.assertEqual((self.folder / "src/lib.rs").read_text(), "#![no_std]")
+        for name in (self.write("empty", ""), "ledger.snap", "ledger.snap", "ledger.gz", "ledger.gz"):
+            self.run_profiler(*CALL, "--state-out", name, "--", "--count", 1)
+
+    def test_two_spellings_of_a_new_file_are_one_output(self):
+        self.write("folder/other", "")
+        for option in ("-o", "--state-out"):
+            error = self.refusal(*CALL, "-o", "a.json", option, "folder/../a.json", "--", "--count", 1)
+            self.assertIn("two outputs", error)
+            self.assertFalse((self.folder / "a.json").exists())
 
     def test_the_state_does_not_advance_when_another_output_fails(self):
         self.run_profiler(*CALL, "--state-out", "state.json", "--", "--count", 1)
@@ -82,6 +104,24 @@ class SecretTest(ProfilerTest):
                     self.assertIn("secret", error)
                     self.assert_hidden(error)
 
+    def test_nor_an_argument_that_comes_another_way(self):
+        for secret in (KEY, PHRASE, PHRASE.replace(" ", ", "), f'{{"memo": "{PHRASE}"}}', f'seed_phrase = "{PHRASE}"'):
+            self.write("value", secret + "\n")
+            for words in (
+                ("--", "text_length", "--text-file-path", "value"),
+                ("--", "byte_at", "--index", 0, "--data-file-path", "value"),
+                ("--set", f"text={secret}", "--", "text_length"),
+            ):
+                with self.subTest(secret=secret, words=words):
+                    error = self.refusal("--wasm", DUMMY, *words)
+                    self.assertIn("secret", error)
+                    self.assert_hidden(error)
+
+    def test_nor_a_name_in_a_budget_report(self):
+        for key in ("package", "function"):
+            row = {"package": "dummy", "function": "f", "metric": "CPU Instructions", "pass": False, key: KEY}
+            self.assert_hidden(self.refusal("explain", self.write("report.json", json.dumps([row])), "--wasm", DUMMY))
+
     def test_nor_one_of_a_scenario(self):
         for secret in (KEY, f"'{PHRASE}'"):
             for steps in (
@@ -111,6 +151,38 @@ class SecretTest(ProfilerTest):
     def test_a_sentence_is_no_secret(self):
         sentence = "the quick brown fox jumps over the lazy dog and runs away"
         self.assertIn("quick brown", self.refusal(*CALL, "--", "--count", sentence))
+        self.assertIn("an array of 12", self.refusal(*CALL, "--", "--count", json.dumps(["alice", "bob"] * 6)))
+
+
+class GateTest(ProfilerTest):
+    def test_other_prices_do_not_make_an_old_lower_bound_look_new(self):
+        self.run_profiler("check", self.write("test.scenario", UNSIGNED), "--update")
+        *settings, step = (self.folder / "test.scenario.baseline").read_text().splitlines()[1:]
+        totals = dict(figure.split(">=") for figure in step.split()[3:])
+        totals["fee"] = int(totals["fee"]) * 2
+        lines = [line + "0" if line.startswith("setting prices") else line for line in settings]
+        lines += ["step pay", *(f"total {name} {value}" for name, value in totals.items())]
+        self.write("test.scenario.baseline", "\n".join(["soroban-cost-profiler baseline 1", *lines]))
+        self.assertIn("1 improved", self.run_profiler("check", "test.scenario").stdout)
+
+    def test_explain_shows_a_lower_bound_as_one(self):
+        self.run_profiler("run", self.write("test.scenario", UNSIGNED), "--state-out", "state.json")
+        row = {"package": "vault", "function": "report", "metric": "CPU Instructions", "value": 9, "pass": False}
+        self.write("report.json", json.dumps([row]))
+        self.write("budget.toml", '[functions.report]\nargs = ["--asset", "usdc", "--price", "1"]\n')
+        options = ("--wasm", WASM / "price_oracle.wasm", "--state", "state.json", "--constructor-args", "--feeder safe")
+        report = self.run_profiler("explain", "report.json", *options).stdout
+        self.assertRegex(report, r"CPU Instructions +9 +at least \d")
+        self.assertRegex(report, r"call\suses\sat\sleast")
+
+    def test_compare_says_once_that_the_settings_differ(self):
+        steps = "measure a dummy store_many -- --count 1\nmeasure b dummy store_many -- --count 2"
+        run = self.profile("run", self.write("test.scenario", DEPLOY + steps))
+        self.write("after.json", json.dumps(run))
+        self.write("before.json", json.dumps({name: {**step, "settings": "older"} for name, step in run.items()}))
+        (note,) = self.profile("compare", "before.json", "after.json")["notes"]
+        self.assertIn("settings were older", note)
+        self.assertEqual(self.profile("compare", "after.json", "after.json")["notes"], [])
 
 
 class InputTest(ProfilerTest):
