@@ -51,13 +51,26 @@ def main() -> None:
         print("|--:|--:|--:|--:|--:|--:|--:|")
         for shape, (tests, calls) in SHAPES.items():
             rounds = [
-                (seconds([*theirs, f"bench_{shape}"], folder, plain), seconds([*ours, f"bench_{shape}"], folder, VARIABLES))
+                (
+                    seconds([*theirs, f"bench_{shape}"], folder, plain),
+                    seconds([*ours, f"bench_{shape}"], folder, VARIABLES),
+                )
                 for _ in range(ROUNDS)
             ]
-            before, after = map(min, zip(*rounds))
+            before, after = map(min, zip(*rounds, strict=True))
             recording = folder / "target/cost-tests/recording"
             size = sum(path.stat().st_size for path in recording.iterdir())
-            replay = ["python3", "-c", PEAK, PROFILER, "test", "--recording", recording, "--quiet", "--output=costs.json"]
+            replay = [
+                "python3",
+                "-c",
+                PEAK,
+                PROFILER,
+                "test",
+                "--recording",
+                recording,
+                "--quiet",
+                "--output=costs.json",
+            ]
             peak = int(subprocess.run(replay, cwd=folder, capture_output=True, text=True, check=True).stdout)
             print(
                 f"| {tests} | {calls:,} | {before:.1f} | {after:.1f} | {after / before:.2f} | {size / 1e6:.1f} "

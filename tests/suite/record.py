@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes ./recording anew from ./workspace, for the tests and the manual, which have no Rust.
+"""Writes fixtures/recording anew from ./workspace, for the tests and the manual, which have no Rust.
 
 Usage: PYTHONPATH=tests/cli tests/suite/record.py
 It is committed, so it holds no path of this machine, and names its source from the repository's top.
@@ -13,8 +13,8 @@ import shutil
 import subprocess
 import tempfile
 
-from support import PROFILER
-from test_cargo import HERE, VARIABLES, make_workspace
+from support import PROFILER, ROOT
+from test_cargo import VARIABLES, make_workspace
 
 
 def rustc(*arguments: str) -> str:
@@ -23,14 +23,17 @@ def rustc(*arguments: str) -> str:
 
 def remapping(workspace: pathlib.Path) -> str:
     commit = re.search(r"commit-hash: (\w+)", rustc("-vV"))[1]
-    places = {workspace: "tests/suite/workspace", f"{rustc('--print=sysroot')}/lib/rustlib/src/rust": f"/rustc/{commit}"}
+    places = {
+        workspace: "tests/suite/workspace",
+        f"{rustc('--print=sysroot')}/lib/rustlib/src/rust": f"/rustc/{commit}",
+    }
     for registry in pathlib.Path(os.environ.get("CARGO_HOME", pathlib.Path.home() / ".cargo")).glob("registry/src/*"):
         places[registry] = "/cargo/registry/src/index-0000000000000000"
     return " ".join(f"--remap-path-prefix={old}={new}" for old, new in places.items())
 
 
 def main() -> None:
-    recording = HERE / "recording"
+    recording = ROOT / "fixtures/recording"
     with tempfile.TemporaryDirectory() as scratch:
         workspace = pathlib.Path(scratch).resolve() / "town"
         make_workspace(workspace, "newest")

@@ -1,11 +1,10 @@
 #!/usr/bin/env python3
-"""Prices recordings of `test`, has the real host judge each complete call, and prints the counts.
+"""Prices recordings of `test`, has the real host run each complete call, and prints the counts.
 
 Usage: ORACLE=$(tests/oracle/build) PYTHONPATH=tests/cli tests/suite/survey.py RECORDING...
 """
 
 import collections
-import concurrent.futures
 import json
 import os
 import pathlib
@@ -15,44 +14,34 @@ import tempfile
 
 from support import PROFILER
 
-BATCH = 500
+
+def agrees(call: dict, case: pathlib.Path) -> bool:
+    """On whether it succeeds, on its CPU, and on the sum of its memory."""
+    answer = json.loads(subprocess.run([os.environ["ORACLE"], "answer", case], capture_output=True, check=True).stdout)
+    memory = sum(charge["mem"] for charge in answer["cost_types"].values())
+    return (answer["ok"], answer["cpu"], memory) == (call["ok"], call["totals"]["cpu"], call["totals"]["memory"])
 
 
-def report_of(recording: str, *options: object) -> dict:
-    command = [PROFILER, "test", "--recording", recording, "--format=json", "--output=-", *map(str, options)]
-    return json.loads(subprocess.run(command, capture_output=True, check=False).stdout)
-
-
-def judge(recording: str, calls: list[dict]) -> list[str]:
-    """What the real host says of the batches of calls that it does not agree with."""
-    with tempfile.TemporaryDirectory() as scratch:
-        cases = [pathlib.Path(scratch, call["id"]) for call in calls]
-        for call, case in zip(calls, cases):
-            profile = report_of(recording, "--only", call["id"], "--save-case", case)
-            assert profile["totals"] == call["totals"], call["id"]
-            (case / "expected.json").write_text(json.dumps(profile))
-        run = subprocess.run([os.environ["ORACLE"], "check", *cases], capture_output=True, text=True, check=False)
-    return [run.stdout + run.stderr] if run.returncode else []
-
-
-def disagreements(recording: str, calls: list[dict]) -> list[str]:
-    batches = [calls[start : start + BATCH] for start in range(0, len(calls), BATCH)]
-    with concurrent.futures.ThreadPoolExecutor(os.cpu_count()) as pool:
-        return [text for texts in pool.map(lambda batch: judge(recording, batch), batches) for text in texts]
+def survey(recording: object) -> collections.Counter:
+    with tempfile.TemporaryDirectory() as cases:
+        command = [PROFILER, "test", "--recording", recording, "--save-case", cases, "--format=json", "--output=-"]
+        report = json.loads(subprocess.run(command, cwd=cases, capture_output=True, check=False).stdout)
+        counts = collections.Counter(f"not priced: {call['reason']}" for call in report["unpriced"])
+        for call in report["calls"]:
+            if not call["complete"]:
+                counts["lower bounds"] += 1
+            elif agrees(call, pathlib.Path(cases, call["id"])):
+                counts["complete, and the real host agrees"] += 1
+            else:
+                counts[f"DISAGREES: {call['id']}"] += 1
+    return counts
 
 
 def main() -> None:
-    counts, faults = collections.Counter(), []
-    for recording in sys.argv[1:]:
-        report = report_of(recording)
-        complete = [call for call in report["calls"] if call["complete"]]
-        counts.update({"calls": len(report["calls"]) + len(report["unpriced"]), "complete": len(complete)})
-        counts.update({"lower bounds": len(report["calls"]) - len(complete), "bugs": len(report["bugs"])})
-        counts.update(f"not priced: {call['reason']}" for call in report["unpriced"])
-        faults += disagreements(recording, complete)
-    for name, count in counts.items():
+    counts = sum((survey(pathlib.Path(recording).resolve()) for recording in sys.argv[1:]), collections.Counter())
+    for name, count in [("calls", counts.total()), *counts.most_common()]:
         print(f"{count:7,}  {name}")
-    sys.exit("\n".join(faults) or None)
+    sys.exit(any(name.startswith("DISAGREES") for name in counts))
 
 
 if __name__ == "__main__":

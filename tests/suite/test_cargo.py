@@ -61,7 +61,9 @@ class EverySdk:
         assert run.returncode == 0, run.stderr
         cls.report = json.loads(run.stdout)
         cls.files_after = users_files(cls.workspace)
-        cls.recording = shutil.copytree(cls.workspace / "target/cost-tests/recording", cls.workspace.parent / "recording")
+        cls.recording = shutil.copytree(
+            cls.workspace / "target/cost-tests/recording", cls.workspace.parent / "recording"
+        )
 
     def command(self, *args, **options):
         return self.run_profiler("test", *args, **{"cwd": self.workspace, "env": VARIABLES, **options})
@@ -82,13 +84,20 @@ class EverySdk:
         self.assertEqual(made, {"cost-tests", "debug-twins", "wasm32v1-none"})
 
     def test_the_real_host_agrees_on_every_complete_call(self):
-        complete = [call for call in self.report["calls"] if call["complete"]]
-        self.assertGreater(len(complete), 50)
-        self.assertEqual(survey.disagreements(self.recording, complete), [])
+        complete = sum(call["complete"] for call in self.report["calls"])
+        self.assertGreater(complete, 50)
+        self.assertEqual(survey.survey(self.recording)["complete, and the real host agrees"], complete)
 
-    def test_only_calls_of_a_mock_and_random_draws_are_not_priced(self):
+    def test_what_is_not_priced_has_its_reason(self):
         unpriced = {(call["function"], call["reason"].split(",")[0]) for call in self.report["unpriced"]}
-        self.assertEqual(unpriced, {("break_down", "The contract is a mock"), ("draw", "It draws random numbers")})
+        self.assertEqual(
+            unpriced,
+            {
+                ("break_down", "The contract is a mock"),
+                ("draw", "It draws random numbers"),
+                ("peek", "The function is not in the contract's WASM"),
+            },
+        )
         self.assertEqual(self.report["uncalled"], [{"contract": "bank", "function": "close"}])
 
     def test_calls_end_as_in_their_tests(self):
@@ -183,7 +192,9 @@ class OldestTest(EverySdk, ProfilerTest):
         self.command("audits", "--update")
         self.edit("bank/src/test.rs", "    t.bank.stir(&10);\n", "")
         steps = self.json("audits", status=3)["steps"]
-        self.assertEqual([step["name"] for step in steps if step["status"] == "missing"], ["bank::test::audits/bank::stir"])
+        self.assertEqual(
+            [step["name"] for step in steps if step["status"] == "missing"], ["bank::test::audits/bank::stir"]
+        )
 
     def test_random_input_does_not_make_the_gate_flake(self):
         baseline = self.baseline()

@@ -112,4 +112,12 @@ impl Bank {
 }
 
 #[cfg(test)]
+#[contractimpl]
+impl Bank {
+    pub fn peek(env: Env) -> bool {
+        env.storage().instance().has(&Key::Token)
+    }
+}
+
+#[cfg(test)]
 mod test;

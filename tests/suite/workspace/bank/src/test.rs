@@ -133,6 +133,11 @@ fn draws() {
     assert_ne!(t.bank.draw(), t.bank.draw());
 }
 
+#[test]
+fn peeks() {
+    assert!(town().bank.peek());
+}
+
 /// In the bank's own crate, and yet not in its WASM.
 #[contract]
 struct Stranger;
