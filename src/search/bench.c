@@ -7,11 +7,13 @@
 #include "tx/discover.h"
 #include "tx/set_up.h"
 #include "tx/validator.h"
+#include "world/signer.h"
 
 #include <inttypes.h>
 
-/* A run counts once more for each so many CPU instructions, which take about as long as the least run does. */
-enum { CPU_PER_RUN = 1000000, RUNS_PER_NOTICE = 64 };
+/* A run counts once more for each so many CPU instructions, which take about as long as the least run does. Starting a
+ * signer's program takes far longer. */
+enum { CPU_PER_RUN = 1000000, RUNS_PER_PROGRAM = 500, RUNS_PER_NOTICE = 64 };
 
 struct callee callee_of(struct arena *arena, const struct hash *contract, const struct spec *spec,
                         const struct sc_spec_function_v0 *function) {
@@ -44,8 +46,23 @@ static struct host_function function_of(const struct callee *callee, const struc
         .invoke_contract = {address_of_contract(&callee->contract), callee->function->name, *args->vec}};
 }
 
-static bool count_run(struct bench *bench, const struct run *run, bool was_run) {
-    bench->spent += 1 + (was_run && bench->weighs_runs ? run->result->cpu / CPU_PER_RUN : 0);
+static bool signs_by_program(const struct world *world, const struct soroban_credentials *credentials) {
+    uint32_t index = credentials->type == SOROBAN_CREDENTIALS_SOURCE_ACCOUNT
+                         ? INTERN_ABSENT
+                         : intern_find(&world->signer_ids, SPAN_OF(credentials->address.address.contract_id));
+    return index != INTERN_ABSENT && world->signers.items[index].command.len;
+}
+
+static uint64_t extra_weight(const struct world *world, struct run *run) {
+    const struct invoke_host_function_op *operation = run_operation(run);
+    uint64_t weight = run->result->cpu / CPU_PER_RUN;
+    for (size_t i = 0; i < operation->auth.len; i++)
+        weight += signs_by_program(world, &operation->auth.items[i].credentials) ? RUNS_PER_PROGRAM : 0;
+    return weight;
+}
+
+static bool count_run(struct bench *bench, const struct world *world, struct run *run, bool was_run) {
+    bench->spent += 1 + (was_run && bench->weighs_runs ? extra_weight(world, run) : 0);
     if (bench->runs++ % RUNS_PER_NOTICE == 0)
         notice(NOTICE_PROGRESS, "%s: run %" PRIu64 ", %s", bench->title, bench->runs, bench->stage);
     return was_run;
@@ -62,14 +79,14 @@ static bool meter(const struct bench *bench, struct world *world, const struct c
 
 bool bench_run(struct bench *bench, struct world *world, const struct callee *callee, const struct sc_val *args,
                struct run *run) {
-    return bench_left(bench) && count_run(bench, run, meter(bench, world, callee, args, run));
+    return bench_left(bench) && count_run(bench, world, run, meter(bench, world, callee, args, run));
 }
 
 bool bench_set_up(struct bench *bench, struct world *world, const struct callee *callee, const struct sc_val *args,
                   struct run *run) {
     struct host_function function = function_of(callee, args);
     struct error ignored;
-    return bench_left(bench) && count_run(bench, run, run_set_up(world, run, &function, NULL, &ignored));
+    return bench_left(bench) && count_run(bench, world, run, run_set_up(world, run, &function, NULL, &ignored));
 }
 
 const struct profile *bench_repeat(struct bench *bench, struct world *world, const struct sc_val *args,

@@ -40,25 +40,34 @@ static bool admits(const struct callee *callee, const struct sc_val *args) {
     return callee->function->inputs.len == args->vec->len && spec_admits(callee->spec, &callee->inputs, args);
 }
 
+static void take_group(const struct example_group *group, struct world *world, const struct callee *callee,
+                       struct arena *arena, struct sc_vec *found) {
+    for (size_t i = 0; i < MIN(group->seen, KEPT) && found->len < KEPT; i++) {
+        struct sc_val args = stand_ins_value(world, arena, &group->args[i]);
+        bool is_new = admits(callee, &args);
+        for (size_t j = 0; j < found->len; j++)
+            is_new &= !xdr_equal(&xdr_sc_val, &found->items[j], &args);
+        if (is_new)
+            found->items[found->len++] = args;
+    }
+}
+
 struct sc_vec examples_of(const struct examples *examples, struct world *world, const struct callee *callee,
                           struct arena *arena) {
     struct sc_vec found = {ARENA_ARRAY(arena, struct sc_val, KEPT), 0};
-    for (int is_own = 1; is_own >= 0; is_own--) {
-        for (const struct example_group *at = examples->groups.items; at < LIST_END(examples->groups); at++) {
-            if (!span_equal(at->function, callee->function->name) ||
-                hash_equal(&at->contract.contract_id, &callee->contract) != is_own)
-                continue;
-            for (size_t i = 0; i < MIN(at->seen, KEPT) && found.len < KEPT; i++)
-                if (admits(callee, &at->args[i]))
-                    found.items[found.len++] = stand_ins_value(world, arena, &at->args[i]);
-        }
-    }
+    for (; examples; examples = examples->wider)
+        for (int is_own = 1; is_own >= 0; is_own--)
+            for (const struct example_group *at = examples->groups.items; at < LIST_END(examples->groups); at++)
+                if (span_equal(at->function, callee->function->name) &&
+                    hash_equal(&at->contract.contract_id, &callee->contract) == is_own)
+                    take_group(at, world, callee, arena, &found);
     return found;
 }
 
 address_list examples_contracts(const struct examples *examples, struct arena *arena) {
     address_list contracts = {0};
-    for (size_t i = 0; i < examples->groups.len; i++)
-        LIST_PUSH(arena, &contracts, examples->groups.items[i].contract);
+    for (; examples; examples = examples->wider)
+        for (size_t i = 0; i < examples->groups.len; i++)
+            LIST_PUSH(arena, &contracts, examples->groups.items[i].contract);
     return contracts;
 }

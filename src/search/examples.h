@@ -8,6 +8,7 @@ struct examples {
     struct arena arena;
     struct intern callees; /* a contract's id, and a function's name */
     LIST(struct example_group) groups;
+    const struct examples *wider; /* null, or more to fall back on */
 };
 
 void examples_add(struct examples *examples, const struct invoke_contract_args *call);

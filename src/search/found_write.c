@@ -170,14 +170,17 @@ static void put_many(struct document *document, const struct search_results *res
     }
     document_heading(document, broken ? STYLE_BAD : STYLE_STRONG, "The search broke %zu of %s", broken,
                      say_count(results->all.len, "call", arena));
-    document_column(document, COLUMN_CODE, "Function");
+    document_column(document, COLUMN_CODE, "Call");
     document_column(document, COLUMN_NUMBER, arena_printf(arena, "%s at start", metric_table[results->metric].label));
     document_column(document, COLUMN_NUMBER, "Worst arguments");
     document_column(document, COLUMN_NUMBER, "Reached");
     document_column(document, COLUMN_TEXT, "Found");
     for (size_t i = 0; i < results->all.len; i++) {
         const struct found *found = results->all.items[i];
-        document_cell(document, STYLE_STRONG, "%s::%s", found->contract, found->function);
+        if (strchr(found->id, '@')) /* a test's call, which stands for its function */
+            document_cell(document, STYLE_STRONG, "%s::%s", found->contract, found->function);
+        else
+            document_cell(document, STYLE_STRONG, "%s", found->id);
         document_number(document, found->start.reading.total.of[results->metric]);
         document_number(document, found->worst.reading.total.of[results->metric]);
         document_cell(document, STYLE_PLAIN, "%s",

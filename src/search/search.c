@@ -105,7 +105,7 @@ static bool search_arguments(struct searcher *searcher) {
     struct found *found = searcher->found;
     struct arena arena = {0};
     struct world *world = bench_fork(bench, &arena);
-    uint64_t outer = bench_allow(bench, bench_left(bench) - bench_left(bench) / 2);
+    uint64_t outer = bench_allow(bench, bench_left(bench) - bench_left(bench) / 5 * 3);
     struct dearest dearest =
         find_dearest(bench, world, &searcher->pool, input->examples, input->run, &found->start.reading);
     bench->bound = outer;
