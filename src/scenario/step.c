@@ -4,6 +4,7 @@
 #include "base/suggest.h"
 #include "profile/tolerance.h"
 
+#include <stdio.h>
 #include <strings.h>
 
 #define TAKES(flag) (1U << FLAG_##flag)
@@ -124,6 +125,15 @@ static enum flag_kind flag_named(const char *name) {
     return kind;
 }
 
+bool word_names_call_flag(const char *word) {
+    char name[32];
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(word, "="), word);
+    enum flag_kind kind = flag_named(name);
+    if (kind == FLAG_MAX)
+        return metric_named(span_of_text(name + strlen(flag_names[FLAG_MAX]))) < METRIC_COUNT;
+    return kind != FLAG_ARGUMENTS && forms[STEP_MEASURE].flags >> kind & 1;
+}
+
 static bool refuse_flag(const struct line *line, const struct step *step, const char *name) {
     const struct step_form *form = &forms[step->kind];
     struct suggestion best = {.typed = span_of_text(name)};
@@ -138,7 +148,7 @@ static bool refuse_flag(const struct line *line, const struct step *step, const 
 static bool name_metric(const struct line *line, const struct step *step, struct step_flag *flag) {
     struct suggestion best = {.typed = span_of_text(flag->name + strlen(flag_names[FLAG_MAX])),
                               .prefix = flag_names[FLAG_MAX]};
-    flag->metric = metric_named(best.typed);
+    flag->metric = span_is(best.typed, "peak-memory") ? METRIC_MEMORY : metric_named(best.typed); /* as --hold has it */
     for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
         suggest_offer(&best, span_of_text(metric_table[metric].name));
     if (flag->metric == METRIC_COUNT)

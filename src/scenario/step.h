@@ -48,6 +48,9 @@ struct step {
 /* Fills in a step, which has its place, from the words of its line. There is at least one. */
 bool step_parse(struct step *step, word_list words, struct arena *arena, struct error *error);
 
+/* Whether a word after -- is one of a call's own flags, which belong before it. */
+bool word_names_call_flag(const char *word);
+
 /* Whether the word stays as it is when it is expanded. */
 static inline bool word_is_literal(const char *word) {
     return !strpbrk(word, "$'\"\\");

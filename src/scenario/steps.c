@@ -245,7 +245,7 @@ struct call {
 
 static bool read_call(struct player *player, const struct step *step, struct arena *arena, struct call *call) {
     size_t first = step->kind == STEP_MEASURE;
-    struct call_text text = {.folder = folder_or_null(player)};
+    struct call_text text = {.folder = folder_or_null(player), .is_option = word_names_call_flag};
     const char *source, *function = first + 1 < step->operands.len ? step->operands.items[first + 1] : NULL;
     if (!contract_operand(player, step, first, &text.contract_id) || !optional_word(player, function, &text.function) ||
         !player_words(player, step->tail, &text.words) ||

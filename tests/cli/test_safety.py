@@ -202,6 +202,17 @@ class InputTest(ProfilerTest):
             self.write("test.scenario", f"deploy a missing.wasm\nmeasure b a f {flag}")
             self.assertRegex(self.refusal("run", "test.scenario"), f"test.scenario:2: .*{message}")
 
+    def test_a_steps_flag_after_the_arguments_is_told_where_it_belongs(self):
+        for flag in ("--max-cpu 5", "--max-fee=5", "--expect-error 7", "--source alice", "--max-price 5"):
+            self.write("test.scenario", f"{DEPLOY}measure a dummy store_many -- --count 1 {flag}")
+            self.assertEqual("belongs before" in self.refusal("check", "test.scenario"), "price" not in flag)
+
+    def test_the_limit_on_memory_goes_by_either_name(self):
+        for name in ("memory", "peak-memory"):
+            self.write("test.scenario", f"{DEPLOY}measure a dummy store_many --max-{name} 5 -- --count 1")
+            (step,) = self.profile("check", "test.scenario", status=3)["steps"]
+            self.assertIn("peak-memory", step["breached"])
+
     def test_compare_says_first_that_the_calls_did_other_things(self):
         for name, amount in (("a.json", 300), ("b.json", 200)):
             vault = (ROOT / "fixtures/vault.scenario").read_text().replace("wasm/", f"{ROOT}/fixtures/wasm/")
