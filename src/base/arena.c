@@ -15,7 +15,7 @@ struct arena_block {
     _Alignas(ARENA_ALIGNMENT) uint8_t data[];
 };
 
-enum { SMALLEST_BLOCK = 16 << 10, HUGE_PAGE = 2 << 20, LARGEST_BLOCK = HUGE_PAGE };
+enum { SMALLEST_BLOCK = 16 << 10, LARGEST_SMALL_BLOCK = 512 << 10, HUGE_PAGE = 2 << 20, FIRST_HEAP = 4 * HUGE_PAGE };
 
 /* Under a sanitizer each request is its own malloc, or overruns would stay hidden. */
 #ifdef ARENA_CHECKED
@@ -63,17 +63,17 @@ static void *new_block(size_t size) {
     return or_end(malloc(size));
 }
 
-/* A usual run touches under 2 MB, and spends a sixth of its time on the faults of those pages. So the heap gets room
- * for a huge page, and what lies before that page is taken out of use. */
+/* A usual run touches a few megabytes, and would spend a sixth of its time on the faults of those pages. So the heap
+ * gets room for a few huge pages, and what lies before the first is taken out of use. */
 void heap_prepare(void) {
 #ifdef __GLIBC__
     static void *volatile before; /* volatile, or the compiler would drop it */
-    mallopt(M_TOP_PAD, 2 * HUGE_PAGE);
+    mallopt(M_TOP_PAD, FIRST_HEAP + HUGE_PAGE);
     mallopt(M_MMAP_THRESHOLD, 2 * HUGE_PAGE);
     mallopt(M_TRIM_THRESHOLD, 8 * HUGE_PAGE);
     uint8_t *start = before = heap_realloc(NULL, 1);
     size_t gap = -(uintptr_t)start % HUGE_PAGE;
-    madvise(start + gap, HUGE_PAGE, MADV_HUGEPAGE);
+    madvise(start + gap, FIRST_HEAP, MADV_HUGEPAGE);
     before = heap_realloc(before, gap);
 #endif
 }
@@ -91,9 +91,11 @@ static uint8_t *add_block(struct arena *arena, size_t size) {
 }
 
 void *arena_alloc_slow(struct arena *arena, size_t size) {
+    /* Small arenas double, so that those of a short run fit in the heap's first huge page. */
     size_t block_size = SMALLEST_BLOCK;
-    while (block_size < MIN(4 * arena->size, LARGEST_BLOCK))
+    while (block_size < arena->size && block_size <= LARGEST_SMALL_BLOCK)
         block_size *= 2;
+    block_size = block_size > LARGEST_SMALL_BLOCK ? HUGE_PAGE : block_size;
     if (!SHARE_BLOCKS || size > block_size / 4)
         return add_block(arena, size);
     arena->left = block_size - sizeof(struct arena_block);
