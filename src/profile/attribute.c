@@ -130,11 +130,28 @@ static void pay_parcel(struct attribution *a, const struct trace_node *node, con
     site->skipped += (at->entries - at->hits) * parcel->fuel;
 }
 
+static struct worst_skip read_only_site(struct attribution *a, const struct routine *routine, size_t count) {
+    struct site *site = routine->only_site;
+    uint64_t paid = 0, skipped = 0, worst = 0;
+    for (const struct trace_instruction *at = a->reader.instructions; at < a->reader.instructions + count; at++) {
+        paid += at->paid;
+        skipped += at->skipped;
+        worst = MAX(worst, (at->entries - at->hits) * routine->plan.dearest[at->step]);
+    }
+    site->paid = paid;
+    site->skipped = skipped;
+    if (count)
+        LIST_PUSH(a->builder->scratch, &a->paid_sites, site);
+    return (struct worst_skip){site, worst};
+}
+
 /* Sums a node's fuel by site, and lists those sites. */
 static struct worst_skip read_sites(struct attribution *a, const struct trace_node *node, struct routine *routine) {
     struct worst_skip worst = {0};
     a->paid_sites.len = 0;
     size_t count = trace_read_by(&a->reader, node, &routine->plan);
+    if (routine->only_site)
+        return read_only_site(a, routine, count);
     for (const struct trace_instruction *at = a->reader.instructions; count--; at++) {
         const struct stretch *stretch = &routine->stretches[at->step];
         if (!stretch->parcels)
@@ -144,7 +161,7 @@ static struct worst_skip read_sites(struct attribution *a, const struct trace_no
             pay_parcel(a, node, &stretch->parcels[i], at);
         /* Fuel that was taken at run time, or for the region that an `if` opens. */
         stretch->last->paid += at->paid - at->entries * routine->plan.steps[at->step].fuel;
-        uint64_t skipped = (at->entries - at->hits) * stretch->dearest_fuel;
+        uint64_t skipped = (at->entries - at->hits) * routine->plan.dearest[at->step];
         if (skipped > worst.fuel)
             worst = (struct worst_skip){stretch->dearest, skipped};
     }
@@ -300,7 +317,7 @@ void builder_attribute_trace(struct builder *builder) {
     };
     builder->cache = a.routines.cache;
     builder->stack_of = ARENA_ARRAY(builder->scratch, uint32_t, trace->nodes.len);
-    numbering_reserve(&builder->tables.stacks, builder->scratch, MIN(2 * trace->nodes.len, STACK_LIMIT));
+    tables_expect_stacks(&builder->tables, 2 * trace->nodes.len);
     for (size_t i = 1; i < trace->nodes.len; i++)
         locate(&a, trace->nodes.items[i]);
     attribute_work(&a, trace->root, PROFILE_ROOT);

@@ -294,7 +294,7 @@ static void sum_copies(struct tally *tally) {
 void routines_count(struct routines *routines) {
     struct tally tally = {routines, routines->cache->arena, .scratch = &routines->tables->scratch};
     for (size_t i = 0; i < routines->routines.len; i++)
-        if (!routines->routines.items[i]->only_location)
+        if (!routines->routines.items[i]->only_site)
             count_routine(&tally, routines->routines.items[i]);
     sum_copies(&tally);
 }

@@ -37,8 +37,8 @@ const struct location *routine_locate(const struct routine *routine, uint32_t of
 }
 
 const struct location *routine_locate_call(struct routines *routines, struct routine *routine, uint32_t offset) {
-    if (routine->only_location)
-        return routine->only_location;
+    if (routine->only_site)
+        return routine->only_site->location;
     uint32_t number = numbering_add(&routine->call_offsets, routines->cache->arena, offset, 0);
     if (number == routine->calls.len)
         LIST_PUSH(routines->cache->arena, &routine->calls, routine_locate(routine, offset));
@@ -51,8 +51,10 @@ static struct routine *new_routine(struct routines *routines, const struct modul
     struct routine *routine = ARENA_NEW(arena, struct routine);
     *routine = (struct routine){caller, .plan = trace_plan_of(code, !routines->has_stops, arena), .module = module};
     const struct location *start = routine_locate(routine, code->steps[0].offset);
-    routine->only_location = start->placement == PLACED_BY_NAME ? start : NULL;
-    routine->stretches = ARENA_ARRAY(arena, struct stretch, routine->plan.step_count);
+    if (start->placement == PLACED_BY_NAME)
+        routine->only_site = arena_copy(arena, &(struct site){.location = start}, sizeof(struct site));
+    else
+        routine->stretches = ARENA_ARRAY(arena, struct stretch, routine->plan.step_count);
     return routine;
 }
 
@@ -70,7 +72,8 @@ struct routine *routines_get(struct routines *routines, const struct module *mod
         routine->turn = cache->turn;
         routine->module = module;
         routine->code = code;
-        routine->hits = ARENA_ARRAY(&routines->tables->scratch, uint64_t, routine->plan.step_count);
+        if (!routine->only_site)
+            routine->hits = ARENA_ARRAY(&routines->tables->scratch, uint64_t, routine->plan.step_count);
         LIST_PUSH(&routines->tables->scratch, &routines->routines, routine);
     }
     return routine;
@@ -102,8 +105,7 @@ static struct site *site_at(struct routines *routines, struct routine *routine, 
 static struct parcel *parcel_at(struct routines *routines, struct routine *routine, const struct location *location) {
     enum { SEARCHED = 8 };
     struct routine_cache *cache = routines->cache;
-    bool is_known = routine->only_location && routine->site_of_chain.len;
-    struct site *site = is_known ? LIST_END(routine->site_of_chain)[-1] : site_at(routines, routine, location);
+    struct site *site = site_at(routines, routine, location);
     for (size_t i = cache->parcels.len; i && i + SEARCHED > cache->parcels.len; i--)
         if (cache->parcels.items[i - 1].site == site)
             return &cache->parcels.items[i - 1];
@@ -121,16 +123,13 @@ void routine_divide(struct routines *routines, struct routine *routine, uint32_t
         const struct trace_step *part = &routine->code->steps[i];
         if (!part->fuel)
             continue;
-        const struct location *location =
-            routine->only_location ? routine->only_location : routine_locate(routine, part->offset);
+        const struct location *location = routine_locate(routine, part->offset);
         if (!parcel || location != previous)
             parcel = parcel_at(routines, routine, previous = location);
         parcel->fuel += part->fuel;
         stretch.last = parcel->site;
-        if (part->fuel > stretch.dearest_fuel) {
-            stretch.dearest_fuel = part->fuel;
+        if (!stretch.dearest && part->fuel == routine->plan.dearest[step])
             stretch.dearest = parcel->site;
-        }
     }
     stretch.parcel_count = (uint32_t)cache->parcels.len;
     stretch.parcels = arena_copy(cache->arena, cache->parcels.items, stretch.parcel_count * sizeof(struct parcel));
@@ -146,7 +145,7 @@ static bool is_source_of(const struct source_frame *frame, struct span export) {
 /* Lists the next outermost frame of the user's, if there is one more. */
 static bool search_on(struct routines *routines, struct routine *routine) {
     const char *latest = routine->outermost.len ? LIST_END(routine->outermost)[-1]->name : NULL;
-    while (!routine->only_location && routine->searched < routine->code->step_count) {
+    while (!routine->only_site && routine->searched < routine->code->step_count) {
         const struct location *location = routine_locate(routine, routine->code->steps[routine->searched++].offset);
         uint32_t level = 0;
         while (level < location->depth && location->frames[level].origin != ORIGIN_OWN)

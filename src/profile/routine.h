@@ -32,14 +32,13 @@ struct parcel {
 struct stretch {
     const struct parcel *parcels; /* null until it is paid for; in the order of their first instructions */
     uint32_t parcel_count;
-    uint32_t dearest_fuel;       /* of one instruction */
-    struct site *dearest, *last; /* of the first such instruction, and of the last of all */
+    struct site *dearest, *last; /* of its first dearest instruction, and of its last */
 };
 
 /* A WASM function, as the source of some of its callers sees it. */
 struct routine {
     const struct location *caller;
-    const struct location *only_location; /* if it has no lines */
+    struct site *only_site; /* if it has no lines; then it has no stretches and no hits */
     struct trace_plan plan;
     struct stretch *stretches; /* by step of the plan */
     struct numbering chains;   /* the chains of its sites, and the starts of those */

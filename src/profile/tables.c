@@ -90,6 +90,16 @@ static uint32_t add_shortened(struct tables *tables, struct stack_key key) {
     }
 }
 
+void tables_expect_stacks(struct tables *tables, size_t count) {
+    struct profile *profile = tables->profile;
+    count = MAX(MIN(count, STACK_LIMIT), profile->stacks.len);
+    numbering_reserve(&tables->stacks, &tables->scratch, count);
+    struct span rows = span_make(profile->stacks.items, profile->stacks.len * sizeof *profile->stacks.items);
+    profile->stacks.items = arena_alloc(tables->arena, count * sizeof *profile->stacks.items);
+    profile->stacks.capacity = count;
+    span_copy_to(rows, profile->stacks.items);
+}
+
 uint32_t tables_stack(struct tables *tables, uint32_t parent, uint32_t function, struct place place, bool inlined) {
     struct stack_key key = {parent, function, place, inlined};
     if (tables->profile->stacks.len >= STACK_LIMIT && numbering_find(&tables->stacks, WORDS_OF(key)) == INTERN_ABSENT)

@@ -32,6 +32,9 @@ const char *tables_join(struct tables *tables, const char *first, const char *se
 /* The line at which `function` is, or PROFILE_NONE if that is not a known line of the user's. */
 uint32_t tables_line(struct tables *tables, uint32_t function, struct place place);
 
+/* Makes room for about that many at once, which is quicker than growing. */
+void tables_expect_stacks(struct tables *tables, size_t count);
+
 uint32_t tables_stack(struct tables *tables, uint32_t parent, uint32_t function, struct place place, bool inlined);
 
 /* Derives the frames, the total, and the costs of functions and lines from the stacks. It also sorts the lines, so

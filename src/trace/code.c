@@ -82,7 +82,7 @@ uint64_t *trace_flows(const struct trace_wasm *wasm) {
     const struct trace_code *code = wasm->node.code;
     uint64_t *flows = heap_calloc((size_t)code->step_count + code->label_count, sizeof *flows);
     struct pass pass =
-        begin_pass(wasm, &(struct trace_plan){code->steps, code->step_count, NULL}, flows + code->step_count);
+        begin_pass(wasm, &(struct trace_plan){code->steps, .step_count = code->step_count}, flows + code->step_count);
     for (uint32_t i = 0; i < code->step_count; i++)
         flows[i] = pass_step(&pass, &code->steps[i]);
     return flows;
@@ -98,30 +98,44 @@ static void reserve(struct trace_reader *reader, const struct trace_code *code) 
     reader->counts = heap_realloc(reader->counts, reader->capacity * sizeof *reader->counts);
 }
 
+/* If the step at `start` is plain, adds to it the plain ones that follow. Returns the next that is left. */
+static uint32_t end_of_run(const struct trace_code *code, uint32_t start, struct trace_step *joined,
+                           uint16_t *dearest) {
+    uint32_t end = start + 1;
+    for (; joined->action == TRACE_STEP_PLAIN && end < code->step_count; end++) {
+        const struct trace_step *step = &code->steps[end];
+        if (step->action != TRACE_STEP_PLAIN || joined->fuel + step->fuel > UINT16_MAX)
+            break;
+        joined->offset = step->fuel ? step->offset : joined->offset;
+        joined->fuel += step->fuel;
+        *dearest = MAX(*dearest, step->fuel);
+    }
+    return end;
+}
+
 struct trace_plan trace_plan_of(const struct trace_code *code, bool joins, struct arena *arena) {
-    struct trace_step *steps =
-        heap_realloc(NULL, code->step_count * (sizeof *steps + sizeof(uint32_t)) + sizeof(uint32_t));
-    uint32_t *starts = (uint32_t *)(steps + code->step_count), count = 0;
-    for (uint32_t i = 0; i < code->step_count; i++) {
-        const struct trace_step *step = &code->steps[i];
-        struct trace_step *last = joins && count && step->action == TRACE_STEP_PLAIN ? &steps[count - 1] : NULL;
-        if (last && last->action == TRACE_STEP_PLAIN && last->fuel + step->fuel <= UINT16_MAX) {
-            last->offset = step->fuel ? step->offset : last->offset;
-            last->fuel += step->fuel;
-        } else if (!last || step->fuel) {
-            starts[count] = i;
-            steps[count++] = *step;
-        }
+    struct trace_step *steps = heap_realloc(NULL, code->step_count * sizeof *steps);
+    uint16_t *dearest = heap_realloc(NULL, code->step_count * sizeof *dearest);
+    uint32_t *starts = heap_realloc(NULL, (code->step_count + 1) * sizeof *starts), count = 0;
+    for (uint32_t i = 0; i < code->step_count;) {
+        starts[count] = i;
+        steps[count] = code->steps[i];
+        dearest[count] = steps[count].fuel;
+        i = joins ? end_of_run(code, i, &steps[count], &dearest[count]) : i + 1;
+        count += !joins || steps[count].fuel || steps[count].action != TRACE_STEP_PLAIN;
     }
     starts[count] = code->step_count;
     struct trace_plan plan = {arena_copy(arena, steps, count * sizeof *steps), count,
+                              arena_copy(arena, dearest, count * sizeof *dearest),
                               arena_copy(arena, starts, (count + 1) * sizeof *starts)};
     free(steps);
+    free(dearest);
+    free(starts);
     return plan;
 }
 
 size_t trace_read(struct trace_reader *reader, const struct trace_node *node) {
-    return trace_read_by(reader, node, &(struct trace_plan){node->code->steps, node->code->step_count, NULL});
+    return trace_read_by(reader, node, &(struct trace_plan){node->code->steps, .step_count = node->code->step_count});
 }
 
 size_t trace_read_by(struct trace_reader *reader, const struct trace_node *node, const struct trace_plan *plan) {

@@ -42,7 +42,8 @@ size_t trace_read(struct trace_reader *reader, const struct trace_node *node);
 struct trace_plan {
     const struct trace_step *steps;
     uint32_t step_count;
-    const uint32_t *starts; /* by step, and one more: the first of the function's own steps that it stands for */
+    const uint16_t *dearest; /* by step: the most fuel of one instruction in it */
+    const uint32_t *starts;  /* by step, and one more: the first of the function's own steps that it stands for */
 };
 
 struct trace_plan trace_plan_of(const struct trace_code *code, bool joins, struct arena *arena);
