@@ -51,7 +51,7 @@ void stage_open(struct stage *stage, struct cast *cast, struct ledger *base);
 void stage_close(struct stage *stage);
 
 void stage_register(struct stage *stage, const struct recorded_native *native);
-void stage_put(struct stage *stage, struct recorded_entry *entry);
+void stage_put(struct stage *stage, struct recorded_entry *recorded);
 
 /* Gives the ledger the call's header, and the call the hashes of the code that stands in. A constructor's code is then
  * in the ledger, and in `call->code`. Returns the role that is called, or null if it is other code or none. */

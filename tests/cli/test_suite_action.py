@@ -31,4 +31,6 @@ class SuiteActionTest(ProfilerTest):
         self.run_profiler("test", "--recording", "recording", "--update")
         baseline = self.folder / "cost.baseline"
         baseline.write_text(baseline.read_text().replace("audits/bank::audit | cpu=1", "audits/bank::audit | cpu="))
-        self.assertIn("audit::CPU grew by 1,000,000", "\n".join(self.act(status=3, file="", arguments="--recording recording")))
+        self.assertIn(
+            "audit::CPU grew by 1,000,000", "\n".join(self.act(status=3, file="", arguments="--recording recording"))
+        )

@@ -1,4 +1,5 @@
-"""`build` with the words of `stellar contract build`, and with a member that does not compile.
+"""`build` with the words of `stellar contract build`, and with a member that does not compile; `test` with
+an SDK that it cannot record. These contracts do without the real SDK, so that they compile at once.
 
 Run with tests/cli and tests/lines on PYTHONPATH.
 """
@@ -29,3 +30,16 @@ class MembersTest(ProfilerTest):
         self.run_profiler("build", *flags.split(), "--package", "first-one", "--features", "more", env=CLEAN)
         self.assertEqual(self.profile("--wasm", TWIN, "--fn", "first")["result"], 101)
         self.assertFalse((self.folder / "out").exists() or (self.folder / SECOND).exists())
+
+    def test_an_sdk_that_cannot_be_recorded_is_named(self):
+        manifest = self.folder / "second/Cargo.toml"
+        sdk = '[dev-dependencies]\nsoroban-sdk = { path = "../sdk", features = ["testutils"] }\n'
+        manifest.write_text(manifest.read_text() + sdk)
+        for file in "lib.rs", "env.rs", "testutils.rs":
+            self.write(f"sdk/src/{file}", "")
+        for version in "21.7.0", "99.0.0":
+            self.write(
+                "sdk/Cargo.toml", f'[package]\nname = "soroban-sdk"\nversion = "{version}"\n[features]\ntestutils = []'
+            )
+            run = self.run_profiler("test", "-p", "second", env=CLEAN, status=2)
+            self.assertIn(f"cannot record calls with soroban-sdk {version}; it records 22 to 30", run.stderr)

@@ -97,7 +97,9 @@ impl Journal {
     fn create() -> Option<Self> {
         static COUNT: AtomicU32 = AtomicU32::new(0);
         let folder = PathBuf::from(env::var_os("SOROBAN_COST_JOURNALS")?);
-        let path = folder.join(format!("{}-{}.journal", process::id(), COUNT.fetch_add(1, Ordering::Relaxed)));
+        // A test program may have two versions of the SDK.
+        let (program, sdk) = (process::id(), env!("CARGO_PKG_VERSION"));
+        let path = folder.join(format!("{program}-{sdk}-{}.journal", COUNT.fetch_add(1, Ordering::Relaxed)));
         let file = File::create(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
         let mut journal =
             Self { file: BufWriter::new(file), envs: vec![], env_count: 0, call_count: 0, reached: HashSet::new() };
