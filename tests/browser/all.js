@@ -3,4 +3,6 @@ import "./changes.js";
 import "./flame.js";
 import "./playground.js";
 import "./report.js";
+import "./search.js";
+import "./suite.js";
 import "./trace.js";

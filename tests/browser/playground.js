@@ -31,16 +31,19 @@ async function choose(page, file) {
   await page.waitForSelector(`#drop ::-p-text("${file.split("/").at(-1)}")`);
 }
 
-pageTest("each sample has its report and its files", index, async (page) => {
-  const samples = await page.$$eval("nav a", (links) => links.map((link) => link.getAttribute("href")));
-  assert.ok(samples.length >= 5);
+pageTest("each sample has its files, and its JSON opens as the same report", index, async (page) => {
+  const samples = await page.$$eval("nav a", (links) => links.map((link) => `${link.getAttribute("href")}`));
+  for (const kind of ["index", "suite", "deployment", "search"]) assert.ok(samples.includes(`${kind}.html`));
+  const shown = () => texts(page, ".bar h1, .headline, .verdict, .caption, [role=treeitem], .suite td");
   for (const sample of samples) {
     await Promise.all([page.waitForNavigation(), page.click(`nav [href="${sample}"]`)]);
-    const [svg, json] = await page.$$eval("#downloads a", (links) => links.map((link) => link.getAttribute("href")));
-    const { cpu } = JSON.parse(fs.readFileSync(`${SITE}/${json}`, "utf8"));
-    assertHas(await text(page, ".caption"), grouped(cpu));
-    assertHas(fs.readFileSync(`${SITE}/${svg}`, "utf8"), grouped(cpu));
-    assert.ok(await page.$(".listing"));
+    const files = await page.$$eval("#downloads a", (links) => links.map((link) => link.getAttribute("href")));
+    for (const file of [sample, ...files]) assert.ok(!fs.readFileSync(`${SITE}/${file}`, "utf8").includes(ROOT));
+    const before = await shown();
+    assert.ok(before.length > 2);
+    await choose(page, `${SITE}/${files[0]}`);
+    assert.equal(await text(page, "#problem"), "");
+    assert.deepEqual(await shown(), before);
   }
 });
 

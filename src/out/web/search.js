@@ -3,7 +3,7 @@
 import { resourceLabel } from "./answer.js";
 import { PAGE } from "./data.js";
 import { fill, html } from "./dom.js";
-import { capitalised, count, counted, share, signed } from "./figures.js";
+import { capitalised, count, counted, share } from "./figures.js";
 import { showPage } from "./layout.js";
 import { assumptionList, banner, panel, prose, shareCell } from "./parts.js";
 import { Plot } from "./plot.js";
@@ -63,6 +63,10 @@ function measuresOf({ limits, start, worst, grows_with }) {
   ];
 }
 
+/** @param {Input} start @param {Input} worst */
+const changedArguments = (start, worst) =>
+  Object.keys(worst.args).filter((name) => worst.args[name] !== start.args[name]);
+
 /** @param {(string | null)[]} lines */
 function commandBlock(lines) {
   return lines.some(Boolean) && html("pre", { class: "commands" }, lines.filter(Boolean).join("\n"));
@@ -103,14 +107,14 @@ function growthPanel({ limits }, growth) {
       breaksAt: growth.breaks_at?.value ?? null,
     });
   };
-  const commands = commandBlock([...growth.steps, growth.scenario, growth.replay]);
+  const commands = [commandBlock(growth.steps), commandBlock([growth.scenario, growth.replay])];
   const title = `Repeating ${growth.contract}::${growth.function}`;
   return { measure, element: panel(null, html("h3", {}, title), caption, plot.element, tooltip.element, commands) };
 }
 
 /** @param {Search} search @param {Metric[]} measures */
 function argumentsPanel({ start, worst, limits }, measures) {
-  const changed = Object.keys(worst.args).filter((name) => worst.args[name] !== start.args[name]);
+  const changed = changedArguments(start, worst);
   if (!changed.length) return null;
   const values = changed.map((name) =>
     html(
@@ -131,17 +135,12 @@ function argumentsPanel({ start, worst, limits }, measures) {
     { title: "Start", value: (row) => useOf(start, row) },
     { title: "Worst", value: (row) => useOf(worst, row) },
     {
-      title: "Change",
-      value: (row) => useOf(worst, row) - useOf(start, row),
-      cell: (row) => signed(useOf(worst, row) - useOf(start, row)),
-    },
-    {
       title: "Of the limit",
       value: (row) => useOf(worst, row) / (limits[row.name] ?? Infinity),
       cell: (row) => row.name in limits && shareCell(useOf(worst, row), limits[row.name]),
     },
   ];
-  const table = new Table("The dearest arguments", columns, 4);
+  const table = new Table("The dearest arguments", columns, 3);
   table.show(measures.filter((row) => useOf(worst, row) !== useOf(start, row)));
   return panel(
     "The dearest arguments",
@@ -153,9 +152,10 @@ function argumentsPanel({ start, worst, limits }, measures) {
 
 /** The gravest first. @param {Search} search */
 function searchVerdicts({ title, start, worst, grows_with, runs, interrupted }) {
+  const isNews = changedArguments(start, worst).length > 0 || worst.limits_exceeded.length > 0;
   const verdicts = [
     ...grows_with.map((growth) => ({ isGrave: endsBadly(growth), words: growth.verdict, more: growth.ending })),
-    ...(worst.verdict ? [{ isGrave: worst.limits_exceeded.length > 0, words: worst.verdict, more: "" }] : []),
+    ...(worst.verdict && isNews ? [{ isGrave: worst.limits_exceeded.length > 0, words: worst.verdict, more: "" }] : []),
     ...(start.failure ? [{ isGrave: true, words: "The call that it started from fails", more: start.failure }] : []),
   ];
   const effort = `The search ${interrupted ? "was interrupted after" : "made"} ${counted(runs, "runs")}.`;
@@ -166,7 +166,11 @@ function searchVerdicts({ title, start, worst, grows_with, runs, interrupted }) 
       .map(({ isGrave, words, more }) =>
         banner(isGrave ? "bad" : "warn", html("p", { class: "verdict" }, words), prose(more)),
       ),
-    html("p", { class: "faint" }, `${none}${effort} What it did not find may still be there.`),
+    html(
+      "p",
+      { class: "faint" },
+      `${worst.verdict && !isNews ? `${worst.verdict}. ` : ""}${none}${effort} What it did not find may still be there.`,
+    ),
   ];
 }
 
