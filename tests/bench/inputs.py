@@ -85,6 +85,7 @@ def ledger(state: pathlib.Path, count: int) -> str:
     return json.dumps(snapshot)
 
 
-def measured_steps(count: int) -> str:
-    """More steps for fixtures/vault.scenario."""
-    return "".join(f"measure borrow{index} vault borrow -- --from bob --amount 1\n" for index in range(count))
+def borrowing(count: int) -> str:
+    """fixtures/vault.scenario, which may lie anywhere, with that many more measured steps."""
+    scenario = (FIXTURES / "vault.scenario").read_text().replace(" wasm/", f" '{FIXTURES}'/wasm/")
+    return f"{scenario}repeat {count} as i\n  measure borrow$i vault borrow -- --from bob --amount 1\nend\n"

@@ -1,26 +1,30 @@
 #!/usr/bin/env python3
 """Usage: run.py BUILD_FOLDER RECORDED_CASES [PART...]
 
-Prints the tables of docs/performance.md. The parts are compute, host, process, check and scale; a case's folder in
-place of a part is timed alone. $RIVAL names a built `tests/oracle/build rival`, and $ROUNDS says how often the two
-sides take turns.
+Prints the tables of docs/performance.md. The parts are compute, host, process, many, jobs and scale; a case's folder
+in place of a part is timed alone. $RIVAL names a built `tests/oracle/build rival`, and $ROUNDS says how often the sides
+take turns. $RELEASE names the profiler of an earlier release, to set beside the whole process.
 """
 
 import dataclasses
 import os
 import pathlib
-import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Iterable
 
 import inputs
 from inputs import FIXTURES, HERE
 
 ROUNDS = int(os.environ.get("ROUNDS", "10"))
-RUNS_IN_A_ROUND = 5
+RUNS_IN_A_ROUND = 8
+LONG_ROUNDS = min(ROUNDS, 3)
+
+# The modes of timer.c.
+MODES = {"warm": "Full profile", "cold": "Full profile, cold", "totals": "Totals only", "search": "As a search"}
 
 Command = list[object]
 
@@ -38,9 +42,9 @@ class Usage:
         return f"{self.microseconds / 1000:.2f}"
 
 
-def least_of(*commands: Command) -> list[Usage]:
+def least_of(*commands: Command, count: int = ROUNDS) -> list[Usage]:
     """The commands take turns, so that a busy spell of the machine falls on all alike."""
-    rounds = [[Usage(*map(int, output_of(command).split())) for command in commands] for _ in range(ROUNDS)]
+    rounds = [[Usage(*map(int, output_of(command).split())) for command in commands] for _ in range(count)]
     return [min(usages) for usages in zip(*rounds, strict=True)]
 
 
@@ -54,10 +58,8 @@ def table(*headings: str) -> None:
     print("|---" + "|--:" * (len(headings) - 1) + "|")
 
 
-def compare(name: str, first: Usage, second: Usage) -> float:
-    ratio = second.microseconds / first.microseconds
-    row(name, first, second, f"{ratio:.1f}")
-    return ratio
+def times(ratio: float) -> str:
+    return f"{ratio:.1f}\N{MULTIPLICATION SIGN}"
 
 
 class Bench:
@@ -72,18 +74,23 @@ class Bench:
             found = [top / name for top in (self.folder, self.recorded) if (top / name).is_dir()]
             yield from found
             if not found:
-                row(name, "-", "-", f"not in {self.recorded}")
+                row(name, f"not in {self.recorded}")
 
     def whole(self, *command: object, runs: int = RUNS_IN_A_ROUND, status: int = 0) -> Command:
         return [self.build / "bench-usage", runs, status, *command]
 
-    def calls(self, title: str, cases: Iterable[pathlib.Path]) -> None:
-        table(title, "Ours, full profile (ms)", "Real host, no profile (ms)", "Ratio")
+    def calls(self, title: str, cases: Iterable[pathlib.Path], modes: Iterable[str] = ("warm", "cold")) -> None:
+        table(f"{title} (ms)", "Real host", *(MODES[mode] for mode in modes))
         ratios = []
         for case in cases:
-            sides = [self.build / "bench-timer", case, RUNS_IN_A_ROUND], [self.rival, "bench", case, RUNS_IN_A_ROUND]
-            ratios.append(compare(f"{case.parent.name}/{case.name}", *least_of(*sides)))
-        row("geometric mean", "", "", f"**{statistics.geometric_mean(ratios):.1f}**")
+            ours = [[self.build / "bench-timer", case, RUNS_IN_A_ROUND, mode] for mode in modes]
+            real, *usages = least_of([self.rival, "bench", case, RUNS_IN_A_ROUND], *ours)
+            ratios.append([real.microseconds / usage.microseconds for usage in usages])
+            cells = (f"{usage}, {times(ratio)}" for usage, ratio in zip(usages, ratios[-1], strict=True))
+            row(f"{case.parent.name}/{case.name}", real, *cells)
+        if len(ratios) > 1:
+            means = map(statistics.geometric_mean, zip(*ratios, strict=True))
+            row("geometric mean", "", *(f"**{times(mean)}**" for mean in means))
 
     def compute(self) -> None:
         recorded = "vm/heavy-fixed-point vm/heavy-recursion vm/heavy-sieve "
@@ -94,65 +101,87 @@ class Bench:
 
     def host(self) -> None:
         recorded = "objects/heavy-host-calls storage/many-keys auth/random-tree auth/multisig-account "
-        self.calls("Host-bound", self.cases(recorded + "kernels/storage kernels/authorise accounts/multisig"))
+        saved = "kernels/storage kernels/authorise accounts/multisig"
+        self.calls("Host-bound", self.cases(recorded + saved), ("warm", "cold", "totals"))
+        self.calls("A realistic call", self.cases("vault/borrow"), MODES)
 
     def process(self) -> None:
         case = self.folder / "vault/borrow"
-        replay = self.profiler, "--tx", case / "tx.b64", "--state", case / "state.json.gz", "-q", "-o"
-        folded, html, rival = least_of(
-            self.whole(*replay, self.folder / "out.folded"),
-            self.whole(*replay, self.folder / "out.html", "--debug", FIXTURES / "wasm"),
-            self.whole(self.rival, "answer", case),
-        )
-        table("vault/borrow, the whole process", "First (ms)", "Second (ms)", "Ratio")
-        compare("ours to folded stacks; the real host's answer", folded, rival)
-        compare("ours to folded stacks; ours with DWARF to HTML", folded, html)
+        replay = "--tx", case / "tx.b64", "--state", case / "state.json.gz", "-q", "-o"
+        outputs = {
+            "to folded stacks": (self.folder / "out.folded",),
+            "with source lines, to HTML": (self.folder / "out.html", "--debug", FIXTURES / "wasm"),
+        }
+        commands = {"The real host, to its answer": self.whole(self.rival, "answer", case)}
+        for name, program in (("The profiler", self.profiler), ("The earlier release", os.environ.get("RELEASE"))):
+            if program:
+                commands |= {f"{name}, {how}": self.whole(program, *replay, *words) for how, words in outputs.items()}
+        table("vault/borrow, the whole process", "Time (ms)")
+        for name, usage in zip(commands, least_of(*commands.values()), strict=True):
+            row(name, usage)
 
-    def check(self) -> None:
-        project = self.folder / "project"
-        shutil.copytree(FIXTURES / "wasm", project / "wasm")
-        scenario = project / "many.scenario"
-        scenario.write_text((FIXTURES / "vault.scenario").read_text() + inputs.measured_steps(96))
-        table("100 measured steps", "Time (ms)", "Memory (MB)")
-        self.alone("run", self.whole(self.profiler, "run", scenario, runs=1))
-        self.alone("check --update", self.whole(self.profiler, "check", scenario, "--update", runs=1))
-        self.alone("check", self.whole(self.profiler, "check", scenario, runs=1))
-
-    def alone(self, name: str, command: Command) -> None:
-        [usage] = least_of(command)
+    def alone(self, name: str, *command: object, status: int = 0, count: int = ROUNDS) -> None:
+        [usage] = least_of(self.whole(*command, runs=1, status=status), count=count)
         row(name, usage, f"{usage.kibibytes / 1024:.1f}")
+
+    def many(self) -> None:
+        def long(name: str, *words: object) -> None:
+            self.alone(name, self.profiler, *words, count=LONG_ROUNDS)
+
+        table("Many calls, the whole process", "Time (ms)", "Memory (MB)")
+        scenario, saved = self.folder / "many.scenario", self.folder / "many.json"
+        for steps in (1_000, 10_000):
+            scenario.write_text(inputs.borrowing(steps))
+            baseline = "--baseline", self.folder / f"{steps}.baseline"
+            long(f"check --update of {steps:,} steps", "check", scenario, *baseline, "--update")
+            long(f"check of {steps:,} steps", "check", scenario, *baseline)
+        scenario.write_text(inputs.borrowing(200))
+        output_of([self.profiler, "run", scenario, "-q", "-o", saved])
+        long(f"compare of two files of {saved.stat().st_size / 1e6:.0f} MB", "compare", saved, saved)
+
+    def jobs(self) -> None:
+        search = "run", FIXTURES / "vault.scenario", "--search", "--runs", 4000, "--save-case", self.folder / "found"
+        table("--search of four calls", "Elapsed (s)")
+        for jobs in sorted({1, os.cpu_count() or 1}):
+            start = time.perf_counter()
+            output_of([self.profiler, *search, "--jobs", jobs])
+            row(f"--jobs {jobs}", f"{time.perf_counter() - start:.2f}")
 
     def scale(self) -> None:
         table("Growth, the whole process", "Time (ms)", "Memory (MB)")
         report = self.profiler, "--instruction-limit", 400_000_000, "-q", "-o", self.folder / "out.folded"
         kernels = *report, "--wasm", FIXTURES / "wasm/kernels.wasm", "--"
-        for times in (1, 10, 100):
-            self.alone(f"a call of {4 * times}M CPU", self.whole(*kernels, "sort", "--rounds", 2 * times, runs=1))
-        for times in (1, 10):
-            code = self.folder / "code.wasm"
-            code.write_bytes(inputs.module(12_000 * times))
-            self.alone(f"{12 * times} KB of code, all run", self.whole(*report, "--wasm", code, "--fn", "f", runs=1))
+        for factor in (1, 10, 100):
+            self.alone(f"a call of {4 * factor}M CPU", *kernels, "sort", "--rounds", 2 * factor)
+        code = self.folder / "code.wasm"
+        for size in (12, 120):
+            code.write_bytes(inputs.module(1000 * size))
+            self.alone(f"{size} KB of code, all run", *report, "--wasm", code, "--fn", "f")
+            self.alone(f"--deploy of {size} KB", *report, "--wasm", code, "--deploy")
         case = self.folder / "vault/borrow"
         for entries in (1_000, 10_000, 100_000):
             state = self.folder / "state.json"
             state.write_text(inputs.ledger(case / "state.json.gz", entries))
-            replay = self.whole(*report, "--tx", case / "tx.b64", "--state", state, runs=1)
-            self.alone(f"a ledger of {entries:,} entries ({state.stat().st_size / 1e6:.1f} MB)", replay)
-        self.alone("400M CPU of recursion", self.whole(*kernels, "branch", "--depth", 40, runs=1, status=1))
+            name = f"a ledger of {entries:,} entries ({state.stat().st_size / 1e6:.1f} MB)"
+            self.alone(name, *report, "--tx", case / "tx.b64", "--state", state)
+        trace = self.profiler, "--format", "trace", "-o", self.folder / "trace.txt", *report[1:3], *kernels[-3:]
+        for rounds in (10, 100):
+            self.alone(f"--format trace of {50 * rounds:,} writes", *trace, "storage", "--keys", 50, "--rounds", rounds)
+        self.alone("400M CPU of recursion", *kernels, "branch", "--depth", 40, status=1)
         code.write_bytes(inputs.fan_out(40))
-        fan_out = self.whole(*report, "--wasm", code, "--fn", "f", runs=1, status=1)
-        self.alone("400M CPU, every call path new, no recursion", fan_out)
+        self.alone("400M CPU, every call path new, no recursion", *report, "--wasm", code, "--fn", "f", status=1)
 
 
 def main(build: str, recorded: str, *words: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(pathlib.Path(build).resolve(), pathlib.Path(recorded), pathlib.Path(folder))
-        parts = {part.__name__: part for part in (bench.compute, bench.host, bench.process, bench.check, bench.scale)}
+        methods = bench.compute, bench.host, bench.process, bench.many, bench.jobs, bench.scale
+        parts = {part.__name__: part for part in methods}
         for word in words or parts:
             if word in parts:
                 parts[word]()
         if cases := [pathlib.Path(word) for word in words if word not in parts]:
-            bench.calls("Case", cases)
+            bench.calls("Case", cases, MODES)
 
 
 if __name__ == "__main__":

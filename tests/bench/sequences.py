@@ -89,7 +89,14 @@ def main(build: pathlib.Path, *cases: pathlib.Path) -> None:
         weights = weigh([read_stretches(build / "bench-stretches", case) for case in (*own, *cases)])
     best = extend(set(), weights, BEST)
     rest = extend(best | likely_pairs(weights), weights, MORE) - best
-    print(HEADER, rows(best), "#if defined(ALL_SEQUENCES) || (!defined(__clang__) && !defined(SANITIZED))", rows(rest), "#endif", sep="\n")
+    print(
+        HEADER,
+        rows(best),
+        "#if defined(ALL_SEQUENCES) || (!defined(__clang__) && !defined(SANITIZED))",
+        rows(rest),
+        "#endif",
+        sep="\n",
+    )
 
 
 if __name__ == "__main__":
