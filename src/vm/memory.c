@@ -3,7 +3,22 @@
 
 #include <string.h>
 
-enum { LARGEST_SPARE = 4 << 20 };
+enum { LARGEST_SPARE = 4 << 20, LEAST_STEP = 512 };
+
+static size_t step_of(const struct vm_window *window) {
+    return LEAST_STEP + (window->end - window->start) / 4;
+}
+
+bool vm_window_raise(struct vm_window *window, size_t size) {
+    if (window->end == size)
+        return false;
+    window->end = MIN(window->end + step_of(window), size);
+    return true;
+}
+
+void vm_window_lower(struct vm_window *window) {
+    window->start -= MIN(step_of(window), window->start);
+}
 
 struct pages vm_spares_take(struct vm_spares *spares, size_t size) {
     struct pages memory = {0};

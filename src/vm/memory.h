@@ -30,6 +30,10 @@ void vm_spares_give(struct vm_spares *spares, struct pages *memory, struct vm_wi
 
 void vm_spares_free(struct vm_spares *spares);
 
+/* Each widens a window by a step. The first is false if it ends at `size` already. */
+bool vm_window_raise(struct vm_window *window, size_t size);
+void vm_window_lower(struct vm_window *window);
+
 static inline void vm_window_cover(struct vm_window *window, size_t start, size_t len) {
     if (len)
         *window = (struct vm_window){MIN(window->start, start), MAX(window->end, start + len)};

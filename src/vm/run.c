@@ -6,7 +6,7 @@
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "loads and stores copy bytes as they are");
 
 /* A call clears its locals in blocks of this many, and so may write past its frame. */
-enum { ZEROED_BLOCK = 4, FIRST_VALUE_CAPACITY = 512, LEAST_WINDOW_STEP = 512 };
+enum { ZEROED_BLOCK = 4, FIRST_VALUE_CAPACITY = 512 };
 
 /* tests/bench/stretches.c and tests/vm/sequences.c watch the loop through this. */
 #ifndef OBSERVE
@@ -76,7 +76,7 @@ OPERATION(WITHIN, a <= b)
 #define ACCESS(name, form)                                                                                             \
     name##_stored stored;                                                                                              \
     uint64_t address = FIRST_##form + (uint32_t)pc->x;                                                                 \
-    if (UNLIKELY(address + sizeof stored > window_end))                                                                \
+    if (UNLIKELY(address + sizeof stored > vm->written.end))                                                                \
         goto above_window;
 
 #define CASE(op, statements)                                                                                           \
@@ -149,10 +149,6 @@ static inline uint64_t choose(uint64_t condition, uint64_t first, uint64_t secon
     return condition ? first : second;
 }
 
-static inline size_t window_step(const struct vm_instance *vm) {
-    return LEAST_WINDOW_STEP + (vm->written.end - vm->written.start) / 4;
-}
-
 static inline void clear_locals(uint64_t *fp, const struct ir_function *function) {
     uint64_t *block = fp + function->first_zeroed, *end = fp + function->end_zeroed;
     do {
@@ -212,7 +208,7 @@ static enum vm_trap fail_at(struct trace *trace, const struct trace_node *node, 
 QUICK_TO_COMPILE static enum vm_trap run(struct vm_instance *vm, const struct ir_instruction *pc,
                                          struct trace_wasm *node, uint64_t *result) {
     /* These are copies, so that they can stay in machine registers. OUTSIDE writes back those that others read. */
-    uint64_t *fp = vm->values, acc = 0, window_end = vm->written.end;
+    uint64_t *fp = vm->values, acc = 0;
     uint8_t *memory = vm->memory.data;
     int64_t fuel = vm->fuel;
     struct vm_frame *top = vm->frames;
@@ -309,13 +305,12 @@ QUICK_TO_COMPILE static enum vm_trap run(struct vm_instance *vm, const struct ir
         pc++;
         continue;
 
-    /* The window grows a step, and the access is tried again. */
+    /* The access is tried again. */
     above_window:
-        TRAP_IF(window_end == vm->memory.size, VM_TRAP_MEMORY_BOUNDS)
-        window_end = vm->written.end = MIN(vm->written.end + window_step(vm), vm->memory.size);
+        TRAP_IF(!vm_window_raise(&vm->written, vm->memory.size), VM_TRAP_MEMORY_BOUNDS)
         continue;
     below_window:
-        vm->written.start -= MIN(window_step(vm), vm->written.start);
+        vm_window_lower(&vm->written);
     }
     vm->top = top;
     vm->fuel = fuel;
