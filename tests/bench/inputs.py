@@ -88,4 +88,10 @@ def ledger(state: pathlib.Path, count: int) -> str:
 def borrowing(count: int) -> str:
     """fixtures/vault.scenario, which may lie anywhere, with that many more measured steps."""
     scenario = (FIXTURES / "vault.scenario").read_text().replace(" wasm/", f" '{FIXTURES}'/wasm/")
-    return f"{scenario}repeat {count} as i\n  measure borrow$i vault borrow -- --from bob --amount 1\nend\n"
+    return f"""{scenario}
+call gem0 mint -- --to bob --amount {count}
+call vault pledge -- --from bob --asset gem0 --amount {count}
+repeat {count} as i
+  measure borrow$i vault borrow -- --from bob --amount 1
+end
+"""
