@@ -3,6 +3,7 @@
 
 #include "spec/describe.h"
 #include "tx/discover.h"
+#include "world/names.h"
 #include "world/signer.h"
 #include "world/stand_ins.h"
 #include "world/test_ledger.h"
@@ -101,6 +102,27 @@ static bool offer_signatures(struct replay *replay, struct error *error) {
 
 /* Running. */
 
+/* A report then says "of vault", and "of vault2" for a second one in the footprint. */
+static void name_contracts(struct replay *replay) {
+    const struct host_result *result = replay->run.result;
+    struct world *world = &replay->world;
+    world->nicknames.len = 0;
+    LIST(const struct role *) roles = {0};
+    for (const struct host_entry *at = result->entries.items; at < LIST_END(result->entries); at++) {
+        const struct ledger_key_contract_data *key = &at->key->contract_data;
+        bool is_instance = at->key->type == CONTRACT_DATA && key->key.type == SCV_LEDGER_KEY_CONTRACT_INSTANCE;
+        const struct role *role = is_instance ? stage_role_at(replay->input.call->stage, &key->contract) : NULL;
+        if (!role || !role->module)
+            continue;
+        size_t number = 1;
+        for (size_t i = 0; i < roles.len; i++)
+            number += roles.items[i] == role;
+        LIST_PUSH(&replay->arena, &roles, role);
+        const char *name = number > 1 ? arena_printf(&replay->arena, "%s%zu", role->name, number) : role->name;
+        LIST_PUSH(&replay->arena, &world->nicknames, (struct named){.name = name, .address = key->contract});
+    }
+}
+
 static bool run_with(struct replay *replay, struct sc_vec arguments, struct error *error) {
     const struct recorded_call *recorded = replay->input.call->recorded;
     struct host_function function = {HOST_FUNCTION_TYPE_INVOKE_CONTRACT, .invoke_contract = recorded->call};
@@ -123,7 +145,10 @@ static bool run_with(struct replay *replay, struct sc_vec arguments, struct erro
                       "Entries have the test's short lifetimes, as the call ends otherwise with the network's. So it "
                       "pays less rent than it would there.");
     replay->mock_was_surprised = false;
-    return run_meter(&replay->world, &replay->run, replay->input.trace_mode, error);
+    if (!run_meter(&replay->world, &replay->run, replay->input.trace_mode, error))
+        return false;
+    name_contracts(replay);
+    return true;
 }
 
 static bool open_world(struct replay *replay, struct error *error) {

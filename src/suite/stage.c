@@ -278,7 +278,7 @@ void stage_register(struct stage *stage, const struct recorded_native *native) {
 
 /* Calls. */
 
-static const struct role *role_at(const struct stage *stage, const struct sc_address *address) {
+const struct role *stage_role_at(const struct stage *stage, const struct sc_address *address) {
     uint32_t unused;
     const struct ledger_entry *entry = address->type == SC_ADDRESS_TYPE_CONTRACT
                                            ? entry_at(stage, ledger_key_of_instance(&address->contract_id), &unused)
@@ -304,7 +304,7 @@ const struct role *stage_prepare(struct stage *stage, struct recorded_call *call
         swap_in_value(stage, &step->value);
     }
     if (call->kind == CALL_OF_FUNCTION)
-        return role_at(stage, &call->call.contract_address);
+        return stage_role_at(stage, &call->call.contract_address);
     const struct role *role = call->kind == CALL_OF_NATIVE_CONSTRUCTOR ? native_at(stage, &call->call.contract_address)
                                                                        : role_of_hash(stage, SPAN_OF(call->code));
     uint32_t unused;

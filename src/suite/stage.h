@@ -53,6 +53,9 @@ void stage_close(struct stage *stage);
 void stage_register(struct stage *stage, const struct recorded_native *native);
 void stage_put(struct stage *stage, struct recorded_entry *recorded);
 
+/* Null if the contract there has other code, or if there is none. */
+const struct role *stage_role_at(const struct stage *stage, const struct sc_address *address);
+
 /* Gives the ledger the call's header, and the call the hashes of the code that stands in. A constructor's code is then
  * in the ledger, and in `call->code`. Returns the role that is called, or null if it is other code or none. */
 const struct role *stage_prepare(struct stage *stage, struct recorded_call *call);

@@ -23,7 +23,6 @@ fn bench_{name}() {{
 }}
 """
 SHAPES = {"many": (100, 100), "short": (1, 1000), "long": (1, 10_000)}
-ROUNDS = 2
 
 # The peak of the profiler alone, which its children's would hide.
 PEAK = "import resource, subprocess, sys; subprocess.run(sys.argv[1:]); print(resource.getrusage(-1).ru_maxrss)"
@@ -50,14 +49,8 @@ def main() -> None:
         print("| Tests | Calls in each | `cargo test`, s | `test`, s | Ratio | Recording, MB | Peak memory, MB |")
         print("|--:|--:|--:|--:|--:|--:|--:|")
         for shape, (tests, calls) in SHAPES.items():
-            rounds = [
-                (
-                    seconds([*theirs, f"bench_{shape}"], folder, plain),
-                    seconds([*ours, f"bench_{shape}"], folder, VARIABLES),
-                )
-                for _ in range(ROUNDS)
-            ]
-            before, after = map(min, zip(*rounds, strict=True))
+            before = seconds([*theirs, f"bench_{shape}"], folder, plain)
+            after = seconds([*ours, f"bench_{shape}"], folder, VARIABLES)
             recording = folder / "target/cost-tests/recording"
             size = sum(path.stat().st_size for path in recording.iterdir())
             replay = [
