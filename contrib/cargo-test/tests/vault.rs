@@ -179,14 +179,14 @@ fn a_saved_call_costs_what_the_same_call_by_name_does() {
 fn a_saved_call_spends_the_fuel_of_a_scenarios_on_the_same_lines() {
     let m = market();
     save_call!(m.vault.deposit(&m.alice, &500, &None));
-    let (scenario, alice) = (saved_file("same.scenario"), m.alice.to_string().to_string());
+    let scenario = saved_file("same.scenario");
     let [vault, oracle] = [VAULT, ORACLE].map(|path| fs::canonicalize(path).unwrap());
     let steps = format!(
         "asset usdc
          deploy oracle {oracle:?} -- --feeder admin
          deploy vault {vault:?} -- --admin admin --token usdc --oracle oracle
-         call usdc mint -- --to {alice} --amount 1000
-         measure deposit vault deposit -- --from {alice} --amount 500"
+         call usdc mint -- --to alice --amount 1000
+         measure deposit vault deposit -- --from alice --amount 500"
     );
     fs::write(&scenario, steps).unwrap();
 
@@ -255,13 +255,14 @@ fn the_sdk_carries_on_from_the_state_that_the_profiler_writes() {
     let m = market();
     save_call!(m.vault.deposit(&m.alice, &500, &None));
     let after = saved_file("after.json");
-    profile_saved(&["--wasm", VAULT, "--state-out", &after]);
+    let profile = profile_saved(&["--wasm", VAULT, "--state-out", &after]);
+    let account = profile["events"][0]["body"]["v0"]["topics"][1]["address"].as_str().unwrap(); // that stands for Alice
 
     let mut env = Env::from_ledger_snapshot_file(Path::new(&after));
     env.set_config(EnvTestConfig { capture_snapshot_at_drop: false });
     env.mock_all_auths();
-    let here = |address: &Address| Address::from_str(&env, &address.to_string().to_string());
-    assert_eq!(VaultClient::new(&env, &here(&m.vault.address)).withdraw(&here(&m.alice)), 500);
+    let vault = Address::from_str(&env, &m.vault.address.to_string().to_string());
+    assert_eq!(VaultClient::new(&env, &vault).withdraw(&Address::from_str(&env, account)), 500);
 }
 
 #[test]
