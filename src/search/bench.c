@@ -36,10 +36,6 @@ uint64_t bench_roll(struct bench *bench, uint64_t count) {
     return (bits ^ bits >> 31) % count;
 }
 
-struct world *bench_fork(const struct bench *bench, struct arena *arena) {
-    return world_fork(arena, bench->origin, ledger_overlay(arena, bench->origin->ledger));
-}
-
 static struct host_function function_of(const struct callee *callee, const struct sc_val *args) {
     return (struct host_function){
         HOST_FUNCTION_TYPE_INVOKE_CONTRACT,

@@ -46,8 +46,14 @@ uint64_t bench_allow(struct bench *bench, uint64_t runs);
 /* A number below `count`, which is at least 1. */
 uint64_t bench_roll(struct bench *bench, uint64_t count);
 
-/* A world in the arena, whose changes the origin does not see. */
-struct world *bench_fork(const struct bench *bench, struct arena *arena);
+/* A world in the arena, whose changes the other does not see. */
+static inline struct world *fork_of(struct world *world, struct arena *arena) {
+    return world_fork(arena, world, ledger_overlay(arena, world->ledger));
+}
+
+static inline struct world *bench_fork(const struct bench *bench, struct arena *arena) {
+    return fork_of(bench->origin, arena);
+}
 
 /* Each discovers, signs and meters a call. False if it could not be run at all, or if no run is left. The caller frees
  * the run either way. A set-up call is made as a scenario's `call` is, and has no trace. */

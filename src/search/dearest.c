@@ -72,19 +72,28 @@ static site_list sites_in(const struct hunt *hunt, struct sc_val *args, struct a
     return sites_of(hunt->bench->callee.spec, &hunt->bench->callee.inputs, args, arena);
 }
 
-static bool take_size(struct hunt *hunt, size_t index, wide size, bool keeps_end) {
+/* A vector may lose its end or its front, and other lists of its length may have to follow it. */
+enum cut { CUT_WITH_OTHERS, CUT_END, CUT_FRONT, CUT_COUNT };
+
+static bool cut_site(struct mutator *mutator, struct sc_val *args, struct site site, wide size, enum cut cut) {
+    wide old_size = site_size(site);
+    if (cut != CUT_FRONT) {
+        site_resize(mutator, site, size);
+        return cut == CUT_END || match_lengths(mutator, args, site, old_size);
+    }
+    if (site.value->type == SCV_VEC)
+        *site.value->vec = (struct sc_vec){site.value->vec->items + (old_size - size), (size_t)size};
+    return site.value->type == SCV_VEC;
+}
+
+static bool take_size(struct hunt *hunt, size_t index, wide size, enum cut cut) {
     struct arena arena = {0};
     struct mutator mutator = explorer_mutator(&hunt->explorer, &arena);
     struct sc_val args = value_copy(&hunt->worst, &arena);
     site_list sites = sites_in(hunt, &args, &arena);
-    bool is_taken = index < sites.len && (!keeps_end || sites.items[index].value->type == SCV_VEC);
-    if (is_taken && keeps_end)
-        sites.items[index].value->vec->items += site_size(sites.items[index]) - size;
-    if (is_taken && keeps_end)
-        sites.items[index].value->vec->len = (size_t)size;
-    else if (is_taken)
-        site_resize(&mutator, sites.items[index], size);
-    is_taken = is_taken && take_if_dear(hunt, &args, hunt->score.cost);
+    bool is_taken = index < sites.len && size < site_size(sites.items[index]) &&
+                    cut_site(&mutator, &args, sites.items[index], size, cut) &&
+                    take_if_dear(hunt, &args, hunt->score.cost);
     arena_free(&arena);
     return is_taken;
 }
@@ -94,10 +103,10 @@ static unsigned bits_of(wide number) {
 }
 
 /* Bisects the number of digits first. Most sizes cannot be less at all, which two runs show. */
-static wide shrink_size(struct hunt *hunt, size_t index, wide high, bool keeps_end) {
-    if (high <= 0 || take_size(hunt, index, 0, keeps_end))
+static wide shrink_size(struct hunt *hunt, size_t index, wide high, enum cut cut) {
+    if (high <= 0 || take_size(hunt, index, 0, cut))
         return 0;
-    if (high == 1 || (!take_size(hunt, index, high / 2, keeps_end) && !take_size(hunt, index, high - 1, keeps_end)))
+    if (high == 1 || (!take_size(hunt, index, high / 2, cut) && !take_size(hunt, index, high - 1, cut)))
         return high;
     struct arena arena = {0};
     site_list sites = sites_in(hunt, &hunt->worst, &arena);
@@ -105,7 +114,7 @@ static wide shrink_size(struct hunt *hunt, size_t index, wide high, bool keeps_e
     arena_free(&arena);
     for (wide low = 0; high - low > 1 && bench_left(hunt->bench);) {
         wide middle = high / 4 > low ? (wide)1 << (bits_of(low) + bits_of(high)) / 2 : low + (high - low) / 2;
-        *(take_size(hunt, index, middle, keeps_end) ? &high : &low) = middle;
+        *(take_size(hunt, index, middle, cut) ? &high : &low) = middle;
     }
     return high;
 }
@@ -136,12 +145,10 @@ static void shrink(struct hunt *hunt) {
         site_list sites = sites_in(hunt, &hunt->worst, &arena);
         bool is_left = i >= sites.len || sites.items[i].type->type == SC_SPEC_TYPE_BYTES_N ||
                        is_as_at_start(hunt, sites.items[i].value);
-        bool is_vector = !is_left && sites.items[i].kind == SITE_LIST && sites.items[i].value->type == SCV_VEC;
         wide size = is_left ? 0 : site_size(sites.items[i]);
         arena_free(&arena);
-        size = shrink_size(hunt, i, size, false);
-        if (is_vector)
-            shrink_size(hunt, i, size, true);
+        for (enum cut cut = 0; cut < CUT_COUNT; cut++)
+            size = shrink_size(hunt, i, size, cut);
     }
 }
 

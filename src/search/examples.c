@@ -8,12 +8,13 @@ enum { KEPT = 4, KEPT_FIRST = 2, EXAMPLE_SIZE_LIMIT = 4096, MEMORY_LIMIT = 16 <<
 
 struct example_group {
     struct sc_address contract;
+    const char *name;
     struct span function;
     struct sc_val args[KEPT];
     size_t seen;
 };
 
-void examples_add(struct examples *examples, const struct invoke_contract_args *call) {
+void examples_add(struct examples *examples, const struct invoke_contract_args *call, const char *contract) {
     struct sc_vec row = call->args;
     struct sc_val args = {SCV_VEC, .vec = &row};
     if (examples->arena.size > MEMORY_LIMIT || xdr_size(&xdr_sc_val, &args) > EXAMPLE_SIZE_LIMIT)
@@ -25,7 +26,7 @@ void examples_add(struct examples *examples, const struct invoke_contract_args *
     buf_free(&key);
     if (index == examples->groups.len)
         LIST_PUSH(&examples->arena, &examples->groups,
-                  (struct example_group){call->contract_address,
+                  (struct example_group){call->contract_address, contract,
                                          .function = arena_span(&examples->arena, call->function_name)});
     struct example_group *group = &examples->groups.items[index];
     for (size_t i = 0; i < MIN(group->seen, KEPT); i++)
@@ -34,6 +35,13 @@ void examples_add(struct examples *examples, const struct invoke_contract_args *
     size_t place = group->seen < KEPT ? group->seen : KEPT_FIRST + group->seen % (KEPT - KEPT_FIRST);
     group->args[place] = value_copy(&args, &examples->arena);
     group->seen++;
+}
+
+const char *examples_name(const struct examples *examples, const struct hash *contract) {
+    for (const struct example_group *at = examples->groups.items; at < LIST_END(examples->groups); at++)
+        if (hash_equal(&at->contract.contract_id, contract))
+            return at->name;
+    return NULL;
 }
 
 static bool admits(const struct callee *callee, const struct sc_val *args) {

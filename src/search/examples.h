@@ -11,7 +11,11 @@ struct examples {
     const struct examples *wider; /* null, or more to fall back on */
 };
 
-void examples_add(struct examples *examples, const struct invoke_contract_args *call);
+/* `contract` is null, or the source's name for the contract that is called. It must outlive the examples. */
+void examples_add(struct examples *examples, const struct invoke_contract_args *call, const char *contract);
+
+/* That name, or null. The wider examples are not asked, as their addresses are of other ledgers. */
+const char *examples_name(const struct examples *examples, const struct hash *contract);
 
 /* The arguments of the callee's own calls, and then of those of other contracts' functions that have its name and its
  * types, as a contract has another address in each test. They are copies, as the world has them. */

@@ -174,6 +174,11 @@ static void conclude(struct follower *follower, uint32_t fitting, uint32_t endin
     growth->reason = growth->end == GROWTH_REFUSED ? refusal_of(&end->repeated, follower->arena)
                      : growth->end == GROWTH_FAILS ? end->searched.failure
                                                    : NULL;
+    /* A function that refuses its own repetition has a cap. */
+    const struct callee *repeated = follower->recipe->call.callee, *searched = &follower->bench->callee;
+    if (growth->end == GROWTH_FAILS && hash_equal(&repeated->contract, &searched->contract) &&
+        span_equal(repeated->function->name, searched->function->name))
+        growth->end = GROWTH_REFUSED;
     growth->fee = fee_of_turns(follower);
     growth->per_call = rate_of(growth);
 }

@@ -5,7 +5,7 @@
 #include "regress/difference.h"
 #include "search/sentences.h"
 
-enum { ARGUMENT_WIDTH = 100, LINES_SHOWN = 6, COMMAND_WIDTH = 600 };
+enum { ARGUMENT_WIDTH = 56, ARGUMENT_CONTEXT = 20, LINES_SHOWN = 6, COMMAND_WIDTH = 600 };
 
 /* Either may be null. */
 static void put_commands(struct document *document, const char *first, const char *second) {
@@ -16,8 +16,16 @@ static void put_commands(struct document *document, const char *first, const cha
 
 /* The arguments */
 
-static void put_cut_cell(struct document *document, enum style style, const char *text) {
+/* A long text is shown from a little before where it differs from the other. */
+static void put_cut_cell(struct document *document, enum style style, const char *text, const char *other) {
     struct buf cut = {0};
+    size_t same = 0;
+    while (text[same] && text[same] == other[same])
+        same++;
+    if (strlen(text) > ARGUMENT_WIDTH && same > ARGUMENT_WIDTH - ARGUMENT_CONTEXT) {
+        buf_put_text(&cut, "...");
+        text += same - ARGUMENT_CONTEXT;
+    }
     text_put_cut(&cut, span_of_text(text), ARGUMENT_WIDTH);
     document_cell(document, style, "%s", buf_text(&cut));
     buf_free(&cut);
@@ -32,8 +40,8 @@ static void put_changed_arguments(struct document *document, const struct found 
         if (strcmp(start->text, worst->text) == 0)
             continue;
         document_cell(document, STYLE_PLAIN, "%s", start->name);
-        put_cut_cell(document, STYLE_PLAIN, start->text);
-        put_cut_cell(document, STYLE_STRONG, worst->text);
+        put_cut_cell(document, STYLE_PLAIN, start->text, worst->text);
+        put_cut_cell(document, STYLE_STRONG, worst->text, start->text);
     }
     document_end_table(document);
 }

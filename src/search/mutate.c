@@ -95,7 +95,7 @@ static struct sc_val make_plain(struct mutator *m, const struct sc_spec_type_def
         number_set(&value, !roll(m, 3) ? PLAIN_NUMBER : roll(m, 2) ? roll(m, 4) : pool_number(m->pool, m->bench));
     } else if (value.type >= SCV_BYTES && value.type <= SCV_SYMBOL) {
         struct span text = roll(m, 2) ? pool_text(m->pool, m->bench) : span_of_text("a");
-        text_fill((struct site){SITE_TEXT, &value, type}, text, text.len, m->arena);
+        text_fill((struct site){SITE_TEXT, &value, .type = type}, text, text.len, m->arena);
     } else if (value.type == SCV_ADDRESS) {
         value.address = some_address(m);
     } else if (value.type == SCV_BOOL) {
@@ -192,6 +192,20 @@ void site_resize(struct mutator *mutator, struct site site, wide size) {
         resize_list(mutator, site, as_length(mutator, size), ITEMS_RISE, SIZE_MAX);
 }
 
+bool match_lengths(struct mutator *mutator, struct sc_val *args, struct site list, wide old_length) {
+    if (list.kind != SITE_LIST || list.is_in_list || site_size(list) == old_length)
+        return false;
+    site_list sites = sites_of(mutator->callee->spec, &mutator->callee->inputs, args, mutator->arena);
+    bool has_any = false;
+    for (const struct site *other = sites.items; other < LIST_END(sites); other++) {
+        if (other->kind != SITE_LIST || other->is_in_list || site_size(*other) != old_length)
+            continue;
+        resize_list(mutator, *other, (size_t)site_size(list), roll(mutator, 2) ? ITEMS_RISE : ITEMS_REPEAT, SIZE_MAX);
+        has_any = true;
+    }
+    return has_any;
+}
+
 /* Changing */
 
 static wide other_size(struct mutator *m, wide size, unsigned bits) {
@@ -281,6 +295,7 @@ void mutate(struct mutator *mutator, struct sc_val *args) {
         return;
     size_t among = sites.len <= FIRST_SITES ? sites.len : (size_t[]){1, FIRST_SITES, sites.len}[roll(mutator, 3)];
     struct site site = sites.items[roll(mutator, among)];
+    wide size = site_size(site);
     switch (site.kind) {
     case SITE_NUMBER: mutate_number(mutator, site.value); break;
     case SITE_TEXT: mutate_text(mutator, site); break;
@@ -288,4 +303,6 @@ void mutate(struct mutator *mutator, struct sc_val *args) {
     case SITE_LIST: mutate_list(mutator, site); break;
     case SITE_CHOICE: *site.value = value_make(mutator, site.type); break;
     }
+    if (roll(mutator, 2))
+        match_lengths(mutator, args, site, size);
 }

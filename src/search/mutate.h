@@ -21,5 +21,9 @@ struct sc_val value_make(struct mutator *mutator, const struct sc_spec_type_def 
 /* Sets what site_size gives, as far as a transaction has room. New items of a list differ from each other. */
 void site_resize(struct mutator *mutator, struct site site, wide size);
 
+/* Gives a list's new length to the other lists among the arguments that had its old one, as a function that takes
+ * accounts and amounts wants. False if there are none. */
+bool match_lengths(struct mutator *mutator, struct sc_val *args, struct site list, wide old_length);
+
 /* Makes one change to a callee's arguments. The caller tidies them. */
 void mutate(struct mutator *mutator, struct sc_val *args);

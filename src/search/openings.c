@@ -54,60 +54,75 @@ struct tokens tokens_among(struct world *world, address_list addresses, struct a
     return tokens;
 }
 
-static bool first_turn_succeeds(struct bench *bench, const struct recipe *recipe) {
-    struct arena arena = {0};
+static bool make_first_turn(struct bench *bench, const struct recipe *recipe, struct world *world) {
     struct run run = {0};
-    bool ok = recipe_turn(bench, recipe, bench_fork(bench, &arena), 0, false, &run);
+    bool ok = recipe_turn(bench, recipe, world, 0, false, &run);
     run_free(&run);
+    return ok;
+}
+
+static bool would_succeed(struct bench *bench, const struct recipe *recipe, struct world *world) {
+    struct arena arena = {0};
+    bool ok = make_first_turn(bench, recipe, fork_of(world, &arena));
     arena_free(&arena);
     return ok;
 }
 
 /* Its first argument is the actor. It is left out if it fails, as minting lumens does. */
-static void add_opening(struct bench *bench, struct recipe *recipe, const struct callee *callee, struct sc_val *values,
-                        size_t count) {
-    struct recipe alone = {recipe->actor, recipe->same, recipe->stem,
-                           .call = {callee, {SCV_VEC, .vec = &(struct sc_vec){values, count}}, {ROLE_ACTOR}}};
-    alone.call.args = value_copy(&alone.call.args, bench->arena);
-    if (first_turn_succeeds(bench, &alone))
+static void add_opening(struct bench *bench, struct recipe *recipe, struct world *world, const struct callee *callee,
+                        struct sc_vec values) {
+    struct recipe alone = {
+        recipe->actor, recipe->same, recipe->stem,
+        .call = {callee, value_copy(&(struct sc_val){SCV_VEC, .vec = &values}, bench->arena), {ROLE_ACTOR}}};
+    if (make_first_turn(bench, &alone, world))
         recipe->openings[recipe->opening_count++] = alone.call;
 }
 
-void openings_fund(struct bench *bench, const struct tokens *tokens, struct recipe *recipe) {
+void openings_fund(struct bench *bench, const struct tokens *tokens, struct recipe *recipe, struct world *world) {
     struct sc_val actor = {SCV_ADDRESS, .address = recipe->same}, funds = {.type = SCV_I128};
     struct sc_val spender = {SCV_ADDRESS, .address = address_of_contract(&recipe->call.callee->contract)};
-    struct sc_val until = {SCV_U32, .u32 = bench->origin->ledger->info.sequence_number + ALLOWANCE_LEDGERS};
+    struct sc_val until = {SCV_U32, .u32 = world->ledger->info.sequence_number + ALLOWANCE_LEDGERS};
     recipe->opening_count = 0;
     for (const struct token *token = tokens->all.items; token < LIST_END(tokens->all); token++) {
         number_set(&funds, token->funds);
-        add_opening(bench, recipe, &token->mint, (struct sc_val[]){actor, funds}, 2);
+        add_opening(bench, recipe, world, &token->mint, (struct sc_vec){(struct sc_val[]){actor, funds}, 2});
         if (token->approve.function)
-            add_opening(bench, recipe, &token->approve, (struct sc_val[]){actor, spender, funds, until}, 4);
+            add_opening(bench, recipe, world, &token->approve,
+                        (struct sc_vec){(struct sc_val[]){actor, spender, funds, until}, 4});
     }
 }
 
-static void drop_needless(struct bench *bench, struct recipe *recipe) {
-    for (size_t i = recipe->opening_count; i--;) {
-        struct recipe less = *recipe;
-        memmove(&less.openings[i], &less.openings[i + 1], (--less.opening_count - i) * sizeof *less.openings);
-        if (first_turn_succeeds(bench, &less))
-            *recipe = less;
+/* Most are needless, so runs of them go at once. */
+static void drop_needless(struct bench *bench, struct recipe *recipe, size_t first, size_t count) {
+    struct recipe less = *recipe;
+    less.opening_count -= count;
+    memmove(&less.openings[first], &less.openings[first + count], (less.opening_count - first) * sizeof *less.openings);
+    if (less.opening_count && would_succeed(bench, &less, bench->origin)) {
+        *recipe = less;
+    } else if (count > 1) {
+        drop_needless(bench, recipe, first + count / 2, count - count / 2);
+        drop_needless(bench, recipe, first, count / 2);
     }
 }
 
 bool openings_find(struct bench *bench, const struct tokens *tokens, move_list others, struct recipe *recipe) {
     recipe->opening_count = 0;
-    if (first_turn_succeeds(bench, recipe))
+    if (would_succeed(bench, recipe, bench->origin))
         return true;
-    openings_fund(bench, tokens, recipe);
-    size_t funding = recipe->opening_count;
-    bool ok = funding && first_turn_succeeds(bench, recipe);
+    struct arena arena = {0};
+    struct world *funded = bench_fork(bench, &arena);
+    struct recipe rest = *recipe; /* what comes after the funding */
+    openings_fund(bench, tokens, recipe, funded);
+    bool ok = recipe->opening_count && would_succeed(bench, &rest, funded);
     for (size_t i = 0; !ok && i < MIN(others.len, OTHERS_TRIED); i++) {
-        recipe->openings[funding] = others.items[i];
-        recipe->opening_count = funding + 1;
-        ok = others.items[i].callee != recipe->call.callee && first_turn_succeeds(bench, recipe);
+        rest.openings[0] = others.items[i];
+        rest.opening_count = 1;
+        ok = others.items[i].callee != recipe->call.callee && would_succeed(bench, &rest, funded);
     }
+    arena_free(&arena);
+    if (ok && rest.opening_count)
+        recipe->openings[recipe->opening_count++] = rest.openings[0];
     if (ok)
-        drop_needless(bench, recipe);
+        drop_needless(bench, recipe, 0, recipe->opening_count);
     return ok;
 }

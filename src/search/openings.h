@@ -10,8 +10,9 @@ struct tokens {
 
 struct tokens tokens_among(struct world *world, address_list addresses, struct arena *arena);
 
-/* Gives the recipe the openings that fund its actor with every token, and let the contract spend those. */
-void openings_fund(struct bench *bench, const struct tokens *tokens, struct recipe *recipe);
+/* Gives the recipe the openings that fund its actor with every token, and let the contract spend those. They are made
+ * in the world. */
+void openings_fund(struct bench *bench, const struct tokens *tokens, struct recipe *recipe, struct world *world);
 
 /* Gives the recipe the fewest openings with which its first turn succeeds: funds, and at most one of `others`, which
  * are calls that a new account can make. False if there are none such. */

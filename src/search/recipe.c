@@ -1,7 +1,10 @@
 /* recipe.c: makes a recipe's turns. */
 #include "search/recipe.h"
 
+#include "profile/fee.h"
 #include "world/names.h"
+
+enum { LEAST_LEAP = 1000 };
 
 static struct sc_address actor_of(const struct recipe *recipe, struct world *world, uint32_t turn,
                                   struct arena *arena) {
@@ -9,6 +12,11 @@ static struct sc_address actor_of(const struct recipe *recipe, struct world *wor
         return recipe->same;
     return new_account(world,
                        recipe->actor == ACTOR_ONE_NEW ? recipe->stem : arena_printf(arena, "%s%u", recipe->stem, turn));
+}
+
+static wide step_on(wide number, bool leaps, uint32_t turn) {
+    __uint128_t from = (__uint128_t)MAX(number, 0);
+    return (wide)(from + (leaps ? from + LEAST_LEAP : 1) * (turn + 1));
 }
 
 struct sc_val move_args(const struct recipe *recipe, const struct move *move, struct world *world, uint32_t turn,
@@ -24,6 +32,8 @@ struct sc_val move_args(const struct recipe *recipe, const struct move *move, st
                 new_account(world, arena_printf(arena, "%s_%c%u", recipe->stem, 'a' + (int)(addresses++ % 26), turn));
         else if (move->roles[i] == ROLE_FRESH)
             site_count(site, turn, arena);
+        else if (move->roles[i] != ROLE_KEEP)
+            number_set(site.value, step_on(number_get(site.value), move->roles[i] == ROLE_LEAP, turn));
     }
     value_tidy(&args);
     return args;
@@ -47,6 +57,8 @@ bool recipe_turn(struct bench *bench, const struct recipe *recipe, struct world 
     for (size_t i = 0; i < recipe->opening_count && (!turn || recipe->actor == ACTOR_EACH_NEW); i++)
         if (!make_move(bench, recipe, &recipe->openings[i], world, turn, false, run))
             return false;
+    if (!world_advance(world, recipe->wait / SECONDS_PER_LEDGER, recipe->wait, &(struct error){0}))
+        return false;
     return !recipe->call.callee || make_move(bench, recipe, &recipe->call, world, turn, is_traced, run);
 }
 

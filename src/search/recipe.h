@@ -8,6 +8,8 @@ enum role {
     ROLE_KEEP,
     ROLE_ACTOR, /* the address of whoever makes the turn */
     ROLE_FRESH, /* a value that no earlier turn had */
+    ROLE_NEXT,  /* a number that goes up by one from its own value, as the next id does */
+    ROLE_LEAP,  /* one that goes up by more than its own value, as a higher bid must */
 };
 
 enum { ROLE_SITES = 32 }; /* later sites are kept */
@@ -38,6 +40,7 @@ struct recipe {
     struct move openings[OPENING_LIMIT];
     size_t opening_count;
 
+    uint32_t wait;    /* the seconds before each turn, for a call that is allowed, or recorded, once in a period */
     struct move call; /* its callee is null to make the openings alone */
 };
 

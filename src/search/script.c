@@ -6,9 +6,10 @@
 #include "spec/results.h"
 #include "world/interface.h"
 #include "world/names.h"
+#include "xdr/number.h"
 #include "xdr/strkey.h"
 
-#include <ctype.h>
+#include <inttypes.h>
 
 enum { STRKEY_LENGTH = 56 };
 
@@ -69,18 +70,28 @@ const char *script_literal(const char *text, struct arena *arena) {
     return finish(&literal, arena);
 }
 
-/* The text of turn 0, in which each number that is one higher in turn 1 counts with $i. Null if they differ otherwise.
+static bool put_counter(struct buf *text, struct span first, struct span second) {
+    struct sc_val from, step;
+    if (!number_parse(first, SCV_I128, &from) || !number_parse(second, SCV_I128, &step) ||
+        number_get(&step) <= number_get(&from))
+        return false;
+    number_set(&step, number_get(&step) - number_get(&from));
+    if (number_get(&step) > 1)
+        buf_printf(text, "$((%.*s + %s * i))", SPAN_ARGS(first), number_format(&step).text);
+    else
+        buf_printf(text, number_get(&from) ? "$((%.*s + i))" : "${i}", SPAN_ARGS(first));
+    return true;
+}
+
+/* The text of turn 0, in which each number that is higher in turn 1 counts with $i. Null if they differ otherwise.
  */
 static const char *counting(const char *first, const char *second, struct arena *arena) {
     struct buf text = {0};
     bool ok = true;
     while (ok && (*first || *second)) {
         size_t len = strspn(first, "0123456789"), other_len = strspn(second, "0123456789");
-        uint64_t number, other;
         if (len && !span_equal(span_make(first, len), span_make(second, other_len))) {
-            ok = text_to_u64(span_make(first, len), &number) && text_to_u64(span_make(second, other_len), &other) &&
-                 other == number + 1;
-            buf_printf(&text, number ? "$((%.*s + i))" : "${i}", (int)len, first);
+            ok = put_counter(&text, span_make(first, len), span_make(second, other_len));
         } else {
             len = other_len = MAX(len, 1);
             ok = *first == *second;
@@ -161,6 +172,8 @@ word_list script_recipe(struct bench *bench, const struct recipe *recipe, const 
         ok &= add_move(&lines, recipe, &recipe->openings[i], world, opens_each_turn, arena);
     if (!opens_each_turn)
         LIST_PUSH(arena, &lines, repeat);
+    if (recipe->wait)
+        LIST_PUSH(arena, &lines, arena_printf(arena, "  advance --seconds %" PRIu32, recipe->wait));
     ok &= add_move(&lines, recipe, &recipe->call, world, true, arena);
     LIST_PUSH(arena, &lines, "end");
     arena_free(&scratch);

@@ -29,8 +29,11 @@ struct searcher {
 
 static const char *label_of(const struct searcher *searcher, const struct hash *contract) {
     struct sc_address address = address_of_contract(contract);
+    const char *name = examples_name(searcher->input->examples, contract);
     if (searcher->input->contract && hash_equal(contract, &searcher->bench.callee.contract))
-        return searcher->input->contract;
+        name = searcher->input->contract;
+    if (name)
+        return name;
     return arena_printf(searcher->arena, "%s", names_label(searcher->input->world, searcher->bench.arena, &address));
 }
 
@@ -66,7 +69,7 @@ static bool open_bench(struct searcher *searcher, struct arena *scratch) {
     struct bench *bench = &searcher->bench;
     *bench = (struct bench){
         .arena = scratch,
-        .origin = world_fork(scratch, input->world, ledger_overlay(scratch, input->world->ledger)),
+        .origin = fork_of(input->world, scratch),
         .callee = callee_of(scratch, &call->contract_address.contract_id, spec, function),
         .args = value_copy(&(struct sc_val){SCV_VEC, .vec = (struct sc_vec *)&call->args}, scratch),
         .label = input->label,

@@ -12,10 +12,11 @@ struct walk {
     const struct spec *spec;
     struct arena *arena;
     site_list sites;
+    unsigned lists; /* that it is inside */
 };
 
 static void add(struct walk *walk, enum site_kind kind, const struct sc_spec_type_def *type, struct sc_val *value) {
-    LIST_PUSH(walk->arena, &walk->sites, (struct site){kind, value, type});
+    LIST_PUSH(walk->arena, &walk->sites, (struct site){kind, value, type, walk->lists > 0});
 }
 
 static void visit(struct walk *walk, const struct sc_spec_type_def *type, struct sc_val *value);
@@ -57,13 +58,15 @@ static void visit_defined(struct walk *walk, const struct sc_spec_type_def *type
 
 static void visit_list(struct walk *walk, const struct sc_spec_type_def *type, struct sc_val *value) {
     add(walk, SITE_LIST, type, value);
-    const struct sc_spec_type_def *item = site_item_type((struct site){SITE_LIST, value, type});
+    const struct sc_spec_type_def *item = site_item_type(walk->sites.items[walk->sites.len - 1]);
+    walk->lists++;
     for (size_t i = 0; value->type == SCV_VEC && i < value->vec->len; i++)
         visit(walk, item, &value->vec->items[i]);
     for (size_t i = 0; value->type == SCV_MAP && i < value->map->len; i++) {
         visit(walk, item, &value->map->items[i].key);
         visit(walk, type->type == SC_SPEC_TYPE_MAP ? &type->map->value_type : &any_type, &value->map->items[i].val);
     }
+    walk->lists--;
 }
 
 static void visit(struct walk *walk, const struct sc_spec_type_def *type, struct sc_val *value) {
@@ -90,7 +93,7 @@ static void visit(struct walk *walk, const struct sc_spec_type_def *type, struct
 
 site_list sites_of(const struct spec *spec, const struct sc_spec_type_def *type, struct sc_val *value,
                    struct arena *arena) {
-    struct walk walk = {spec, arena, {0}};
+    struct walk walk = {spec, .arena = arena};
     visit(&walk, type, value);
     return walk.sites;
 }

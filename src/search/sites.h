@@ -17,6 +17,7 @@ struct site {
     enum site_kind kind;
     struct sc_val *value;
     const struct sc_spec_type_def *type;
+    bool is_in_list;
 };
 
 typedef LIST(struct site) site_list;

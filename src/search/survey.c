@@ -3,6 +3,7 @@
 #include "search/survey.h"
 
 #include "base/text.h"
+#include "profile/fee.h"
 #include "search/explore.h"
 #include "search/openings.h"
 #include "world/interface.h"
@@ -15,6 +16,8 @@ enum {
     SITES_VARIED = 8,
     FOUND_CALLS = 6,
     PATIENCE = 150,
+    OWN_WEIGHT = 8,
+    MISS_LIMIT = 8,
 };
 
 struct surveyor {
@@ -35,7 +38,8 @@ struct inquiry {
     const struct callee *callee;
     struct suspect suspect;
     bool has_recipe[ACTOR_COUNT];
-    bool is_open; /* anyone can follow one of its recipes */
+    size_t open_count; /* of its recipes that anyone can follow */
+    unsigned misses;   /* searches for openings that found none */
     bool has_succeeded, has_written;
     struct sc_val found[FOUND_CALLS];
     size_t found_count;
@@ -98,22 +102,19 @@ static bool makes_dearer(struct inquiry *inquiry, const struct recipe *recipe, b
     return outlook != OUTLOOK_FLAT;
 }
 
-/* The growth may be the openings' own. */
+/* The growth may come of the openings, or of the wait, alone. */
 static bool adopt(struct inquiry *inquiry, const struct recipe *recipe) {
     struct suspect *suspect = &inquiry->suspect;
     struct recipe openings = *recipe;
     openings.call.callee = NULL;
     bool anyone, ignored;
     if (!makes_dearer(inquiry, recipe, &anyone) ||
-        (recipe->actor == ACTOR_EACH_NEW && recipe->opening_count && makes_dearer(inquiry, &openings, &ignored)))
+        ((recipe->wait || (recipe->actor == ACTOR_EACH_NEW && recipe->opening_count)) &&
+         makes_dearer(inquiry, &openings, &ignored)))
         return false;
-    size_t place = suspect->recipe_count++;
-    if (anyone && !inquiry->is_open) {
-        suspect->recipes[place] = suspect->recipes[0];
-        place = 0;
-    }
+    size_t place = anyone ? inquiry->open_count++ : suspect->recipe_count;
+    memmove(&suspect->recipes[place + 1], &suspect->recipes[place], (suspect->recipe_count++ - place) * sizeof *recipe);
     suspect->recipes[place] = *recipe;
-    inquiry->is_open |= anyone;
     return inquiry->has_recipe[recipe->actor] = true;
 }
 
@@ -125,14 +126,28 @@ static bool can_vary(const struct move *move, site_list sites, size_t index) {
 static bool adopt_with_openings(struct inquiry *inquiry, struct recipe *recipe, bool *has_openings, bool may_seek) {
     struct surveyor *surveyor = inquiry->surveyor;
     struct recipe opened = *recipe;
-    if (may_seek && !*has_openings && openings_find(surveyor->bench, &surveyor->tokens, surveyor->openers, &opened)) {
-        *has_openings = true;
-        *recipe = opened;
+    if (may_seek && !*has_openings && (recipe->actor == ACTOR_SAME || inquiry->misses < MISS_LIMIT)) {
+        move_list others = recipe->actor == ACTOR_SAME ? (move_list){0} : surveyor->openers;
+        *has_openings = openings_find(surveyor->bench, &surveyor->tokens, others, &opened);
+        inquiry->misses += !*has_openings && recipe->actor != ACTOR_SAME;
+        *recipe = *has_openings ? opened : *recipe;
     }
     return adopt(inquiry, recipe);
 }
 
-/* Nothing changes from turn to turn, or one site does, or all but the addresses, or all. */
+/* If the longest wait does nothing, no shorter one is tried. */
+static void try_waits(struct inquiry *inquiry, struct recipe recipe) {
+    static const uint32_t waits[] = {SECONDS_PER_LEDGER, 60, 3600, 86400};
+    bool anyone;
+    recipe.wait = waits[COUNT_OF(waits) - 1];
+    bool may_grow = makes_dearer(inquiry, &recipe, &anyone);
+    for (size_t i = 0; may_grow && i < COUNT_OF(waits); i++) {
+        recipe.wait = waits[i];
+        may_grow = !adopt(inquiry, &recipe);
+    }
+}
+
+/* Nothing changes from turn to turn, or one site does, or all but the addresses, or all, or only the time. */
 static void try_variations(struct inquiry *inquiry, struct recipe recipe, site_list sites, bool has_actor) {
     const struct move plain = recipe.call;
     bool has_openings = !has_actor;
@@ -146,6 +161,11 @@ static void try_variations(struct inquiry *inquiry, struct recipe recipe, site_l
         recipe.call.roles[i] = ROLE_FRESH;
         if (adopt_with_openings(inquiry, &recipe, &has_openings, varied++ < 2))
             return;
+        for (enum role role = ROLE_NEXT; role <= ROLE_LEAP && sites.items[i].kind == SITE_NUMBER; role++) {
+            recipe.call.roles[i] = role;
+            if (adopt_with_openings(inquiry, &recipe, &has_openings, varied == 1))
+                return;
+        }
     }
     for (int with_addresses = 0; with_addresses < 2 && varied > 1; with_addresses++) {
         for (size_t i = 0; i < sites.len; i++)
@@ -154,6 +174,8 @@ static void try_variations(struct inquiry *inquiry, struct recipe recipe, site_l
         if (adopt_with_openings(inquiry, &recipe, &has_openings, !with_addresses))
             return;
     }
+    recipe.call = plain;
+    try_waits(inquiry, recipe);
 }
 
 /* The actor is the first signer that the arguments name. A call that fails has most often asked for its signers. */
@@ -161,8 +183,7 @@ static bool cast_actor(struct inquiry *inquiry, struct recipe *recipe, site_list
     struct bench *bench = inquiry->surveyor->bench;
     struct arena arena = {0};
     struct run run = {0};
-    struct world *world =
-        world_fork(&arena, inquiry->surveyor->world, ledger_overlay(&arena, inquiry->surveyor->world->ledger));
+    struct world *world = fork_of(inquiry->surveyor->world, &arena);
     bool has_actor = false;
     if (bench_set_up(bench, world, inquiry->callee, &recipe->call.args, &run)) {
         changes_what_is_read(inquiry, run.result);
@@ -190,10 +211,14 @@ static struct recipe recipe_of(const struct inquiry *inquiry, const struct sc_va
     return recipe;
 }
 
+/* The account that it was seen with is the cheapest to try. */
 static void try_actors(struct inquiry *inquiry, struct recipe recipe, site_list sites, bool has_actor) {
-    for (recipe.actor = has_actor ? 0 : ACTOR_SAME; recipe.actor < ACTOR_COUNT; recipe.actor++)
-        if (!inquiry->has_recipe[recipe.actor] && !(inquiry->is_open && recipe.actor == ACTOR_SAME))
+    static const enum actor order[] = {ACTOR_SAME, ACTOR_EACH_NEW, ACTOR_ONE_NEW};
+    for (size_t i = 0; i < (has_actor ? COUNT_OF(order) : 1); i++) {
+        recipe.actor = order[i];
+        if (!inquiry->has_recipe[recipe.actor])
             try_variations(inquiry, recipe, sites, has_actor);
+    }
 }
 
 /* The call as it is, and then with each of the searched call's own values in it: to fill the inbox that that one reads,
@@ -208,13 +233,14 @@ static void try_call(struct inquiry *inquiry, const struct sc_val *args, bool ai
     try_actors(inquiry, recipe, sites, has_actor);
     size_t tried = 0;
     for (size_t i = 0; aims && i < own.len; i++) {
-        for (size_t j = 0; j < sites.len && tried < AIMS_TRIED && !inquiry->is_open; j++) {
+        for (size_t j = 0; j < sites.len && tried < AIMS_TRIED && !inquiry->open_count; j++) {
             struct site from = own.items[i], to = sites.items[j];
             if (from.kind > SITE_ADDRESS || from.kind != to.kind ||
                 !spec_admits(inquiry->callee->spec, to.type, from.value) ||
                 xdr_equal(&xdr_sc_val, from.value, to.value))
                 continue;
             tried++;
+            inquiry->misses = MIN(inquiry->misses, MISS_LIMIT - 1);
             struct recipe aimed = recipe_of(inquiry, args, &aimed_sites);
             memcpy(aimed.call.roles, recipe.call.roles, sizeof aimed.call.roles);
             *aimed_sites.items[j].value = *from.value;
@@ -259,19 +285,14 @@ static void explore_for_calls(struct inquiry *inquiry, struct sc_vec seeds) {
     struct surveyor *surveyor = inquiry->surveyor;
     struct bench *bench = surveyor->bench;
     struct arena arena = {0};
-    struct world *world = world_fork(&arena, surveyor->world, ledger_overlay(&arena, surveyor->world->ledger));
+    struct world *world = fork_of(surveyor->world, &arena);
     struct explorer explorer = {bench,    world,       inquiry->callee,   surveyor->pool,
                                 PATIENCE, note_writer, .context = inquiry};
     site_list sites;
     struct recipe funding = recipe_of(inquiry, &seeds.items[0], &sites);
     funding.actor = ACTOR_SAME;
-    if (cast_actor(inquiry, &funding, sites)) {
-        struct run run = {0};
-        openings_fund(bench, &surveyor->tokens, &funding);
-        funding.call.callee = NULL;
-        recipe_turn(bench, &funding, world, 0, false, &run);
-        run_free(&run);
-    }
+    if (cast_actor(inquiry, &funding, sites))
+        openings_fund(bench, &surveyor->tokens, &funding, world);
     uint64_t outer = bench_allow(bench, bench_left(bench) / 2);
     for (size_t i = 0; i < seeds.len; i++)
         explorer_offer(&explorer, &seeds.items[i]);
@@ -283,16 +304,32 @@ static void explore_for_calls(struct inquiry *inquiry, struct sc_vec seeds) {
     arena_free(&arena);
 }
 
+/* An account that can pay a large amount once may pay the least amount many times. */
+static void try_least_amounts(struct inquiry *inquiry, const struct sc_val *seed) {
+    site_list sites;
+    struct recipe recipe = recipe_of(inquiry, seed, &sites);
+    for (size_t i = 0; i < sites.len; i++)
+        if (sites.items[i].value->type == SCV_I128 && number_get(sites.items[i].value) > 1)
+            number_set(sites.items[i].value, 1);
+    value_tidy(&recipe.call.args);
+    if (!xdr_equal(&xdr_sc_val, seed, &recipe.call.args))
+        try_call(inquiry, &recipe.call.args, true);
+}
+
 static void inquire(struct inquiry *inquiry) {
     struct bench *bench = inquiry->surveyor->bench;
     struct sc_vec seeds = seeds_of(inquiry->surveyor, inquiry->callee);
     uint64_t outer = bench_allow(bench, bench_left(bench) - bench_left(bench) / 3);
-    for (size_t i = 0; i < seeds.len && !inquiry->is_open; i++)
+    for (size_t i = 0; i < seeds.len && !inquiry->open_count; i++) {
         try_call(inquiry, &seeds.items[i], i == 0);
+        if (i == 0 && !inquiry->suspect.recipe_count)
+            try_least_amounts(inquiry, &seeds.items[i]);
+    }
     bench->bound = outer;
     if (inquiry->suspect.recipe_count || !seeds.len || !inquiry->callee->function->inputs.len)
         return;
     explore_for_calls(inquiry, seeds);
+    inquiry->misses = 0;
     for (size_t i = inquiry->found_count; i-- && !inquiry->suspect.recipe_count;)
         try_call(inquiry, &inquiry->found[i], false);
 }
@@ -379,6 +416,15 @@ static void find_openers(struct surveyor *surveyor) {
     bench->bound = outer;
 }
 
+/* The searched contract's own functions count for more. Most need far less than their share, so each may take twice it.
+ */
+static uint64_t share_of_callee(const struct surveyor *surveyor, size_t index) {
+    uint64_t own = 0, all = 0;
+    for (size_t i = surveyor->callees.len; i-- > index; all += own)
+        own = hash_equal(&surveyor->callees.items[i].contract, &surveyor->bench->callee.contract) ? OWN_WEIGHT : 1;
+    return 2 * own * bench_left(surveyor->bench) / (all + own);
+}
+
 suspect_list survey(struct bench *bench, struct pool *pool, const struct examples *examples, const struct run *start,
                     struct survey_counts *counts) {
     struct surveyor surveyor = {bench, pool, examples, bench_fork(bench, bench->arena), .stem = unused_stem(bench)};
@@ -391,8 +437,7 @@ suspect_list survey(struct bench *bench, struct pool *pool, const struct example
         struct inquiry inquiry = {.surveyor = &surveyor, .callee = &surveyor.callees.items[i]};
         const char *name = text_excerpt(bench->arena, inquiry.callee->function->name);
         bench->stage = arena_printf(bench->arena, "trying %s", name);
-        /* Most functions need far less than an even share, so each may take a few. */
-        uint64_t outer = bench_allow(bench, 3 * bench_left(bench) / (surveyor.callees.len - i + 2));
+        uint64_t outer = bench_allow(bench, share_of_callee(&surveyor, i));
         inquire(&inquiry);
         bench->bound = outer;
         if (inquiry.suspect.recipe_count)

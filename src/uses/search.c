@@ -156,7 +156,7 @@ bool searching_end(struct searching *searching, bool ok, struct error *error) {
 }
 
 static void take_example(void *searching, const struct invoke_contract_args *call) {
-    examples_add(&((struct searching *)searching)->examples, call);
+    examples_add(&((struct searching *)searching)->examples, call, NULL);
 }
 
 static bool take_measurement(void *searching, const struct measurement *measurement, struct error *error) {

@@ -24,7 +24,7 @@ static bool is_of_a_function(const struct test_call *call) {
 
 static void take_example(struct examples *examples, const struct test_call *call) {
     if (is_of_a_function(call) && call->recorded->has_ended && call->recorded->outcome.type != SCV_ERROR)
-        examples_add(examples, &call->recorded->call);
+        examples_add(examples, &call->recorded->call, call->contract);
 }
 
 /* The first pass */

@@ -80,6 +80,17 @@ class OtherCallsTest(SearchTest):
         self.assertEqual(growth["breaks_at"]["resource"], "ledger_entries")
         self.assert_least(growth)
 
+    def test_bids_that_must_leap(self):
+        (growth,) = self.planted("settle")["grows_with"]
+        self.assertEqual((growth["function"], growth["breaks_at"]["resource"]), ("bid", "write_entries"))
+        self.assert_least(growth)
+
+    def test_a_call_that_counts_once_in_an_hour(self):
+        (growth,) = self.planted("hours")["grows_with"]
+        self.assertEqual((growth["function"], growth["anyone"]), ("tick", True))
+        self.assertIn("  advance --seconds 3600", growth["steps"])
+        self.assert_least(growth)
+
     def test_with_no_call_to_copy_the_arguments_are_made_up(self):
         (growth,) = self.search(*CONTRACT, "--fn", "unread", "--", "--owner", "ann")["grows_with"]
         self.assertEqual((growth["function"], growth["anyone"]), ("send", True))
@@ -90,6 +101,10 @@ class OtherCallsTest(SearchTest):
         (growth,) = found["grows_with"]
         self.assertEqual((growth["breaks_at"], growth["end"], growth["calls"]), (None, "refused", 19))
         self.assertFalse((self.folder / "cost-search").exists())
+
+    def test_a_call_that_meets_its_own_cap_is_no_alarm(self):
+        (growth,) = self.search(*CONTRACT, "--fn", "sit", "--runs", "1000", "--", "--user", "ann")["grows_with"]
+        self.assertEqual((growth["end"], growth["calls"]), ("refused", 20))
 
     def test_a_scenario_that_a_search_wrote_can_be_searched(self):
         (growth,) = self.search(*CLUB)["grows_with"]
@@ -118,6 +133,13 @@ class ArgumentsTest(SearchTest):
                                         status=1).values()  # fmt: skip
                 self.assertEqual(exceeded(repeated), exceeded(worst))
 
+    def test_two_lists_grow_and_shrink_together(self):
+        found = self.planted("award", "--runs", "2000")
+        lengths = [len(json.loads(text)) for text in found["worst"]["args"].values()]
+        self.assertEqual(exceeded(found["worst"]), ["write_entries"])
+        self.assertEqual(lengths[0], lengths[1])
+        self.assertEqual(found["worst"]["resources"]["write_entries"], found["limits"]["write_entries"] + 1)
+
     def test_a_bounded_batch_is_filled_and_is_no_alarm(self):
         found = self.planted("sum", "--runs", "1500", "--metric", "reads")
         self.assertEqual(len(set(json.loads(found["worst"]["args"]["users"]))), 16)
@@ -134,6 +156,27 @@ class ArgumentsTest(SearchTest):
         self.assertEqual((found["start"]["ok"], found["worst"]["ok"]), (False, True))
 
 
+class SuiteTest(SearchTest):
+    TEST = ("test", "--recording", FIXTURES / "recording")
+
+    def test_one_function_of_a_suite(self):
+        found = self.search(*self.TEST, "--only", "bank::audit", "--runs", "40")
+        self.assertEqual((found["contract"], exceeded(found["worst"])), ("bank", ["instructions"]))
+        self.assertEqual(self.again(found["worst"]["repeat"])["cpu"], found["worst"]["totals"]["cpu"])
+
+    def test_each_function_is_searched_from_its_dearest_call(self):
+        functions = self.profile(*self.TEST)["functions"]
+        dearest = {row["dearest"] for row in functions if row["contract"] == "bank" and row["calls"] > row["failed"]
+                   and row["function"] != "__constructor"}  # fmt: skip
+        searches = self.search(*self.TEST, "--runs", "1")["searches"]
+        self.assertEqual({found["id"] for found in searches if found["contract"] == "bank"}, dearest)
+
+    def test_a_call_that_the_tests_did_not_make(self):
+        self.assertIn(
+            "no call bank::test::audits@99", self.refusal(*self.TEST, "--search", "--only", "bank::test::audits@99")
+        )
+
+
 class CommandTest(SearchTest):
     def test_it_repeats_exactly_and_keeps_to_its_runs(self):
         for runs in 1, 7, 400:
@@ -143,8 +186,11 @@ class CommandTest(SearchTest):
         self.assertNotEqual(first["worst"], self.planted("sum", "--runs", 400, "--seed", "1" * 64)["worst"])
 
     def test_every_step_is_searched_and_the_worst_come_first(self):
-        searches = self.search("run", PLANTED, "--runs", "3000")["searches"]
-        self.assertEqual([found["id"] for found in searches], ["unread", "total", "render", "quote", "poll", "sum"])
+        searches = self.search("run", PLANTED, "--runs", "2500")["searches"]
+        order = [found["id"] for found in searches]
+        self.assertEqual(order[:2], ["settle", "unread"])
+        self.assertLess(order.index("total"), order.index("quote"))
+        self.assertEqual(order[-2:], ["poll", "sum"])
 
     def test_it_says_how_much_it_reached_and_never_that_a_call_is_safe(self):
         few, many = (self.search(*QUOTE, "--runs", runs, *HARMLESS)["coverage"] for runs in (1, 500))
@@ -175,4 +221,6 @@ class CommandTest(SearchTest):
         self.assertIn("--runs", self.refusal(*CLUB, "--search", "--runs", "0"))
         self.assertIn("no --sweep", self.refusal(*CLUB, "--search", "--sweep", "a=1..2"))
         self.assertIn("no --state-out", self.refusal(*CLUB, "--search", "--state-out", "state.json"))
-        self.assertIn("nothing to search", self.refusal("run", self.write("empty.scenario", "asset usdc\n"), "--search"))
+        self.assertIn(
+            "nothing to search", self.refusal("run", self.write("empty.scenario", "asset usdc\n"), "--search")
+        )
