@@ -19,7 +19,10 @@ struct hunt {
     struct score score;
 };
 
+/* Any function that looks a text up can be given one that is too long for a key, and that is no fault of its own. */
 static struct score score_of(const struct hunt *hunt, const struct reading *reading) {
+    if (reading->excesses.len == 1 && reading->excesses.items->resource == RESOURCE_KEY_BYTES)
+        return (struct score){0};
     return (struct score){reading->excesses.len, reading->failure ? 0 : reading->total.of[hunt->bench->metric]};
 }
 
@@ -44,7 +47,7 @@ static bool judge(void *context, const struct sc_val *args, struct run *run, enu
         remember(hunt, args);
     }
     hunt->explorer.is_done = score.is_over && !run->result->ok;
-    return !score.is_over;
+    return !reading.excesses.len;
 }
 
 /* Shrinking */
