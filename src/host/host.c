@@ -90,9 +90,8 @@ static void encode(struct host *h, void *succeeded) {
     if (!*(bool *)succeeded)
         return;
     h->result->value_xdr = serialize(h, &xdr_sc_val, &h->result->value);
-    if (h->input->record_footprint) /* it has found all that it is for */
-        return;
-    storage_encode_changes(h);
+    if (!h->input->record_footprint) /* a discovery run wants only the keys */
+        storage_encode_changes(h);
     events_encode(h);
 }
 

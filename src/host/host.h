@@ -64,7 +64,7 @@ struct host_input {
     bool journal;        /* keep the order of what it does, which changes no charge */
 
     /* A discovery run finds what a transaction has to declare. It charges less than the real run will, so it gets at
-     * least as far. Its footprint stops growing at one key more than the network allows, and its entries and events are
+     * least as far. Its footprint stops growing at one key more than the network allows, and its entries are
      * not encoded. */
     bool record_footprint;
     bool record_auth; /* grants every authorisation, and ignores the operation's entries */
