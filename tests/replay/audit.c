@@ -107,7 +107,7 @@ const char *audit_profile(const struct host_input *input, const struct host_resu
 static bool is_declared(const struct host_result *result, const struct host_entry *found) {
     for (size_t i = 0; i < result->entries.len; i++) {
         const struct host_entry *declared = &result->entries.items[i];
-        if (span_equal(declared->key_xdr, found->key_xdr))
+        if (xdr_equal(&xdr_ledger_key, declared->key, found->key))
             return declared->writable || !found->writable;
     }
     return false;
