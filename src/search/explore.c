@@ -72,8 +72,11 @@ static comparison_list attempt(struct explorer *explorer, struct sc_val *args, s
     bool was_run = !explorer->is_done && xdr.len < room && (is_untried(explorer, xdr) || is_needed) &&
                    bench_run(explorer->bench, explorer->world, explorer->callee, args, &run);
     store->modules = usual;
-    if (was_run && modules != usual)
+    if (was_run && modules != usual) {
         comparisons = comparisons_of(run.trace, arena);
+        /* The network makes one more, and solving that takes a cost that rises with a dial straight to its limit. */
+        LIST_PUSH(arena, &comparisons, (struct comparison){0, run.result->cpu, run.ceiling});
+    }
     if (was_run && run_size(&run) <= room)
         take_run(explorer, args, xdr, &run, comparisons);
     run_free(&run);

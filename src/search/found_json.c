@@ -118,6 +118,11 @@ void found_put_members(struct json_writer *json, const struct found *found, enum
     json_put_u64(json_key(json, "reached"), found->reached);
     json_put_u64(json_key(json, "instructions"), found->reachable);
     json_end_object(json);
+    json_begin_array(json_key(json, "lower_bounds"));
+    for (enum metric bound = 0; bound < METRIC_COUNT; bound++)
+        if (found->start.lines->bounds >> bound & 1)
+            json_put_text(json, metric_table[bound].name);
+    json_end_array(json);
     put_resources(json_key(json, "limits"), found->limits, false);
     json_begin_object(json_key(json, "start"));
     put_input(json, &found->start, NULL);

@@ -127,18 +127,23 @@ static bool breaks_by_growth(const struct found *found) {
     return found->growths.len && found->growths.items->end <= GROWTH_FAILS;
 }
 
-static void put_found(struct document *document, const struct found *found, enum metric metric) {
-    bool arguments_first = !breaks_by_growth(found);
-    if (arguments_first)
+static void put_found(struct document *document, const struct found *found, enum metric metric, bool only_breaks) {
+    bool has_arguments = !only_breaks || found->worst.reading.excesses.len;
+    if (has_arguments && !breaks_by_growth(found))
         put_arguments(document, found, metric);
     for (size_t i = 0; i < found->growths.len; i++)
-        put_growth(document, found, &found->growths.items[i]);
-    if (!arguments_first)
+        if (!only_breaks || found->growths.items[i].end <= GROWTH_FAILS)
+            put_growth(document, found, &found->growths.items[i]);
+    if (has_arguments && breaks_by_growth(found))
         put_arguments(document, found, metric);
+    if (found->start.lines->bounds >> METRIC_CPU & 1)
+        document_paragraph(document, STYLE_WARM,
+                           "Some of the work of %s was not priced. It costs at least this, and may break sooner.",
+                           found->function);
 }
 
 static void put_one(struct document *document, const struct found *found, enum metric metric) {
-    put_found(document, found, metric);
+    put_found(document, found, metric, false);
     if (!found->growths.len && reading_fits(&found->start.reading))
         document_heading(document, STYLE_STRONG, "No other call was found that makes %s dearer each time",
                          found->function);
@@ -197,7 +202,7 @@ static void put_many(struct document *document, const struct search_results *res
     }
     document_end_table(document);
     for (size_t i = 0; i < broken; i++)
-        put_found(document, results->all.items[i], results->metric);
+        put_found(document, results->all.items[i], results->metric, true);
     document_paragraph(document, STYLE_FAINT,
                        "The search made %s. What it did not find may still be there. --only shows all of one call's.",
                        say_count(runs, "run", arena));

@@ -33,7 +33,7 @@ static comparison_list try_setting(struct solver *solver, struct dial dial, wide
         site_resize(&mutator, site, setting);
     } else {
         struct span text = arena_span(arena, site.value->bytes);
-        ((uint8_t *)text.data)[dial.byte] = (uint8_t)setting;
+        ((uint8_t *)text.data)[dial.byte] = (uint8_t)MIN(MAX(setting, 0), UINT8_MAX);
         text_fill(site, text, text.len, arena);
     }
     return explorer_watch(solver->explorer, &args, is_needed, arena);

@@ -156,6 +156,27 @@ class ArgumentsTest(SearchTest):
         self.assertEqual((found["start"]["ok"], found["worst"]["ok"]), (False, True))
 
 
+class HeldOutTest(SearchTest):
+    def test_faults_that_were_written_apart_from_the_search(self):
+        found = {}
+        for search in self.search("run", FIXTURES / "held-out/held-out.scenario", "--runs", "4000")["searches"]:
+            broken = [growth for growth in search["grows_with"] if growth["breaks_at"]]
+            found[search["id"]] = exceeded(search["worst"]) + [
+                (growth["function"], growth["anyone"], growth["breaks_at"]["resource"]) for growth in broken
+            ]
+        expected = {
+            "tally": [("vote", True, "ledger_entries")],
+            "settle": [("request", True, "write_entries")],
+            "announce": [("watch", True, "events_and_result_size_bytes")],
+            "vested": ["instructions"],
+            "derive": ["instructions"],
+            "mean_score": [],
+            "share_of": [],
+            "power": [],
+        }
+        self.assertEqual(found, expected)
+
+
 class SuiteTest(SearchTest):
     TEST = ("test", "--recording", FIXTURES / "recording")
 
@@ -186,11 +207,11 @@ class CommandTest(SearchTest):
         self.assertNotEqual(first["worst"], self.planted("sum", "--runs", 400, "--seed", "1" * 64)["worst"])
 
     def test_every_step_is_searched_and_the_worst_come_first(self):
-        searches = self.search("run", PLANTED, "--runs", "2500")["searches"]
-        order = [found["id"] for found in searches]
-        self.assertEqual(order[:2], ["settle", "unread"])
-        self.assertLess(order.index("total"), order.index("quote"))
-        self.assertEqual(order[-2:], ["poll", "sum"])
+        steps = ("sum planted sum -- --users []", "quote planted quote -- --kind 1 --size 1", "total planted total",
+                 "settle planted settle")  # fmt: skip
+        text = "deploy planted wasm/planted.wasm -- --admin admin\n" + "".join(f"measure {step}\n" for step in steps)
+        searches = self.search("run", self.write("all.scenario", text), "--runs", "2000")["searches"]
+        self.assertEqual([found["id"] for found in searches], ["settle", "total", "quote", "sum"])
 
     def test_it_says_how_much_it_reached_and_never_that_a_call_is_safe(self):
         few, many = (self.search(*QUOTE, "--runs", runs, *HARMLESS)["coverage"] for runs in (1, 500))
