@@ -13,12 +13,11 @@
 
 #include <strings.h>
 
-static bool read_ceiling(struct engine *engine, struct error *error) {
-    const char *text = option_value(engine->options, OPTION_INSTRUCTION_LIMIT);
+static bool read_count(const struct engine *engine, enum option_id id, uint64_t *count, struct error *error) {
+    const char *text = option_value(engine->options, id);
     return !text ||
-           (word_to_number(text, INT64_MAX, &engine->ceiling, error) &&
-            (engine->ceiling || error_set(error, "it must be at least 1"))) ||
-           error_prefix(error, "--instruction-limit");
+           (word_to_number(text, INT64_MAX, count, error) && (*count || error_set(error, "it must be at least 1"))) ||
+           error_prefix(error, "--%s", option_table[id].name);
 }
 
 static bool read_seed(struct engine *engine, struct error *error) {
@@ -42,8 +41,9 @@ bool engine_open(struct engine *engine, const struct options *options, struct er
     for (size_t i = 0; i < options->values[OPTION_DEBUG].len; i++)
         if (!store_offer_debug(&engine->store, options->values[OPTION_DEBUG].items[i], error))
             return error_prefix(error, "--debug");
-    return read_ceiling(engine, error) && read_seed(engine, error) && read_frames(engine, error) &&
-           network_open(&engine->network, options, &engine->store, &engine->arena, error);
+    return read_count(engine, OPTION_INSTRUCTION_LIMIT, &engine->ceiling, error) &&
+           read_count(engine, OPTION_JOBS, &engine->jobs, error) && read_seed(engine, error) &&
+           read_frames(engine, error) && network_open(&engine->network, options, &engine->store, &engine->arena, error);
 }
 
 void engine_close(struct engine *engine) {

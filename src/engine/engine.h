@@ -18,6 +18,7 @@ struct engine {
     struct arena arena;
     struct store store;
     struct network network;
+    uint64_t jobs; /* --jobs, or 0 */
 
     /* These may be changed between calls. */
     uint64_t ceiling;         /* 0 for the default: what an envelope declares, or else DEFAULT_CEILING */

@@ -3,6 +3,7 @@
 
 #include "out/report.h"
 #include "regress/breakdown.h"
+#include "shell/packet.h"
 #include "shell/words.h"
 
 struct excess {
@@ -96,6 +97,9 @@ struct search_results {
     bool was_interrupted;
     LIST(struct found *) all; /* the gravest first */
 };
+
+/* Packs it, or unpacks one. A new pointer in any of the types above needs a line there. */
+struct found *found_carry(struct packet *packet, struct found *found);
 
 /* Orders a search's growths, and the searches of a report. */
 void found_rank(struct search_results *results);

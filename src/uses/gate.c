@@ -22,7 +22,8 @@ const char *command_again(const struct options *options, struct arena *arena) {
         put_shell_word(&command, options->operands.items[i]);
     for (enum option_id id = 0; id < OPTION_COUNT; id++) {
         bool is_repeated = id != OPTION_UPDATE && !option_is_for(id, COMMAND_COMPARE) && id != OPTION_TOLERANCE &&
-                           id != OPTION_HOLD && strncmp(option_table[id].name, "rpc-", 4) != 0; /* may be secret */
+                           id != OPTION_HOLD && id != OPTION_JOBS &&
+                           strncmp(option_table[id].name, "rpc-", 4) != 0; /* may be secret */
         for (size_t i = 0; (is_repeated || id == OPTION_ONLY) && i < options->values[id].len; i++) {
             buf_printf(&command, " --%s", option_table[id].name);
             const char *value = options->values[id].items[i];

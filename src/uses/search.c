@@ -9,22 +9,17 @@
 
 #define DEFAULT_FOLDER "cost-search"
 
-static volatile sig_atomic_t is_interrupted;
-
-static void on_interrupt(int number) {
-    (void)number;
-    is_interrupted = true;
-}
+static const volatile sig_atomic_t *is_interrupted;
 
 bool searching_is_interrupted(void) {
-    return is_interrupted;
+    return *is_interrupted;
 }
 
 struct searching *searching_begin(struct session *session, struct error *error) {
     struct job *job = &session->job;
     struct searching *searching = job->context = ARENA_NEW(session->arena, struct searching);
     const char *runs = option_value(session->options, OPTION_RUNS);
-    *searching = (struct searching){session, .folder = job->save_case};
+    *searching = (struct searching){session, .folder = job->save_case, .jobs.limit = session->engine.jobs};
     if (runs && !(word_to_number(runs, UINT32_MAX, &searching->runs, error) &&
                   (searching->runs || error_set(error, "it must be at least 1")))) {
         error_prefix(error, "--runs");
@@ -43,15 +38,15 @@ struct searching *searching_begin(struct session *session, struct error *error) 
     session->engine.ceiling_is_networks = true;
     session->engine.view.needs = NEED_SOURCES;
     job->save_case = NULL;
-    sigaction(SIGINT, &(struct sigaction){.sa_handler = on_interrupt, .sa_flags = SA_RESETHAND | SA_RESTART}, NULL);
+    is_interrupted = jobs_catch_interrupt();
     return searching;
 }
 
 /* The command that repeats the worst input */
 
 static bool is_repeated(enum option_id id) {
-    return id != OPTION_SEARCH && id != OPTION_RUNS && id != OPTION_SAVE_CASE && id != OPTION_SET &&
-           id != OPTION_INSTRUCTION_LIMIT && !option_is_for(id, COMMAND_COMPARE) &&
+    return id != OPTION_SEARCH && id != OPTION_RUNS && id != OPTION_JOBS && id != OPTION_SAVE_CASE &&
+           id != OPTION_SET && id != OPTION_INSTRUCTION_LIMIT && !option_is_for(id, COMMAND_COMPARE) &&
            strncmp(option_table[id].name, "rpc-", 4) != 0; /* which may be secret */
 }
 
@@ -99,12 +94,39 @@ static const char *repeat_command(const struct session *session, const struct fo
     return text_safe(session->arena, buf_finish(&command, session->arena));
 }
 
+/* Searching */
+
+struct errand {
+    const struct session *session;
+    const struct search_input *input;
+};
+
+static struct found *search(const struct errand *errand, struct error *error) {
+    const struct search_input *input = errand->input;
+    struct found *found = search_call(input, errand->session->arena, error);
+    if (!found && input->id)
+        error_prefix(error, "%s", input->id);
+    if (found && found->is_dearer && !input->is_in_scenario)
+        found->repeat = repeat_command(errand->session, found, input->ceiling);
+    return found;
+}
+
+static bool search_as_job(void *errand, struct packet *result, struct error *error) {
+    struct found *found = search(errand, error);
+    return found && found_carry(result, found);
+}
+
+static void take_found(void *context, struct packet *result) {
+    struct searching *searching = context;
+    LIST_PUSH(searching->session->arena, &searching->results.all, found_carry(result, NULL));
+}
+
 bool searching_take(struct searching *searching, const struct measurement *measurement, const char *contract,
                     struct error *error) {
     struct session *session = searching->session;
     const struct invoke_contract_args *call = run_call(measurement->run);
     bool is_many = searching->results.is_many;
-    if (!call || (is_many && is_interrupted))
+    if (!call || (is_many && *is_interrupted))
         return is_many || error_set(error, "--search needs a call of a contract's function");
     const char *id = measurement->step ? measurement->step->name : NULL;
     const char *folder = searching->folder ? searching->folder : DEFAULT_FOLDER;
@@ -124,27 +146,30 @@ bool searching_take(struct searching *searching, const struct measurement *measu
         .ceiling = engine_verdict_ceiling(&session->engine, measurement->world),
         .runs = searching->runs,
         .seed = session->engine.seed,
-        .is_interrupted = &is_interrupted,
+        .is_interrupted = is_interrupted,
         .folder = folder,
         .wants_folder = searching->folder,
         .is_in_scenario = session->job.scenario,
     };
-    struct found *found = search_call(&input, session->arena, error);
-    if (!found)
-        return id ? error_prefix(error, "%s", id) : false;
-    if (found->is_dearer && !input.is_in_scenario)
-        found->repeat = repeat_command(session, found, input.ceiling);
-    LIST_PUSH(session->arena, &searching->results.all, found);
-    return true;
+    struct errand errand = {session, &input};
+    if (is_many) {
+        jobs_start(&searching->jobs, search_as_job, &errand);
+        return true;
+    }
+    struct found *found = search(&errand, error);
+    if (found)
+        LIST_PUSH(session->arena, &searching->results.all, found);
+    return found;
 }
 
 bool searching_end(struct searching *searching, bool ok, struct error *error) {
     struct search_results *results = &searching->results;
     struct session *session = searching->session;
+    ok = jobs_finish(&searching->jobs, take_found, searching, session->arena, error) && ok;
     arena_free(&searching->examples.arena);
     if (!ok || !results->all.len)
         return ok && error_set(error, "no call was measured, so there is nothing to search from");
-    results->was_interrupted = is_interrupted;
+    results->was_interrupted = *is_interrupted;
     found_rank(results);
     for (size_t i = 0; i < results->all.len; i++) {
         const struct found *found = results->all.items[i];

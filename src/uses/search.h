@@ -2,6 +2,7 @@
 #pragma once
 
 #include "search/search.h"
+#include "shell/jobs.h"
 #include "uses/use.h"
 
 struct searching {
@@ -12,6 +13,7 @@ struct searching {
     /* Private. */
     uint64_t runs;
     const char *folder;
+    struct jobs jobs;
 };
 
 /* Reads the options, takes over the job's context and the report, and catches the first Ctrl-C. */
@@ -19,7 +21,8 @@ struct searching *searching_begin(struct session *session, struct error *error);
 
 bool searching_is_interrupted(void);
 
-/* Searches from a measured call. `contract` is null, or the name that the source has for its contract. */
+/* Searches from a measured call. `contract` is null, or the name that the source has for its contract. One of many
+ * searches is a job, whose result or error comes with searching_end. */
 bool searching_take(struct searching *searching, const struct measurement *measurement, const char *contract,
                     struct error *error);
 
