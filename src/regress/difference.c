@@ -238,7 +238,7 @@ void row_put_json(struct json_writer *json, const struct row *row) {
     json_put_text(json_key(json, "source"), *row_source(row) ? row_source(row) : NULL);
 }
 
-static void cost_put_json(struct json_writer *json, const struct cost *cost) {
+void cost_put_json(struct json_writer *json, const struct cost *cost) {
     json_begin_object(json);
     for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
         json_put_u64(json_key(json, metric_table[metric].name), cost->of[metric]);

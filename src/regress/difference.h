@@ -46,5 +46,7 @@ void difference_put_json(struct json_writer *json, const struct difference *diff
 void row_put_json(struct json_writer *json, const struct row *row);
 void line_put_json(struct json_writer *json, uint32_t line); /* the member `line`, which is null for 0 */
 
+void cost_put_json(struct json_writer *json, const struct cost *cost);
+
 /* An object with every total, or null without a breakdown. */
 void totals_put_json(struct json_writer *json, const struct breakdown *breakdown);

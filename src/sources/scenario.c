@@ -7,7 +7,8 @@ struct playing {
 };
 
 static bool applies(const struct options *options) {
-    return options->command == COMMAND_RUN || options->command == COMMAND_CHECK;
+    return options->command == COMMAND_RUN || options->command == COMMAND_CHECK ||
+           (options->command == COMMAND_TUNE && options->operands.len);
 }
 
 static bool load(struct engine *engine, struct job *job, struct error *error) {

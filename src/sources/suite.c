@@ -15,7 +15,7 @@ struct playing {
 };
 
 static bool applies(const struct options *options) {
-    return options->command == COMMAND_TEST;
+    return options->command == COMMAND_TEST || (options->command == COMMAND_TUNE && !options->operands.len);
 }
 
 /* Cargo. */
