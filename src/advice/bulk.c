@@ -37,6 +37,9 @@ static size_t packed_size(const struct sc_val *value) {
 void bulk_add(struct bulk *bulk, const struct sc_val *value) {
     if (!value)
         return;
+    const struct sc_map *storage = value->type == SCV_CONTRACT_INSTANCE ? value->instance.storage : NULL;
+    for (size_t i = 0; storage && i < storage->len; i++)
+        bulk_add(bulk, &storage->items[i].val);
     if (value->type == SCV_BYTES || value->type == SCV_STRING)
         bulk->blob = MAX(bulk->blob, bulk_size(value));
     bulk->has_stake |= value->type == SCV_ADDRESS || value->type == SCV_I128 || value->type == SCV_U128;

@@ -33,6 +33,8 @@ static const struct {
     {"_pop", PATTERN_TOOTHCOMB_CHANGES, 50},
     {"_del", PATTERN_TOOTHCOMB_CHANGES, 50},
     {"bytes_get", PATTERN_TOOTHCOMB_BYTES, 50},
+    {"bytes_slice", PATTERN_TOOTHCOMB_BYTES, 50}, /* as the SDK's iterator does for each byte */
+    {"vec_get", PATTERN_TOOTHCOMB_ITEMS, 200},
     {"", PATTERN_TOOTHCOMB, 200},
 };
 
@@ -65,6 +67,14 @@ struct survey {
 
 static const char *name_of(const struct survey *survey, uint32_t function) {
     return survey->profile->functions.items[function].name;
+}
+
+/* A finding has a place too, so the last two parts of a plain path are enough. */
+static struct fact function_fact(const char *name) {
+    const char *last = name, *before = name;
+    for (const char *at = name; *name != '<' && (at = strstr(at, "::")) && !strchr("<{", at[2]); last = at += 2)
+        before = last;
+    return (struct fact){"function", before, 0};
 }
 
 /* The sums. */
@@ -173,8 +183,9 @@ static void examine_plateau(const struct survey *survey, uint32_t function) {
     uint32_t outer = function;
     for (uint32_t frame = body->outermost; frame != PROFILE_ROOT; frame = frames[frame].parent)
         outer = is_plateau(survey, frames[frame].function) ? frames[frame].function : outer;
-    scene_note(survey->scene, (struct finding){PATTERN_PLATEAU, name_of(survey, outer), body->most_cpu->place,
-                                               .saving.cpu = body->wasm_cpu});
+    scene_note(survey->scene,
+               (struct finding){PATTERN_PLATEAU, name_of(survey, outer), body->most_cpu->place,
+                                .saving.cpu = body->wasm_cpu, .facts = {function_fact(name_of(survey, outer))}});
 }
 
 /* The call that replaces a rare path is prepaid in its turn, as often as the busiest line of its WASM function runs. */
@@ -197,16 +208,18 @@ static void examine_function(struct survey *survey, uint32_t index) {
         finding_add(builder, (struct finding){PATTERN_TOWER, function->name,
                                               survey->profile->frames.items[body->outermost].place,
                                               .saving.cpu = function->total.of[METRIC_CPU],
-                                              .facts = {{"bound", builder->input->trace->folded ? "at least " : ""},
+                                              .facts = {function_fact(function->name),
+                                                        {"bound", builder->input->trace->folded ? "at least " : ""},
                                                         {"depth", .number = body->depth},
                                                         {"calls", .number = function->calls}}});
     if (is_plateau(survey, index))
         examine_plateau(survey, index);
     if (body->avoidable >= WASM_CPU && !is_tower(survey, index))
-        finding_add(builder, (struct finding){
-                                 PATTERN_SKIPPED, function->name, body->most_avoidable->place, body->avoidable,
-                                 .saving.cpu = body->avoidable -
-                                               MIN(body->avoidable, cpu_of_call_left(survey, body->most_avoidable))});
+        finding_add(builder,
+                    (struct finding){PATTERN_SKIPPED, function->name, body->most_avoidable->place, body->avoidable,
+                                     .saving.cpu = body->avoidable -
+                                                   MIN(body->avoidable, cpu_of_call_left(survey, body->most_avoidable)),
+                                     .facts = {function_fact(function->name)}});
 }
 
 /* Checking one signature is dear, and no waste. */
@@ -240,12 +253,12 @@ static void examine_spot(struct survey *survey, const struct spot *spot) {
         if (toothcombs[row].pattern == PATTERN_COUNT || is_explained(survey->profile, spot))
             return;
         finding_add(survey->builder,
-                    (struct finding){toothcombs[row].pattern, name, spot->place,
-                                     .saving.cpu = spot->host_cpu + spot->glue_cpu,
-                                     .facts = {{"calls", .number = spot->host_calls}, {"callee", callee}}});
+                    (struct finding){
+                        toothcombs[row].pattern, name, spot->place, .saving.cpu = spot->host_cpu + spot->glue_cpu,
+                        .facts = {function_fact(name), {"calls", .number = spot->host_calls}, {"callee", callee}}});
     } else if (leaf_cpu >= HOST_PLATEAU_CPU && !is_needed(callee, dearest->self.of[METRIC_HOSTCALLS])) {
         finding_add(survey->builder, (struct finding){PATTERN_HOST_PLATEAU, name, spot->place, .saving.cpu = leaf_cpu,
-                                                      .facts = {{"callee", callee}}});
+                                                      .facts = {function_fact(name), {"callee", callee}}});
     }
 }
 

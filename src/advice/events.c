@@ -9,6 +9,7 @@ enum {
     LEAST_BATCH = 4,
     LARGE_PART = 256,
     LARGE_RESULT = 1024,
+    LONGEST_TUPLE = 12,
     NAMES_PERCENT = 30,
     LIST_BYTES = 12, /* of a Vec, without its items */
 };
@@ -37,16 +38,19 @@ static bool is_standard(struct span name) {
     return false;
 }
 
-/* The largest value in the data that is neither a struct nor a list of tuples, which is what a batch should be. */
+/* The largest value in the data that is no struct or tuple. Nor is it a list of tuples, which a batch should be. */
 static size_t largest_part(const struct sc_val *data) {
-    if (data->type == SCV_VEC && bulk_items(data) && data->vec->items[0].type == SCV_VEC)
+    size_t count = bulk_items(data), largest = 0;
+    const struct sc_val *items = data->type == SCV_VEC && count ? data->vec->items : NULL;
+    if (items && count > LONGEST_TUPLE && items->type == SCV_VEC)
         return 0;
-    size_t largest = 0;
-    for (size_t i = 0; bulk_is_struct(data) && i < data->map->len; i++) {
-        size_t part = largest_part(&data->map->items[i].val);
+    if (!bulk_is_struct(data) && !(items && count <= LONGEST_TUPLE))
+        return bulk_size(data);
+    for (size_t i = 0; i < count; i++) {
+        size_t part = largest_part(items ? &items[i] : &data->map->items[i].val);
         largest = MAX(largest, part);
     }
-    return bulk_is_struct(data) ? largest : bulk_size(data);
+    return largest;
 }
 
 static void add_event(struct series *series, const struct host_event *event) {

@@ -1,11 +1,10 @@
-/* memory.c: the stack that each instantiation pays for, and that the call never reaches.
+/* memory.c: the linear memory that each instantiation pays for, and that the call never reaches.
  *
  * Nothing is watched while the call runs. The trace has every chain of calls that it made, and a function's code says
- * how far it moves the stack pointer. */
+ * how far it moves the stack pointer. The host counts the pages above the data that are not blank when a call ends. */
 #include "advice/rules.h"
 #include "host/budget.h"
 #include "trace/code.h"
-#include "vm/instruction.h"
 #include "vm/module.h"
 
 #include <inttypes.h>
@@ -18,8 +17,7 @@ enum { STACK_POINTER = 0 }; /* the linker's first global */
 /* A module, over all of its instances. */
 struct tenant {
     const struct trace_node *call; /* the first */
-    uint64_t instances, deepest;
-    uint64_t *frames; /* by function: 1 + its bytes of stack, or 0 until it is read */
+    uint64_t instances, deepest, used_pages;
 };
 
 /* The linker puts the stack first, so that it runs down from the pointer's first value to 0, and the data above it.
@@ -45,22 +43,8 @@ static uint64_t end_of_statics(const struct vm_module *module, uint64_t stack) {
     return MAX(MAX(end, stack), last_page + 1);
 }
 
-/* What a function takes off the stack pointer. It does so more than once where wasm-opt has inlined another. */
-static uint64_t frame_size(const struct vm_module *module, uint32_t function) {
-    struct vm_reader reader = vm_reader_of(module->bytes, module->functions[function].code);
-    struct vm_instruction get = {0}, constant = {0};
-    uint64_t bytes = 0;
-    for (struct vm_instruction in; vm_read_instruction(&reader, &in); get = constant, constant = in) {
-        if (get.opcode != VM_GLOBAL_GET || get.index != STACK_POINTER || constant.opcode != VM_I32_CONST)
-            continue;
-        int64_t amount = (int32_t)constant.value;
-        bytes += (uint64_t)MAX(in.opcode == VM_I32_SUB ? amount : in.opcode == VM_I32_ADD ? -amount : 0, 0);
-    }
-    return bytes;
-}
-
 /* The pages that a smaller stack would free, and that stack's size. */
-static uint64_t spare_pages(const struct tenant *tenant, uint64_t *smaller) {
+static uint64_t freed_pages(const struct tenant *tenant, uint64_t *smaller) {
     const struct vm_module *module = tenant->call->call->module->decoded;
     uint64_t stack = stack_size(module);
     for (*smaller = SMALL_STACK; *smaller < 2 * tenant->deepest;)
@@ -71,14 +55,34 @@ static uint64_t spare_pages(const struct tenant *tenant, uint64_t *smaller) {
     return module->memory.initial - MIN(module->memory.initial, pages);
 }
 
+/* In the contract itself, and not where another calls it. */
+static struct place place_of(const struct scene *scene, const struct tenant *tenant) {
+    const struct profile *profile = scene->profile;
+    const struct profile_stack *stack = &profile->stacks.items[scene->builder->stack_of[tenant->call->id]];
+    for (; stack->parent != PROFILE_NONE; stack = &profile->stacks.items[stack->parent]) {
+        const struct profile_function *function = &profile->functions.items[stack->function];
+        if (function->kind == WORK_OWN && function->place.line)
+            return function->place;
+    }
+    return NO_PLACE;
+}
+
 static void note(struct scene *scene, const struct tenant *tenant) {
-    uint64_t smaller = 0, bytes = spare_pages(tenant, &smaller) * VM_PAGE_SIZE;
+    const struct trace *trace = scene->builder->input->trace;
+    uint64_t smaller = 0, bytes = freed_pages(tenant, &smaller) * VM_PAGE_SIZE;
     struct cost_term price = {0, scene->settings->cpu[COST_MEM_ALLOC].linear};
     struct hash contract;
     memcpy(contract.bytes, tenant->call->call->contract, sizeof contract.bytes);
-    if (bytes)
+    const struct trace_call *call = tenant->call->call;
+    uint64_t blank = (call->spare_pages - tenant->used_pages) * VM_PAGE_SIZE;
+    if (blank)
+        scene_note(scene, (struct finding){
+                              PATTERN_MEMORY_BLANK, "blank pages", place_of(scene, tenant),
+                              .saving.cpu = budget_price(price, tenant->instances, blank),
+                              .facts = {{"contract", scene_contract(scene, &contract)}, {"blank", .number = blank}}});
+    if (bytes && !trace->folded && !trace->overflow) /* else some chains lack frames */
         scene_note(scene,
-                   (struct finding){PATTERN_MEMORY_STACK, "stack", scene_place(scene, tenant->call),
+                   (struct finding){PATTERN_MEMORY_STACK, "stack", place_of(scene, tenant),
                                     .saving.cpu = budget_price(price, tenant->instances, bytes),
                                     .facts = {{"contract", scene_contract(scene, &contract)},
                                               {"reserved", .number = stack_size(tenant->call->call->module->decoded)},
@@ -88,8 +92,6 @@ static void note(struct scene *scene, const struct tenant *tenant) {
 
 void advise_on_memory(struct scene *scene) {
     const struct trace *trace = scene->builder->input->trace;
-    if (trace->folded || trace->overflow) /* some chains lack frames */
-        return;
     struct intern modules = {0};
     LIST(struct tenant) tenants = {0};
     uint32_t *tenant_of = ARENA_ARRAY(scene->scratch, uint32_t, trace->nodes.len);
@@ -102,18 +104,16 @@ void advise_on_memory(struct scene *scene) {
             const struct trace_module *module = node->call->module;
             tenant_of[i] = intern_add(&modules, scene->scratch, SPAN_OF(module->hash));
             if (tenant_of[i] == tenants.len)
-                LIST_PUSH(scene->scratch, &tenants,
-                          (struct tenant){
-                              node, .frames = ARENA_ARRAY(scene->scratch, uint64_t, module->decoded->function_count)});
-            tenants.items[tenant_of[i]].instances += node->calls;
+                LIST_PUSH(scene->scratch, &tenants, (struct tenant){.call = node});
+            struct tenant *tenant = &tenants.items[tenant_of[i]];
+            tenant->instances += node->calls;
+            tenant->used_pages = MAX(tenant->used_pages, node->call->used_pages);
             continue;
         }
         struct tenant *tenant = &tenants.items[tenant_of[i] = tenant_of[node->parent->id]];
         if (node->kind != TRACE_WASM)
             continue;
-        uint64_t *frame = &tenant->frames[node->code->function];
-        *frame = *frame ? *frame : 1 + frame_size(node->code->module->decoded, node->code->function);
-        depths[i] = depths[node->parent->id] + *frame - 1;
+        depths[i] = depths[node->parent->id] + node->code->stack_bytes;
         tenant->deepest = MAX(tenant->deepest, depths[i]);
     }
     for (size_t i = 0; i < tenants.len; i++)

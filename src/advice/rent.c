@@ -19,7 +19,7 @@ enum {
 /* Parts of the names of keys. The loss of some entries would cost someone money or a right, and others pass anyway. */
 static const char *const lasting_words[] = {"admin", "balance", "claim", "config", "owner",
                                             "role",  "share",   "stake", NULL};
-static const char *const passing_words[] = {"cache", "quote", "session", "temp", NULL};
+static const char *const passing_words[] = {"cache", "quote", "scratch", "session", "temp", "tmp", NULL};
 
 /* An entry that pays rent in this call. */
 struct tenant {
@@ -70,6 +70,7 @@ static bool examine_extension(struct scene *scene, const struct tenant *tenant) 
                           .saving.fee = rent_of(scene, tenant->change) - rent_of(scene, shorter),
                           .facts = {{"key", tenant->row->key},
                                     {tenant->change.persistent ? NULL : "is_temporary"},
+                                    {"stride", words_duration(scene->builder, tenant->stride)},
                                     {"gain", words_duration(scene->builder, gain)},
                                     {"bytes", .number = tenant->row->rent_bytes},
                                     {"rent", .number = tenant->row->rent}},
@@ -149,6 +150,18 @@ static bool examine_list(struct scene *scene, const struct tenant *tenant) {
     return true;
 }
 
+/* The contract looked for the entry before it wrote it, so it copes with one that is absent. */
+static bool examine_zero(struct scene *scene, const struct tenant *tenant) {
+    const struct host_entry *entry = tenant->entry;
+    if (entry->before.entry || entry->first_use == entry->first_write ||
+        !xdr_equal(&xdr_sc_val, value_of(entry->after), &(struct sc_val){SCV_I128, .i128 = {0}}))
+        return false;
+    struct finding finding = finding_on(scene, tenant, PATTERN_RENT_ZERO, (struct fact){0}, (struct fact){0});
+    finding.saving.fee = tenant->row->fee;
+    scene_note(scene, finding);
+    return true;
+}
+
 /* Bytes that an entry could do without. */
 struct filling {
     enum pattern pattern;
@@ -212,17 +225,15 @@ static bool speaks_of(const char *key, const char *const *words) {
     return false;
 }
 
-/* Wrong advice here would lose a user's data, so any sign that the entry is meant to stay is enough. A flag often
- * keeps something from being done twice, and a small value under a key without parts is a setting or a counter. */
+/* Wrong advice here would lose a user's data, so any sign that the entry is meant to stay is enough. In real contracts
+ * a small value is nearly always a count, an index, or a flag that keeps something from being done twice. */
 static bool must_last(const struct scene *scene, const struct tenant *tenant) {
-    const struct sc_val *key = &tenant->entry->key->contract_data.key, *value = value_of(tenant->entry->after);
-    const char *name = describe_value(scene->scratch, key, 80);
+    const struct sc_val *value = value_of(tenant->entry->after);
+    const char *name = describe_value(scene->scratch, &tenant->entry->key->contract_data.key, 80);
     struct bulk bulk = {0};
     bulk_add(&bulk, value);
-    bool is_flag = value->type == SCV_BOOL || value->type == SCV_VOID;
-    bool is_setting = (key->type == SCV_SYMBOL || bulk_items(key) == 1) && bulk_size(value) < LEAST_BLOB;
-    return speaks_of(name, lasting_words) ||
-           (!speaks_of(name, passing_words) && (tenant->is_extended || bulk.has_stake || is_flag || is_setting));
+    return speaks_of(name, lasting_words) || (!speaks_of(name, passing_words) &&
+                                              (tenant->is_extended || bulk.has_stake || bulk_size(value) < LEAST_BLOB));
 }
 
 static void examine_durability(struct scene *scene, const struct tenant *tenant) {
@@ -244,7 +255,8 @@ static void examine(struct scene *scene, const struct tenant *tenant) {
         entry->key->contract_data.key.type == SCV_LEDGER_KEY_NONCE ||
         !scene_is_editable(scene, entry->last_write ? entry->last_write : tenant->extension))
         return;
-    if (!examine_list(scene, tenant) && !is_instance(entry->key) && !examine_filling(scene, tenant))
+    if (!examine_list(scene, tenant) && !examine_zero(scene, tenant) && !examine_filling(scene, tenant) &&
+        !is_instance(entry->key))
         examine_durability(scene, tenant);
 }
 

@@ -11,6 +11,8 @@ struct usage {
     const struct host_step *write; /* the last write or deletion */
     uint64_t read_cpu, write_cpu;  /* of them all */
     bool was_changed;              /* by one of them, even if it was changed back */
+    bool is_shared;                /* they are in several calls, of which none sees the whole */
+    bool is_flag;                  /* one of them wrote a bool */
     bool holds_clock;              /* one of them wrote the time or the ledger's number */
     struct intern keys;            /* of an instance: those that were used, in XDR */
     uint64_t load_cpu;             /* of an instance: to decode it, and each time that it is converted, either way */
@@ -28,7 +30,7 @@ static uint64_t cpu_of_writing(const struct scene *scene, const struct sc_val *v
 static void examine_unchanged(struct scene *scene, const struct host_entry *entry, const struct profile_entry *row,
                               const struct usage *usage) {
     const struct host_step *write = usage->write;
-    if (usage->holds_clock || entry->restored)
+    if (usage->holds_clock || entry->restored || (usage->was_changed && usage->is_shared))
         return;
     enum pattern pattern = usage->was_changed ? PATTERN_CHANGED_BACK
                            : write->value     ? PATTERN_SAME
@@ -44,6 +46,7 @@ static void examine_unchanged(struct scene *scene, const struct host_entry *entr
     scene_note(scene, (struct finding){pattern, scene_subject(scene, entry->key, write->subject, write->node),
                                        scene_place(scene, write->node), .saving = saving, .recurs = true,
                                        .facts = {{"key", words_step_key(scene->builder, write, false)},
+                                                 {usage->is_flag ? "is_flag" : NULL},
                                                  {"bytes", .number = row->bytes}}});
 }
 
@@ -137,6 +140,7 @@ static void add_step(const struct scene *scene, struct usage *usage, const struc
     usage->read_cpu += step->kind == HOST_STEP_READ ? step->work.cpu : 0;
     if (step->kind == HOST_STEP_READ || step->rolled_back)
         return;
+    usage->is_shared |= usage->write && trace_call_of(usage->write->node) != trace_call_of(step->node);
     usage->write = step;
     usage->write_cpu += step->work.cpu;
 }
@@ -145,6 +149,7 @@ static void add_step(const struct scene *scene, struct usage *usage, const struc
 static void add_values(const struct scene *scene, struct usage *usage, const struct host_step *step) {
     const struct sc_val *was = step->old_value, *is = step->value;
     usage->was_changed = usage->was_changed || (was && is ? !xdr_equal(&xdr_sc_val, was, is) : was != is);
+    usage->is_flag |= is && is->type == SCV_BOOL;
     usage->holds_clock = usage->holds_clock || (is && holds_clock(scene, is));
 }
 

@@ -44,6 +44,8 @@ struct trace_call {
     const struct trace_module *module; /* null if the contract is built in, or the call failed before it had code */
     uint32_t entry;                    /* the index of the function that the module exports, or TRACE_NO_FUNCTION */
     bool is_asset;                     /* the built-in contract of an asset */
+    uint32_t spare_pages,
+        used_pages; /* of its first memory, above the stack and the data; the most that a call wrote */
 };
 
 struct trace_tally {

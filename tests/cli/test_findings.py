@@ -98,6 +98,9 @@ class Waste(FindingsTest):
         self.assertIn("store its hash", fixed["findings"].pop(0)["message"])  # the next step, for any long Bytes
         self.assert_saves("rent", wasteful, fixed, "Key::Paper(3)", "fee", "tags on a list.*deleted")
 
+    def test_rent_of_a_zero(self):
+        self.check("rent", "zero --to bob --amount 0", "storage.set(&key", "fee", "amount of 0.*deleted")
+
     def test_rent_of_a_growing_list(self):
         visits = [f"list --who guest{i}" for i in range(5)]
         self.check("rent", "list --who bob", "Key::Visitors", "fee", "growing list of 6 items.*deleted", visits)
@@ -185,6 +188,14 @@ class Waste(FindingsTest):
             with self.subTest(call):
                 wasteful, fixed = self.call(call), self.call(call, wasm="waste_small_stack.wasm")
                 self.assert_saves("memory", wasteful, fixed, line, "cpu fee", "=32768: run `.* tune`")
+
+    def test_memory_that_stays_blank(self):
+        small = (WASM / "waste_small_stack.wasm").read_bytes()
+        one_page = bytes([5, 3, 1, 0, 1])  # the memory section
+        self.assertEqual(small.count(one_page), 1)
+        large = self.folder / self.write("large.wasm", small.replace(one_page, one_page[:-1] + bytes([40])))
+        wasteful, fixed = (self.call("price --asset 1", wasm=wasm) for wasm in (large, "waste_small_stack.wasm"))
+        self.assert_saves("memory", wasteful, fixed, "fn price", "cpu fee", "2,555,904 bytes")
 
     def test_memory_that_is_used_is_left(self):
         (finding,) = of_kind(self.call("buffer"), "memory")

@@ -179,9 +179,28 @@ size_t wasm_mark(const struct host *h) {
     return h->wasm ? h->wasm->height : 0;
 }
 
+/* Nearly every module's memory ends in the page of its stack or its data, and then this reads nothing. */
+static void count_used_pages(const struct wasm_instance *instance, struct trace_call *call) {
+    const struct vm_module *module = call->module->decoded;
+    uint64_t end = module->global_count ? (uint32_t)module->globals[0].initial.value : 0; /* the stack pointer */
+    for (uint32_t i = 0; i < module->data_count; i++)
+        end = MAX(end, module->data[i].offset.value + module->data[i].content.len);
+    uint32_t first = (uint32_t)MIN(end / VM_PAGE_SIZE + 1, module->memory.initial), used = 0;
+    for (size_t page = first; page < module->memory.initial; page++) {
+        const uint8_t *bytes = instance->vm.memory.data + page * VM_PAGE_SIZE;
+        used += bytes[0] || memcmp(bytes, bytes + 1, VM_PAGE_SIZE - 1) != 0;
+    }
+    call->spare_pages = module->memory.initial - first;
+    call->used_pages = MAX(call->used_pages, used);
+}
+
 void wasm_release(struct host *h, size_t mark) {
-    for (; wasm_mark(h) > mark; h->wasm = h->wasm->below)
+    const struct trace_node *node = h->trace->current;
+    for (; wasm_mark(h) > mark; h->wasm = h->wasm->below) {
+        if (node->kind == TRACE_CONTRACT && node->call->module == &h->wasm->module->traced)
+            count_used_pages(h->wasm, node->call);
         vm_instance_free(&h->wasm->vm);
+    }
 }
 
 uint32_t wasm_protocol(const struct wasm_instance *instance) {
