@@ -55,6 +55,7 @@ struct sweep {
     LIST(struct sweep_curve) curves;
     const struct sweep_break *breaks_at; /* null, or the least value that passes a network limit */
     const char *fails_at, *failure;      /* null, or the least value that was seen to fail otherwise, and why */
+    bool is_bound;                       /* some call's work was not all priced, so a limit may be passed sooner */
     LIST(const char *) notes;
 };
 

@@ -18,8 +18,8 @@ static const char *headline(const struct sweep *sweep, struct arena *arena) {
                             at->step ? ", in step " : "", at->step ? at->step : "");
     if (sweep->fails_at)
         return arena_printf(arena, "fails at %s = %s, before any network limit", sweep->variable, sweep->fails_at);
-    return arena_printf(arena, "no network limit is passed for %s from %s to %s", sweep->variable, sweep->first,
-                        sweep->last);
+    return arena_printf(arena, "no network limit is passed for %s from %s to %s%s", sweep->variable, sweep->first,
+                        sweep->last, sweep->is_bound ? ", by the work that was priced" : "");
 }
 
 static uint64_t rise(const struct sweep_curve *curve, const struct sweep_series *series, enum metric metric) {
@@ -48,7 +48,8 @@ static void put_points(struct document *document, const struct sweep *sweep, con
         const struct sweep_point *point = &curve->points.items[i];
         document_cell(document, STYLE_STRONG, "%s", point->value);
         for (size_t j = 0; j < COUNT_OF(shown); j++)
-            document_number(document, point->costs->totals[shown[j]]);
+            document_cell(document, STYLE_PLAIN, "%s%s", breakdown_bound(point->costs, shown[j]),
+                          figure_count(point->costs->totals[shown[j]]).text);
         document_cell(document, STYLE_BAD, "%s",
                       !point->failure        ? ""
                       : point->is_over_limit ? "over a limit"
@@ -112,7 +113,9 @@ static void put_document(struct document *document, const struct report *report,
         document_paragraph(document, STYLE_PLAIN, "That needs %s%s %s, and the network allows %s.%s",
                            at->was_stopped ? "at least " : "", figure_count(at->used).text,
                            resource_table[at->resource].label, figure_count(at->limit).text,
-                           at->fits ? arena_printf(&document->arena, " The most that fits is %s.", at->fits) : "");
+                           at->fits ? arena_printf(&document->arena, " The most that %s is %s.",
+                                                   sweep->is_bound ? "may fit" : "fits", at->fits)
+                                    : "");
     if (sweep->fails_at)
         document_paragraph(document, STYLE_PLAIN, "At %s = %s: %s", sweep->variable, sweep->fails_at, sweep->failure);
     for (size_t i = 0; i < sweep->curves.len; i++)
@@ -134,6 +137,7 @@ static void put_points_json(struct json_writer *json, const struct sweep_curve *
         put_value(json, point->value);
         json_put_text(json_key(json, "step"), curve->step);
         json_put_bool(json_key(json, "ok"), !point->failure);
+        json_put_bool(json_key(json, "complete"), !point->costs->bounds);
         json_put_text(json_key(json, "failure"), point->failure);
         json_put_u64(json_key(json, "cpu"), point->costs->totals[METRIC_CPU]);
         json_put_u64(json_key(json, "mem"), point->costs->totals[TOTAL_PEAK_MEMORY]);

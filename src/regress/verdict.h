@@ -50,7 +50,7 @@ struct step_verdict {
     enum step_status status;
 };
 
-#define HELD_NOTHING "No step is in the baseline or has a limit, so nothing was checked."
+#define HELD_NOTHING "The baseline has none of these steps, so nothing was checked against it."
 
 struct verdict {
     const char *scenario, *baseline; /* their paths */
@@ -65,7 +65,7 @@ struct verdict {
     word_list notes;
     size_t counts[STATUS_COUNT];
     bool any_regressed, any_breached;
-    bool held_nothing;   /* no step was in the baseline, and none had a limit */
+    bool held_nothing;   /* no step was in the baseline, and no limit makes up for that */
     struct intern texts; /* private */
 };
 

@@ -59,8 +59,9 @@ static bool load(struct gate *gate, struct baseline *baseline, struct error *err
         arena_free(&scratch);
         return true;
     }
-    if (baseline->version > BASELINE_VERSION ||
-        (text_trim(text).len && !strstr((const char *)text.data, BASELINE_SIGNATURE)))
+    bool is_ours = baseline->version || !text_trim(text).len ||
+                   (span_starts_with(text, "<<<<<<<") && strstr((const char *)text.data, BASELINE_SIGNATURE));
+    if (baseline->version > BASELINE_VERSION || !is_ours)
         return false;
     if (!verdict->updating || gate->is_partial)
         return error_set(error, "%s; --update, of all the steps, writes it anew",
@@ -246,7 +247,9 @@ bool gate_close(struct gate *gate, struct error *error) {
     }
     if (verdict->updating && !verdict->counts[STATUS_FAILED] && !update(gate, error))
         return false;
-    verdict->held_nothing = !verdict->updating && !any_compared && !gate->has_limits && !verdict->counts[STATUS_FAILED];
+    /* A limit is enough where there is no baseline, but must not hide one that has lost its steps. */
+    bool held_to_limits = gate->has_limits && (!verdict->has_baseline || gate->before.steps.len);
+    verdict->held_nothing = !verdict->updating && !any_compared && !held_to_limits && !verdict->counts[STATUS_FAILED];
     if (verdict->held_nothing && !verdict->has_baseline)
         return error_set(error, "%s does not exist, and no step has a limit; record it with: %s", verdict->baseline,
                          verdict->update_command);

@@ -39,6 +39,7 @@ struct search {
     bool is_range;
     LIST(struct sample *) samples; /* the last is the one that is running */
     struct cost limits;
+    struct intern notes;
 };
 
 /* The values */
@@ -147,6 +148,11 @@ static struct sweep_break *break_of(const struct profile *profile, struct arena 
     return NULL;
 }
 
+static void add_note(struct search *search, const char *text) {
+    if (intern_find(&search->notes, span_of_text(text)) == INTERN_ABSENT)
+        LIST_PUSH(search->arena, &search->sweep.notes, intern_text(&search->notes, text, search->arena));
+}
+
 static bool take_measurement(void *context, const struct measurement *measurement, struct error *error) {
     (void)error;
     struct search *search = context;
@@ -165,13 +171,14 @@ static bool take_measurement(void *context, const struct measurement *measuremen
     } else if (!sample->breaks && !sample->failure) {
         sample->failure = reading.point.failure;
     }
-    if (search->samples.len == 1 && !sample->readings.len) {
-        for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
-            if (metric_table[metric].resource != RESOURCE_COUNT && metric != METRIC_MEMORY) /* that is of the peak */
-                search->limits.of[metric] = profile->resources[metric_table[metric].resource].limit;
-        for (size_t i = 0; i < profile->assumptions.len; i++)
-            LIST_PUSH(arena, &search->sweep.notes, arena_printf(arena, "%s", profile->assumptions.items[i]));
-    }
+    for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
+        if (metric_table[metric].resource != RESOURCE_COUNT && metric != METRIC_MEMORY) /* that is of the peak */
+            search->limits.of[metric] = profile->resources[metric_table[metric].resource].limit;
+    for (size_t i = 0; search->samples.len == 1 && i < profile->assumptions.len; i++)
+        add_note(search, profile->assumptions.items[i]);
+    for (size_t i = 0; i < profile->gaps.len; i++)
+        add_note(search, profile->gaps.items[i].text);
+    search->sweep.is_bound |= profile_gap(profile, METRIC_CPU) != NULL;
     LIST_PUSH(arena, &sample->readings, reading);
     return true;
 }

@@ -20,8 +20,16 @@ static bool starts_as_strkey(struct span word, const char *kinds) {
            toupper(word.data[1]) <= 'D';
 }
 
+/* Whether an address's start in capitals is no word's: GB..., CD..., or GAXRT... */
+static bool is_unpronounceable(struct span word) {
+    size_t in_a_row = 0;
+    for (size_t i = 0; i < word.len && in_a_row < 3; i++)
+        in_a_row = isupper(word.data[i]) && !strchr("AEIOUY", word.data[i]) ? in_a_row + 1 : 0;
+    return starts_as_strkey(word, "GC") && (word.data[1] != 'A' || in_a_row == 3);
+}
+
 /* Whether the word is more like a piece of a strkey than a name. The more signs of one it has, the shorter it may be:
- * GA5Z is a piece, and CAROL and CAROL2 are names. */
+ * GA5Z and GDRX are pieces, and CAROL and CAROL2 are names. */
 static bool is_piece_of_strkey(struct span word) {
     bool has_upper = false, has_lower = false, has_inner_digit = false;
     for (size_t i = 0; i < word.len; i++) {
@@ -35,7 +43,7 @@ static bool is_piece_of_strkey(struct span word) {
     bool starts = starts_as_strkey(word, "GCMS");
     if (has_lower)
         return !has_upper && starts && has_inner_digit && word.len >= 16;
-    return word.len >= (!starts ? 16U : has_inner_digit ? 4U : 8U);
+    return word.len >= (!starts ? 16U : has_inner_digit || is_unpronounceable(word) ? 4U : 8U);
 }
 
 static bool refuse_piece(struct span word, struct error *error) {
@@ -64,6 +72,8 @@ bool spelling_check(struct span name, struct error *error) {
     if (contains(name, "..") || contains(name, "\u2026"))
         return error_set(error, "`%.*s` is a shortened address; give all of it, as --format json has it",
                          SPAN_ARGS(span_slice(name, 0, MIN(name.len, 80))));
+    if (name.len >= 40 && contains(name, " ")) /* it may be a seed phrase with a slip in it */
+        return error_set(error, "an address or a name is one word, and this has several");
     bool valid = name.len && name.len <= NAME_MAX_LENGTH && isalpha(name.data[0]) && !damaged;
     for (size_t i = 0; valid && i < name.len; i++)
         valid = isalnum(name.data[i]) || name.data[i] == '_' || name.data[i] == '-' || name.data[i] == '.';

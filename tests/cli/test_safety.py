@@ -117,6 +117,10 @@ class SecretTest(ProfilerTest):
                     self.assertIn("secret", error)
                     self.assert_hidden(error)
 
+    def test_nor_a_mistyped_phrase_as_an_account(self):
+        for words in (("--source", PHRASE.replace("maple", "ma ple")), ("-s" + PHRASE,)):
+            self.assert_hidden(self.refusal(*CALL, *words, "--", "--count", 1))
+
     def test_nor_a_name_in_a_budget_report(self):
         for key in ("package", "function"):
             row = {"package": "dummy", "function": "f", "metric": "CPU Instructions", "pass": False, key: KEY}
@@ -155,6 +159,28 @@ class SecretTest(ProfilerTest):
 
 
 class GateTest(ProfilerTest):
+    def test_a_limit_does_not_hide_a_baseline_that_has_lost_its_steps(self):
+        self.write("test.scenario", DEPLOY + "measure a dummy store_many --max-cpu 9000000 -- --count 1")
+        self.run_profiler("check", "test.scenario")
+        self.write("test.scenario.baseline", "soroban-cost-profiler baseline 2\n")
+        self.assertIn("nothing was checked", self.run_profiler("check", "test.scenario", status=3).stdout)
+
+    def test_an_update_spares_a_file_that_only_mentions_a_baseline(self):
+        self.write("test.scenario", DEPLOY + "measure a dummy store_many -- --count 1")
+        text = "Our notes.\nsoroban-cost-profiler baseline 2\n"
+        self.refusal("check", "test.scenario", "--update", "--baseline", self.write("notes.md", text))
+        self.assertEqual((self.folder / "notes.md").read_text(), text)
+
+    def test_a_sweep_shows_the_lower_bounds_of_any_step(self):
+        self.write("test.scenario", UNSIGNED.replace("call usdc", "measure mint usdc"))
+        sweep = ("run", "test.scenario", "--sweep", "amount=1,2")
+        report = self.profile(*sweep)
+        self.assertEqual([point["complete"] for point in report["points"]], [True, True, False, False])
+        self.assertEqual(sum("__check_auth" in line for line in report["assumptions"]), 1)
+        text = self.output("text", *sweep, "--only", "pay")
+        self.assertRegex(text, r"\Ano network limit is passed.* by the work that was priced")
+        self.assertRegex(text, r"\n +2 +at least \d")
+
     def test_other_prices_do_not_make_an_old_lower_bound_look_new(self):
         self.run_profiler("check", self.write("test.scenario", UNSIGNED), "--update")
         *settings, step = (self.folder / "test.scenario.baseline").read_text().splitlines()[1:]
@@ -201,6 +227,12 @@ class InputTest(ProfilerTest):
         ):
             self.write("test.scenario", f"deploy a missing.wasm\nmeasure b a f {flag}")
             self.assertRegex(self.refusal("run", "test.scenario"), f"test.scenario:2: .*{message}")
+
+    def test_the_start_of_an_address_is_no_name(self):
+        for piece in ("GDRX", "GDRXE2", "GBAE", "CCW67", "GAXRT"):
+            self.assertIn("cut off", self.refusal(*CALL, "--source", piece, "--", "--count", 1))
+        for name in ("GARY", "CATHY", "SCOTT", "gdrx"):
+            self.run_profiler(*CALL, "--source", name, "--", "--count", 1)
 
     def test_a_steps_flag_after_the_arguments_is_told_where_it_belongs(self):
         for flag in ("--max-cpu 5", "--max-fee=5", "--expect-error 7", "--source alice", "--max-price 5"):
