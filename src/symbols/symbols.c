@@ -51,6 +51,14 @@ struct span symbols_offer_code(struct symbols *symbols, const char *path, struct
     return deployed;
 }
 
+const char *symbols_offered_path(struct symbols *symbols, size_t index) {
+    struct offer *offer = offers_at(&symbols->offers, index);
+    if (!offer)
+        return NULL;
+    offer_release(offer);
+    return offer->build.path ? offer->build.path : "";
+}
+
 struct module_symbols *symbols_of(struct symbols *symbols, struct span wasm, const uint8_t hash[32]) {
     struct arena *arena = &symbols->arena;
     uint32_t number = intern_add(&symbols->hashes, arena, span_make(hash, 32));

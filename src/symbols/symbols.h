@@ -31,6 +31,9 @@ struct span symbols_offer_code(struct symbols *symbols, const char *path, struct
  * current folder or of a file that was offered. */
 void symbols_trust(struct symbols *symbols, const char *folder);
 
+/* The path of each file that is on offer, in the folders too, or "" for code from a ledger. Null past the last. */
+const char *symbols_offered_path(struct symbols *symbols, size_t index);
+
 /* The symbols of a module that the VM accepted. `hash` is the SHA-256 of `wasm`, which is copied on first sight. */
 struct module_symbols *symbols_of(struct symbols *symbols, struct span wasm, const uint8_t hash[32]);
 

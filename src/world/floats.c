@@ -39,19 +39,21 @@ static bool name_line(struct module_symbols *source, vm_float_uses uses, struct 
 }
 
 /* Code that is not valid cannot be aligned with a twin, so the debug build is searched for its own floats. */
-static bool explain_by_dwarf(struct arena *arena, const char *path, const struct vm_module *refused,
-                             struct error *error) {
-    const struct vm_module *build = read_module(arena, path);
-    if (!build || !vm_custom_section(build, ".debug_info") || !has_exports_of(build, refused))
-        return false;
-    struct symbols *symbols = symbols_new();
-    struct span code = symbols_offer_code(symbols, path, build->bytes);
-    const struct vm_module *stripped = vm_decode(arena, code, &(struct error){{0}});
-    vm_float_uses uses = stripped ? vm_find_floats(arena, stripped) : (vm_float_uses){0};
-    uint8_t hash[32];
-    hash_sha256(code, hash);
-    bool named = uses.len && name_line(symbols_of(symbols, code, hash), uses, error);
-    symbols_free(symbols);
+static bool explain_by_dwarf(const char *path, const struct vm_module *refused, struct error *error) {
+    struct arena arena = {0};
+    const struct vm_module *build = read_module(&arena, path);
+    bool named = false;
+    if (build && vm_custom_section(build, ".debug_info") && has_exports_of(build, refused)) {
+        struct symbols *symbols = symbols_new();
+        struct span code = symbols_offer_code(symbols, path, build->bytes);
+        const struct vm_module *stripped = vm_decode(&arena, code, &(struct error){{0}});
+        vm_float_uses uses = stripped ? vm_find_floats(&arena, stripped) : (vm_float_uses){0};
+        uint8_t hash[32];
+        hash_sha256(code, hash);
+        named = uses.len && name_line(symbols_of(symbols, code, hash), uses, error);
+        symbols_free(symbols);
+    }
+    arena_free(&arena);
     return named;
 }
 
@@ -64,7 +66,9 @@ static void explain_by_export(struct arena *arena, const struct vm_module *modul
     for (size_t i = 0; i < uses.len; i++) {
         if (!names[uses.items[i].function].len)
             continue;
-        error_set(error, REFUSAL "%s %s it; for the line, name a debug build with --debug",
+        error_set(error,
+                  REFUSAL
+                  "%s %s it; for the line, run `soroban-cost-profiler build`, or name a debug build with --debug",
                   text_excerpt(arena, names[uses.items[i].function]),
                   uses.items[i].is_call ? "calls a function that uses" : "uses");
         return;
@@ -75,9 +79,9 @@ void floats_explain(const struct store *store, const char *path, struct error *e
     struct arena arena = {0};
     const struct vm_module *module = read_module(&arena, path);
     vm_float_uses uses = module ? vm_find_floats(&arena, module) : (vm_float_uses){0};
-    bool explained = !uses.len || explain_by_dwarf(&arena, path, module, error);
-    for (size_t i = 0; !explained && i < store->debug_paths.keys.len; i++)
-        explained = explain_by_dwarf(&arena, arena_text(&arena, store->debug_paths.keys.items[i]), module, error);
+    bool explained = !uses.len || explain_by_dwarf(path, module, error);
+    for (size_t i = 0; !explained && symbols_offered_path(store->symbols, i); i++)
+        explained = explain_by_dwarf(symbols_offered_path(store->symbols, i), module, error);
     if (!explained)
         explain_by_export(&arena, module, uses, error);
     arena_free(&arena);

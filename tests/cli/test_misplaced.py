@@ -20,4 +20,7 @@ class MisplacedTest(ProfilerTest):
         self.assertIn(place, self.refusal("--wasm", FLOATS, *call))
         deployed = "--wasm", ROOT / "fixtures/deployed/floats.wasm"
         self.assertIn(place, self.refusal(*deployed, "--debug", FLOATS, *call))
+        self.assertIn(place, self.refusal(*deployed, "--debug", FLOATS.parent, *call))
         self.assertIn("no floating point, and interest uses it", self.refusal(*deployed, *call))
+        self.write("target/debug-twins/floats.debug.wasm", FLOATS.read_bytes())
+        self.assertIn(place, self.refusal(*deployed, *call))
