@@ -6,27 +6,33 @@
 #include "world/names.h"
 #include "world/signer.h"
 
-/* Rent depends on an entry's TTL if the entry grows or is extended. An extension of an endless TTL changes nothing, so
- * only the journal has it, and that may have left steps out. */
-static bool rent_is_unknown(const struct host_result *result) {
+/* Rent depends on an entry's TTL if the entry grows, or is restored or extended. An extension of an endless TTL changes
+ * nothing, so only the journal has it, and that may have left steps out. A past transaction's record has the TTL of
+ * each entry that it did restore or extend. */
+static bool rent_is_unknown(struct run *run) {
+    const struct host_result *result = run->result;
+    bool is_on_record = run->is_past && !run->prepared;
     for (const struct host_entry *at = result->entries.items; at < LIST_END(result->entries); at++) {
         if (at->before.live_until != ENDLESS_TTL || !at->before.entry || !at->after.entry)
             continue;
-        if (result->journal.omitted ||
-            xdr_size(&xdr_ledger_entry, at->after.entry) > xdr_size(&xdr_ledger_entry, at->before.entry))
+        if (xdr_size(&xdr_ledger_entry, at->after.entry) > xdr_size(&xdr_ledger_entry, at->before.entry) ||
+            (!is_on_record && (result->journal.omitted || run_asks_to_restore(run, at->key))))
             return true;
     }
     for (const struct host_step *step = result->journal.steps.items; step < LIST_END(result->journal.steps); step++)
         if (step->kind == HOST_STEP_EXTEND && !step->rolled_back && step->before.live_until == ENDLESS_TTL)
-            return true;
+            return !is_on_record;
     return false;
 }
 
 void caveats_of_run(struct world *world, struct run *run) {
-    if (run->result->ok && rent_is_unknown(run->result))
+    if (run->result->ok && rent_is_unknown(run))
         run_leave_out(run, true,
-                      "The call extends or enlarges entries whose TTLs are endless, as `stellar snapshot create` "
-                      "writes them, so their rent is missing. --network fetches the true TTLs.");
+                      arena_printf(&run->arena, "The transaction extends, restores or enlarges entries whose TTLs %s",
+                                   world->store->remote
+                                       ? "the server does not give, so their rent is missing."
+                                       : "are endless, as `stellar snapshot create` writes them, so their rent is "
+                                         "missing. --network fetches the true TTLs."));
     if (run->result->mock_calls)
         run_leave_out(run, false,
                       "A contract with no WASM was answered from the test's recording, so its own work is missing.");

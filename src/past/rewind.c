@@ -78,22 +78,13 @@ static bool rewind_entry(struct past *past, const struct ledger_key *key, bool i
     return ttl;
 }
 
-static bool asks_to_restore(struct run *run, size_t index) {
-    const struct soroban_transaction_data *data = &run_transaction(run)->ext.soroban_data;
-    size_t read_only = data->resources.footprint.read_only.len;
-    for (size_t i = 0; data->ext.v && i < data->ext.resource_ext.archived_soroban_entries.len; i++)
-        if (read_only + data->ext.resource_ext.archived_soroban_entries.items[i] == index)
-            return true;
-    return run_type(run) == RESTORE_FOOTPRINT;
-}
-
 /* For an entry whose TTL neither the record nor a state has. */
-static void infer_ttl(const struct past *past, struct remote *remote, struct run *run, size_t index,
-                      const struct ledger_key *key, struct remote_entry *item) {
+static void infer_ttl(const struct past *past, struct remote *remote, struct run *run, const struct ledger_key *key,
+                      struct remote_entry *item) {
     uint64_t target =
         (uint64_t)past->sequence + run_transaction(run)->operations.items->body.extend_footprint_ttl_op.extend_to;
     bool succeeded = past->ending == ENDING_SUCCESS;
-    if (!succeeded && item->entry && ledger_key_is_persistent(key) && asks_to_restore(run, index)) {
+    if (!succeeded && item->entry && ledger_key_is_persistent(key) && run_asks_to_restore(run, key)) {
         /* A failure undoes its restoring, and leaves no record of it. */
         if (item->live_until)
             assume(remote->ledger->arena, &remote->assumptions,
@@ -120,7 +111,7 @@ static bool rewind_footprint(struct past *past, struct remote *remote, struct ru
         if (given.entry)
             items[i] = (struct remote_entry){given.entry, given.live_until, true};
         if (!rewind_entry(past, &key, given.entry, &items[i], ledger->arena) && !given.entry)
-            infer_ttl(past, remote, run, i, &key, &items[i]);
+            infer_ttl(past, remote, run, &key, &items[i]);
         remote_put(remote, &key, items[i]);
     }
     return items;

@@ -101,10 +101,9 @@ void remote_put(struct remote *remote, const struct ledger_key *key, struct remo
     }
     uint64_t now = MAX(ledger->info.sequence_number, 1), longest = now + MAX(ledger->info.max_entry_ttl, 1) - 1;
     if (!item.has_ttl && entry_has_ttl(key->type))
-        assume(ledger->arena, &remote->assumptions, "The TTL of %s is not known. It is taken to be the longest.",
+        assume(ledger->arena, &remote->assumptions, "The TTL of %s is not known. It is taken to be live.",
                describe_key_in_full(ledger->arena, key));
-    uint64_t live_until = item.has_ttl ? MAX(item.live_until, now - 1) : UINT32_MAX;
-    ledger_put(ledger, item.entry, MIN(live_until, longest));
+    ledger_put(ledger, item.entry, item.has_ttl ? MIN(MAX(item.live_until, now - 1), longest) : ENDLESS_TTL);
 }
 
 bool remote_fetch(struct remote *remote, struct ledger_keys keys, struct error *error) {

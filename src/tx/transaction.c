@@ -68,3 +68,14 @@ struct ledger_keys run_footprint(struct run *run) {
         keys.items[i] = i < first.len ? first.items[i] : second.items[i - first.len];
     return keys;
 }
+
+bool run_asks_to_restore(struct run *run, const struct ledger_key *key) {
+    const struct soroban_transaction_data *data = &run_transaction(run)->ext.soroban_data;
+    struct ledger_keys writable = data->resources.footprint.read_write;
+    for (size_t i = 0; data->ext.v && i < data->ext.resource_ext.archived_soroban_entries.len; i++) {
+        uint32_t index = data->ext.resource_ext.archived_soroban_entries.items[i];
+        if (index < writable.len && xdr_equal(&xdr_ledger_key, &writable.items[index], key))
+            return true;
+    }
+    return run_type(run) == RESTORE_FOOTPRINT;
+}

@@ -59,3 +59,6 @@ void run_reserve_signature(struct run *run);
 
 /* The keys of the footprint, the read-only ones first. */
 struct ledger_keys run_footprint(struct run *run);
+
+/* Whether the envelope says that a key of its footprint is archived. */
+bool run_asks_to_restore(struct run *run, const struct ledger_key *key);

@@ -168,7 +168,6 @@ struct host_result *world_execute(struct world *world, struct host_input input, 
     input.accept_stand_ins = true;
     input.mock = world->mock;
     input.mock_context = world->mock_context;
-    input.journal |= input.trace && world->ledger->has_endless_ttls; /* only it has extensions that change nothing */
     const struct host_function *function = &input.operation->host_function;
     if (world->store->on_call && input.record_auth && function->type == HOST_FUNCTION_TYPE_INVOKE_CONTRACT)
         world->store->on_call(world->store->on_call_context, &function->invoke_contract);

@@ -1,9 +1,11 @@
 """TTLs that a snapshot lacks, and calls that the network would take but a wallet could not send."""
 
+import base64
 import json
 import os
 from unittest import mock
 
+import envelopes
 from calls import DUMMY, FIXTURES, CallTest, answer
 from rpc_server import Node, Server
 
@@ -30,6 +32,30 @@ class EndlessTtlTest(CallTest):
                 self.assertEqual((true["complete"], endless["complete"]), (True, False))
                 self.assertLess(endless["fee"]["total"], true["fee"]["total"])
         self.assertTrue(self.profile("--state", "endless.json", "--id", "usdc", "--", "decimals")["complete"])
+
+    def test_so_is_that_of_an_envelope_that_restores_or_extends(self):
+        call = self.profile("--state", "true.json", "--id", "usdc", "--", "decimals")
+        (key,), contract = (base64.b64decode(e["key_xdr"]) for e in call["entries"]), call["entries"][0]["contract_id"]
+        decimals = envelopes.invoke(envelopes.call(contract, "decimals"))
+        for name, envelope, complete in (
+            ("restoration", envelopes.simulated(envelopes.RESTORE, read_write=[key]), False),
+            ("extension", envelopes.simulated(envelopes.extend(3000000), [key]), False),
+            ("call that restores", envelopes.simulated(decimals, read_write=[key], restore=[0]), False),
+            ("call", envelopes.simulated(decimals, read_write=[key]), True),
+        ):
+            with self.subTest(name):
+                profile = self.profile("--tx", self.write("tx", envelope), "--state", "endless.json")
+                self.assertEqual(profile["complete"], complete)
+
+    def test_so_is_that_of_a_call_on_entries_that_a_server_gives_without_ttls(self):
+        self.profile("--state", "true.json", "--save-case", "case", *DEPOSIT)
+        bare = [{**item, "live_until": None} for item in self.true["ledger_entries"]]
+        server = Server(Node({**self.true, "ledger_entries": bare}))
+        self.addCleanup(server.stop)
+        with mock.patch.dict(os.environ, no_proxy="*", STELLAR_CONFIG_HOME=str(self.folder)):
+            profile = self.profile("--rpc-url", server.url, "--tx", "case/tx.b64")
+        self.assertEqual(profile["lower_bounds"], ["fee"])
+        self.assertLess(profile["fee"]["total"], self.replay("case")["fee"]["total"])
 
     def test_a_network_gives_the_true_ones(self):
         self.profile("--state", "true.json", "--save-case", "case", *DEPOSIT)
