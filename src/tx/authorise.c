@@ -29,6 +29,7 @@ struct signing {
     struct intern *made; /* the run's own signatures */
     struct soroban_address_credentials *credentials;
     struct hash payload;
+    const struct host_result *found;
     struct error *error;
 };
 
@@ -141,15 +142,35 @@ static bool has_check(const struct spec *spec) {
     return spec && spec_function(spec, span_of_text(CHECK_AUTH));
 }
 
-/* Clears `*possible` for a contract that cannot authorise anything. */
+/* The instance of a contract that the transaction itself creates, or null. */
+static const struct host_entry *creation_of(const struct host_result *found, const struct hash *id) {
+    struct ledger_key key = ledger_key_of_instance(id);
+    for (const struct host_entry *at = found->entries.items; at < LIST_END(found->entries); at++)
+        if (at->writable && !at->before.entry && xdr_equal(&xdr_ledger_key, at->key, &key))
+            return at;
+    return NULL;
+}
+
+/* Null if the creation was undone, or the ledger does not have its code. */
+static const struct spec *spec_of_creation(struct world *world, const struct host_entry *creation) {
+    const struct ledger_entry *entry = creation->after.entry;
+    const struct contract_executable *code = entry ? &entry->data.contract_data.val.instance.executable : NULL;
+    return code && code->type == CONTRACT_EXECUTABLE_WASM ? code_spec(world, &code->wasm_hash, &(struct error){0})
+                                                          : NULL;
+}
+
+/* Clears `*possible` for a contract that cannot authorise anything. One that is about to be created gets no stand-in,
+ * which would take its address. */
 static bool sign_for_contract(const struct signing *signing, bool *possible) {
     struct world *world = signing->world;
     const struct hash *id = &signing->credentials->address.contract_id;
+    const struct host_entry *creation = creation_of(signing->found, id);
     const struct sc_contract_instance *instance;
     if (!contract_find(world, id, &instance, signing->error))
         return false;
-    if (!instance || (ledger_is_native(world->ledger, instance) && !world->contracts_sign) ||
-        authorise_is_stand_in(instance)) {
+    bool has_code = instance && !(ledger_is_native(world->ledger, instance) && !world->contracts_sign) &&
+                    !authorise_is_stand_in(instance);
+    if (!has_code && !creation) {
         struct hash code_hash;
         signing->credentials->signature.type = SCV_VOID;
         return deploy_code(world, STAND_IN_CODE, &code_hash, signing->error) &&
@@ -161,9 +182,9 @@ static bool sign_for_contract(const struct signing *signing, bool *possible) {
     signing->credentials->signature = (struct sc_val){SCV_BYTES, .bytes = SPAN_OF(host_stand_in_signature)};
     if (world->contracts_sign)
         return true;
-    const struct spec *spec = contract_spec(world, id, signing->error);
+    const struct spec *spec = creation ? spec_of_creation(world, creation) : contract_spec(world, id, signing->error);
     *possible = has_check(spec);
-    return spec;
+    return spec || creation;
 }
 
 /* Entries */
@@ -194,6 +215,7 @@ struct authoriser {
     struct run *run;
     struct invoke_host_function_op old; /* an entry that has been kept is marked here as the source's */
     LIST(struct soroban_authorization_entry) entries;
+    const struct host_result *found;
     int64_t next_nonce;
     bool kept_any;
 };
@@ -221,6 +243,7 @@ static bool sign(struct authoriser *authoriser, struct soroban_authorization_ent
                               &authoriser->run->own_signatures,
                               credentials,
                               hash_of_xdr(&xdr_hash_id_preimage, &preimage),
+                              authoriser->found,
                               error};
     return credentials->address.type == SC_ADDRESS_TYPE_ACCOUNT ? sign_for_account(&signing)
                                                                 : sign_for_contract(&signing, possible);
@@ -268,6 +291,7 @@ static bool is_for_a_check(const struct soroban_authorization_entry *entry) {
 
 static bool add_entries(struct authoriser *authoriser, const struct host_result *found, const char *label,
                         struct error *error) {
+    authoriser->found = found;
     struct hash random = hash_of_name("nonce", span_of_text(label));
     for (size_t i = 0; i < 7; i++)
         authoriser->next_nonce = authoriser->next_nonce << 8 | random.bytes[i];
