@@ -4,6 +4,9 @@
 
 #include "profile/story.h"
 
+/* The frame of what an upload pays whatever the code. Every upload has it, also in a saved profile. */
+#define ANY_UPLOAD "[any upload]"
+
 /* The code of one origin, or another section of the module. */
 struct code_part {
     const char *name; /* of its frame: "[soroban-sdk]", "[section data]" */

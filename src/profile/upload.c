@@ -167,7 +167,7 @@ static void cut_entry(struct cutter *cutter, const struct ledger_entry *entry) {
         bool has_functions = section->id == VM_SECTION_CODE && module->function_count > module->imported_functions;
         (has_functions ? cut_code : cut_section)(cutter, section);
     }
-    struct piece rest = piece_of(cutter, "[any upload]");
+    struct piece rest = piece_of(cutter, ANY_UPLOAD);
     rest.bytes = xdr_size(&xdr_ledger_entry, entry);
     rest.parsed = (host_rent_size(cutter->builder->input->settings, entry) - rest.bytes) * PARTS_OF_A_BYTE;
     for (const struct piece *piece = cutter->pieces.items; piece < LIST_END(cutter->pieces); piece++) {

@@ -1,6 +1,7 @@
 /* difference.c: the tables and the JSON of a difference. */
 #include "regress/difference.h"
 
+#include "profile/deployment.h"
 #include "profile/figures.h"
 #include "profile/ranking.h"
 
@@ -15,20 +16,32 @@ static bool total_went(const struct difference *difference, int total, enum dire
     return after > before ? direction != SHRUNK : after < before && direction != GROWN;
 }
 
-static int first_total(const struct difference *difference, enum direction direction) {
-    int total = 0;
-    while (total < TOTAL_COUNT && !total_went(difference, total, direction))
-        total++;
-    return total;
+static unsigned totals_that_went(const struct difference *difference, enum direction direction) {
+    unsigned totals = 0;
+    for (int total = 0; total < TOTAL_COUNT; total++)
+        totals |= (unsigned)total_went(difference, total, direction) << total;
+    return totals;
+}
+
+static bool is_upload(const struct breakdown *breakdown) {
+    for (size_t i = 0; breakdown && i < breakdown->rows.len; i++)
+        if (strcmp(breakdown->rows.items[i].name, ANY_UPLOAD) == 0)
+            return true;
+    return false;
+}
+
+enum metric difference_choose_metric(const struct difference *difference, unsigned totals) {
+    if (totals >> METRIC_FEE & 1 && is_upload(difference->after))
+        return METRIC_FEE;
+    return totals ? total_metric(__builtin_ctz(totals)) : METRIC_CPU;
 }
 
 enum metric difference_metric(const struct difference *difference, enum direction direction) {
-    int total = first_total(difference, direction);
-    return total < TOTAL_COUNT ? total_metric(total) : METRIC_CPU;
+    return difference_choose_metric(difference, totals_that_went(difference, direction));
 }
 
 bool difference_in_totals(const struct difference *difference, enum direction direction) {
-    return first_total(difference, direction) < TOTAL_COUNT;
+    return totals_that_went(difference, direction);
 }
 
 static struct row keep_row(struct intern *texts, struct row row, struct arena *arena) {

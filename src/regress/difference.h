@@ -17,7 +17,10 @@ struct difference {
 /* Moves it to the arena, with only the rows that changed, or also with all those of `after`. */
 void difference_keep(struct difference *difference, bool with_all_rows, struct intern *texts, struct arena *arena);
 
-/* The first metric whose total went that way, or else CPU. */
+/* The metric of the first of those totals, or else CPU. For an upload the fee is first, as only it is on lines. */
+enum metric difference_choose_metric(const struct difference *difference, unsigned totals);
+
+/* The same, of the totals that went that way. */
 enum metric difference_metric(const struct difference *difference, enum direction direction);
 
 bool difference_in_totals(const struct difference *difference, enum direction direction);

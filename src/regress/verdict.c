@@ -76,7 +76,7 @@ static enum metric metric_at_fault(const struct verdict *verdict, const struct s
     const unsigned *set = sets;
     while (!*set)
         set++;
-    return total_metric(__builtin_ctz(*set & ~verdict->moved ? *set & ~verdict->moved : *set));
+    return difference_choose_metric(&step->difference, *set & ~verdict->moved ? *set & ~verdict->moved : *set);
 }
 
 /* A step that is over a limit has its dearest rows listed. */

@@ -83,6 +83,13 @@ class TransactionsTest(DeploymentTest):
         self.assertEqual((profile["ok"], profile["fee"]["rent"]), (False, profile["deploy"]["upload"]["rent"]))
         self.assertGreater(profile["fee"]["rent"], 0)
 
+    def test_a_contract_that_is_no_account_cannot_authorise_its_own_constructor(self):
+        profile = self.deploy(VAULT, "--", "--admin", "contract", *ARGUMENTS[3:], status=1)
+        self.assertIn("has not authorised __constructor", profile["cause"])
+        self.assertTrue(profile["complete"])
+        refusal = self.play_refusal("deploy vault wasm/vault.wasm -- --admin vault --token native --oracle native\n")
+        self.assertRegex(refusal, r"has not authorised __constructor .*, at fixtures/vault/src/lib.rs:\d+")
+
     def test_code_past_the_limit_is_shared_out_and_not_created(self):
         wasm = self.write("large.wasm", with_section(DEPLOYED.read_bytes(), "ballast", 131072))
         profile = self.deploy(wasm, *ARGUMENTS, status=1)
@@ -185,4 +192,13 @@ class ScenarioTest(DeploymentTest):
         self.run_profiler("check", scenario, "--update")
         self.run_profiler("check", scenario)
         self.write("code.wasm", with_section(DEPLOYED.read_bytes(), "notes", 100))
-        self.assertIn("[section notes]", self.run_profiler("check", scenario, "--metric", "fee", status=3).stdout)
+        self.assertIn("[section notes]", self.run_profiler("check", scenario, status=3).stdout)
+
+    def test_a_deployment_that_grew_is_explained_by_its_fee(self):
+        for name in "bloat_less_generic", "bloat":
+            self.run_profiler("--wasm", f"wasm/{name}.wasm", "--deploy", "-o", f"{name}.json")
+        files = "bloat_less_generic.json", "bloat.json"
+        self.assertEqual(
+            self.output("text", "compare", *files), self.output("text", "compare", *files, "--metric", "fee")
+        )
+        self.assertRegex(self.output("text", "compare", *files), r"\n +\+[\d,]+ .* fixtures/bloat/src/lib.rs:\d+")
