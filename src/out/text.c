@@ -119,11 +119,12 @@ static void put_outcome(struct terminal *terminal) {
 static void put_causes(struct terminal *terminal, struct arena *scratch) {
     const struct profile *profile = terminal->profile;
     uint64_t total = profile->fee.total;
-    size_t renters = 0;
+    size_t renters = 0, restored = 0;
     ranking causes = {0};
     for (size_t i = 0; i < profile->entries.len; i++) {
         ranking_add(&causes, scratch, FEE_PART_COUNT + i, profile->entries.items[i].rent);
         renters += profile->entries.items[i].rent > 0;
+        restored += profile->entries.items[i].rent > 0 && profile->entries.items[i].restored;
     }
     if (renters > SHOWN_FEE_PARTS)
         causes.len = 0;
@@ -136,8 +137,13 @@ static void put_causes(struct terminal *terminal, struct arena *scratch) {
          i < MIN(causes.len, SHOWN_FEE_PARTS) && causes.items[i].value >= share_of(total, LEAST_CAUSE, 100); i++) {
         uint32_t row = causes.items[i].row;
         buf_printf(&text, "%s%s ", i ? ", " : "", figure_share(causes.items[i].value, total).text);
-        if (row >= FEE_PART_COUNT)
-            buf_printf(&text, "rent for %s", profile->entries.items[row - FEE_PART_COUNT].key);
+        const struct profile_entry *entry =
+            row >= FEE_PART_COUNT ? &profile->entries.items[row - FEE_PART_COUNT] : NULL;
+        if (entry)
+            buf_printf(&text, "rent for %s%s", entry->restored ? "restored " : "", entry->key);
+        else if (row == FEE_RENT && restored)
+            buf_printf(&text, "rent for %s entries (%s restored)", figure_count(renters).text,
+                       figure_count(restored).text);
         else if (row == FEE_RENT && renters)
             buf_printf(&text, "rent for %s entries", figure_count(renters).text);
         else

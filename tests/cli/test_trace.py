@@ -267,3 +267,4 @@ class Entries(StoryTest):
         restored = [index for index, entry in enumerate(profile["entries"]) if entry["restored"]]
         self.assertEqual(sorted(step["entry"] for step in of_kind(profile, "restore")), restored)
         self.assertRegex(self.last(scenario, "text"), rf"{code['fee']:,} .* {code['key']}  restored, lives")
+        self.assertRegex(self.last(scenario, "text"), r"\nFee: .* rent for (restored |\d+ entries \(\d+ restored\))")
