@@ -47,6 +47,7 @@ struct spot {
     uint64_t most_calls;  /* of one host function */
     uint64_t dearest_cpu; /* of one of its host calls */
     uint32_t dearest_stack;
+    bool is_wide; /* it works on 256-bit numbers, which the SDK converts byte by byte */
 };
 
 /* A function of the user's, summed over its spots. */
@@ -90,6 +91,8 @@ static void add_to_spot(struct survey *survey, struct spot *spot, uint32_t index
         spot->avoidable += index < survey->builder->avoidable.len ? survey->builder->avoidable.items[index] : 0;
     } else if (kind == WORK_HOST) {
         uint64_t calls = stack->self.of[METRIC_HOSTCALLS], cpu = stack->self.of[METRIC_CPU];
+        const char *name = name_of(survey, stack->function);
+        spot->is_wide |= strstr(name, "u256") || strstr(name, "i256");
         spot->host_calls += calls;
         spot->most_calls = MAX(spot->most_calls, calls);
         spot->host_cpu += cpu;
@@ -247,7 +250,7 @@ static void examine_spot(struct survey *survey, const struct spot *spot) {
     /* Without lines a spot is a whole function, where only calls of one kind suggest a loop. */
     uint64_t calls = spot->place.line ? spot->host_calls : spot->most_calls;
     size_t row = 0;
-    while (!strstr(callee, toothcombs[row].part))
+    while (!strstr(spot->is_wide && strstr(callee, "bytes_") ? "u256_" : callee, toothcombs[row].part))
         row++;
     if (calls >= toothcombs[row].least) {
         if (toothcombs[row].pattern == PATTERN_COUNT || is_explained(survey->profile, spot))

@@ -30,7 +30,8 @@ static uint64_t cpu_of_writing(const struct scene *scene, const struct sc_val *v
 static void examine_unchanged(struct scene *scene, const struct host_entry *entry, const struct profile_entry *row,
                               const struct usage *usage) {
     const struct host_step *write = usage->write;
-    if (usage->holds_clock || entry->restored || (usage->was_changed && usage->is_shared))
+    bool is_upgrade = is_instance(entry->key) && !write->subject;
+    if (is_upgrade || usage->holds_clock || entry->restored || (usage->was_changed && usage->is_shared))
         return;
     enum pattern pattern = usage->was_changed ? PATTERN_CHANGED_BACK
                            : write->value     ? PATTERN_SAME

@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-enum { SHOWN = 8 };
+enum { SHOWN = 8, SHOWN_OF_A_KIND = 3 }; /* rent saves most, and would hide the other kinds */
 
 const char *finding_worth(struct arena *arena, const struct profile_finding *finding, struct saving whole) {
     struct saving saving = finding->saving;
@@ -18,11 +18,22 @@ const char *finding_worth(struct arena *arena, const struct profile_finding *fin
     return (const char *)buf_finish(&text, arena).data;
 }
 
+static bool is_among_first_of_its_kind(const merged_findings *findings, size_t index) {
+    size_t before = 0;
+    for (size_t i = 0; i < index && before < SHOWN_OF_A_KIND; i++)
+        before += strcmp(findings->items[i].finding.kind, findings->items[index].finding.kind) == 0;
+    return before < SHOWN_OF_A_KIND;
+}
+
 void document_merged_findings(struct document *document, const merged_findings *findings) {
     struct arena *arena = &document->arena;
     if (findings->len)
         document_heading(document, STYLE_STRONG, "What to change");
-    for (size_t i = 0; i < MIN(findings->len, SHOWN); i++) {
+    size_t shown = 0;
+    for (size_t i = 0; i < findings->len && shown < SHOWN; i++) {
+        if (!is_among_first_of_its_kind(findings, i))
+            continue;
+        shown++;
         const struct merged_finding *merged = &findings->items[i];
         const char *place = merged->line ? arena_printf(arena, " at %s:%" PRIu32, merged->file, merged->line) : "";
         document_paragraph(document, STYLE_WARM, "%s%s: %s in %s", merged->finding.kind, place,
@@ -30,8 +41,8 @@ void document_merged_findings(struct document *document, const merged_findings *
         document_paragraph(document, STYLE_PLAIN, "%s Seen in %s call%s.", merged->finding.message,
                            figure_count(merged->calls).text, merged->calls == 1 ? "" : "s");
     }
-    if (findings->len > SHOWN)
-        document_paragraph(document, STYLE_FAINT, "%zu more are in --format json.", findings->len - SHOWN);
+    if (findings->len > shown)
+        document_paragraph(document, STYLE_FAINT, "%zu more are in --format json.", findings->len - shown);
 }
 
 void json_put_finding(struct json_writer *json, const struct profile_finding *finding) {
