@@ -15,6 +15,8 @@ static const struct {
 struct profile *advice_build_profile(const struct profile_input *input, struct arena *arena) {
     struct builder builder;
     builder_run(&builder, input, arena);
+    if (builder_is_brief(&builder))
+        return tables_end(&builder.tables);
     struct scene scene = scene_of(&builder);
     for (size_t i = 0; i < COUNT_OF(rules); i++) {
         if (input->result->ok || rules[i].suits_failure)

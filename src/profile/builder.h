@@ -70,6 +70,10 @@ void builder_make_timeline(struct builder *builder);      /* timeline.c */
 /* The assumption on how much of the CPU was placed through a twin, or null. */
 const char *profile_inference_note(const struct profile *profile, struct arena *arena);
 
+static inline bool builder_is_brief(const struct builder *builder) {
+    return builder->input->view.only_costs && builder->input->result->ok;
+}
+
 /* Adds a line to the assumptions, unless they have it. */
 void builder_assume(struct builder *builder, const char *text);
 

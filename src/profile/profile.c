@@ -1,13 +1,9 @@
-/* profile.c: builds a profile step by step, and reads the user's source for it. */
-#include "base/file.h"
+/* profile.c: builds a profile step by step. */
 #include "base/text.h"
 #include "profile/builder.h"
 #include "profile/figures.h"
-#include "symbols/symbols.h"
 
 #include <inttypes.h>
-
-enum { SOURCE_SIZE_LIMIT = 4 << 20 };
 
 const char *const file_state_names[FILE_STATE_COUNT] = {"unread", "read", "newer", "missing"};
 
@@ -36,33 +32,6 @@ struct place builder_own_place(const struct builder *builder, uint32_t stack) {
             start = function->place;
     }
     return start;
-}
-
-/* Lines end in "\n" whatever they ended in, and all but tabs is made safe. */
-static const char *clean_source(struct arena *arena, struct span text) {
-    struct buf clean = {0};
-    for (size_t start = 0, end; start < text.len; start = end + 1) {
-        for (end = start; end < text.len && text.data[end] != '\n' && text.data[end] != '\t';)
-            end++;
-        bool ends_line = end == text.len || text.data[end] == '\n';
-        text_put_safe(&clean, span_slice(text, start, end - (ends_line && end > start && text.data[end - 1] == '\r')));
-        buf_put_byte(&clean, ends_line ? '\n' : '\t');
-    }
-    if (clean.len && clean.data[clean.len - 1] != '\n')
-        buf_put_byte(&clean, '\n');
-    return (const char *)buf_finish(&clean, arena).data;
-}
-
-static void read_source(struct builder *builder, struct profile_file *file) {
-    bool newer = false;
-    const char *path = symbols_find_source(builder->input->symbols, file->path, &newer);
-    struct span text;
-    if (path && file_read_text(builder->scratch, path, SOURCE_SIZE_LIMIT, &text, &(struct error){{0}})) {
-        file->text = clean_source(builder->arena, text);
-        file->state = newer ? FILE_NEWER : FILE_READ;
-    } else {
-        file->state = FILE_MISSING;
-    }
 }
 
 const char *profile_inference_note(const struct profile *profile, struct arena *arena) {
@@ -107,18 +76,19 @@ void builder_run(struct builder *builder, const struct profile_input *input, str
     builder_attribute_resources(builder);
     builder_describe_deployment(builder);
     tables_summarise(&builder->tables);
-    builder_sum_host_functions(builder);
     if (input->trace->mode == TRACE_TIMELINE)
         builder_make_timeline(builder);
-    builder_list_entries(builder);
+    if (!builder_is_brief(builder)) {
+        builder_sum_host_functions(builder);
+        builder_list_entries(builder);
+    }
     if (input->view.needs & NEED_JOURNAL || !input->result->ok)
         builder_tell_steps(builder);
     if (!input->result->ok)
         builder_name_missing_keys(builder);
 
-    for (size_t i = 0; input->view.needs & NEED_SOURCES && i < profile->files.len; i++)
-        if (profile->files.items[i].own)
-            read_source(builder, &profile->files.items[i]);
+    if (input->view.needs & NEED_SOURCES)
+        builder_read_sources(builder);
     state_approximations(builder);
 }
 

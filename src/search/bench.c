@@ -89,7 +89,8 @@ const struct profile *bench_repeat(struct bench *bench, struct world *world, con
                                    struct run *run) {
     if (!meter(bench, world, &bench->callee, args, run))
         return NULL;
-    struct profile *profile = run_profile(world, run, (struct profile_view){.needs = NEED_SOURCES}, NULL, &run->arena);
+    struct profile *profile =
+        run_profile(world, run, (struct profile_view){NEED_SOURCES, .only_costs = true}, NULL, &run->arena);
     return validator_judge(world, run, profile, &run->arena, &(struct error){0}) ? profile : NULL;
 }
 
@@ -119,7 +120,8 @@ struct reading reading_of(const struct profile *profile, const struct host_resul
 }
 
 struct reading bench_read(struct world *world, struct run *run, struct arena *arena) {
-    return reading_of(run_profile(world, run, (struct profile_view){0}, NULL, &run->arena), run->result, arena);
+    return reading_of(run_profile(world, run, (struct profile_view){.only_costs = true}, NULL, &run->arena),
+                      run->result, arena);
 }
 
 address_list signers_of(struct run *run, struct arena *arena) {

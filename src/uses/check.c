@@ -36,6 +36,7 @@ static bool run(struct session *session, struct error *error) {
     struct gate *gate = ARENA_NEW(session->arena, struct gate);
     session->report.data = &gate->verdict;
     session->engine.view.needs = 0; /* a verdict shows no profile */
+    session->engine.view.only_costs = true;
     if (!gate_open(gate, session, file_name(scenario), baseline, error) || !judge(gate, session, error))
         return false;
     gate_conclude(gate);

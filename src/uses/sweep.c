@@ -327,6 +327,7 @@ static bool run_sweep(struct search *search, struct error *error) {
         return false;
     search->engine->ceiling_is_networks = true;
     search->engine->view.needs |= NEED_SOURCES;
+    search->engine->view.only_costs = true;
     job->context = search;
     job->on_measure = take_measurement;
 
