@@ -51,6 +51,10 @@ static bool prepare_afresh(struct task *task, struct run *run, struct error *err
     struct hash source = *run_source(run);
     if (job->account && !names_resolve_account(task->world, job->account, &source, error))
         return error_prefix(error, "--source");
+    /* `save_call!` gives a source of zeros, which nobody can sign for. One is then chosen, as for a call by name. */
+    if (run_type(run) == INVOKE_HOST_FUNCTION && !run_operation(run)->auth.len &&
+        hash_equal(&source, &(struct hash){0}))
+        return discover_call(task->world, run, &run_operation(run)->host_function, NULL, "", error);
     if (run_type(run) == INVOKE_HOST_FUNCTION)
         return discover_again(task->world, run, &source, "", error);
     upkeep_prepare(run, &source);
