@@ -5,9 +5,9 @@
 
 enum { WIDTH = 80, SHORT_INDENT = 23, LONG_INDENT = 29 };
 
-const char help_examples[] = "  " PACKAGE_NAME " --wasm vault.wasm --fn deposit -- --amount 100\n"
-                             "  " PACKAGE_NAME " --tx tx.b64 --state ledger.json -o flame.svg\n"
-                             "  " PACKAGE_NAME " run vault.scenario\n";
+const char help_examples[] = "  " PACKAGE_NAME " test\n"
+                             "  " PACKAGE_NAME " --wasm vault.wasm --fn deposit -- --amount 100\n"
+                             "  " PACKAGE_NAME " --tx tx.b64 --state ledger.json -o flame.svg\n";
 
 const char *const help_exit_statuses[EXIT_STATUS_COUNT] = {
     [EXIT_DONE] = "Done",
