@@ -37,9 +37,12 @@ static size_t packed_size(const struct sc_val *value) {
 void bulk_add(struct bulk *bulk, const struct sc_val *value) {
     if (!value)
         return;
+    /* A token's name is kept in the form that the SDK gives it, which is the asset contract's. */
+    struct sc_val metadata = {SCV_SYMBOL, .sym = span_of_text("METADATA")};
     const struct sc_map *storage = value->type == SCV_CONTRACT_INSTANCE ? value->instance.storage : NULL;
     for (size_t i = 0; storage && i < storage->len; i++)
-        bulk_add(bulk, &storage->items[i].val);
+        if (!xdr_equal(&xdr_sc_val, &storage->items[i].key, &metadata))
+            bulk_add(bulk, &storage->items[i].val);
     if (value->type == SCV_BYTES || value->type == SCV_STRING)
         bulk->blob = MAX(bulk->blob, bulk_size(value));
     bulk->has_stake |= value->type == SCV_ADDRESS || value->type == SCV_I128 || value->type == SCV_U128;

@@ -77,6 +77,7 @@ void finding_add(const struct builder *builder, struct finding finding) {
         .cpu = MIN(MAX(finding.cpu, saving.cpu), cpu),
         .saving = saving,
         .saves_at_most = row->certainty == AT_MOST,
+        .may_be_chance = finding.may_be_chance,
         .message = message_of(&finding, builder->arena),
     };
     LIST_PUSH(builder->arena, &profile->findings, added);

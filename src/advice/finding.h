@@ -26,6 +26,7 @@ struct finding {
     uint64_t cpu;         /* that the pattern takes now; 0 if that is what would be saved */
     struct saving saving; /* its fee leaves out the price of its CPU, which finding_add adds */
     bool recurs;          /* in every such call, so its share is of the fee without rent, which only some pay */
+    bool may_be_chance;   /* see profile_finding */
     bool is_near_limit;   /* so it is told whatever its share */
     struct fact facts[FACT_LIMIT];
 };

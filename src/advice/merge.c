@@ -6,10 +6,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-/* A test often sets a value that is set already, or moves an amount of 0. So a write that changes nothing is held
- * against the code only if over half of some function's calls make it. */
-static const char kind_by_chance[] = "unchanged";
-
 struct pair {
     uint32_t function, finding; /* PROFILE_NONE for all of the function's calls */
 };
@@ -36,10 +32,11 @@ static void count(struct merger *merger, struct arena *arena, struct pair pair) 
 static uint32_t index_of(struct merger *merger, struct arena *arena, const struct profile_finding *finding,
                          const char *file) {
     struct buf text = {0};
-    buf_printf(&text, "%s of %s", finding->kind, finding->subject);
+    buf_printf(&text, "%d %s of %s", finding->may_be_chance, finding->kind, finding->subject);
     uint32_t subject = key_of(merger, arena, buf_text(&text)), line = subject;
     text.len = 0;
-    buf_printf(&text, "%s at %s:%" PRIu32, finding->kind, file ? file : "", finding->place.line);
+    buf_printf(&text, "%d %s at %s:%" PRIu32, finding->may_be_chance, finding->kind, file ? file : "",
+               finding->place.line);
     if (finding->place.line)
         line = key_of(merger, arena, buf_text(&text));
     buf_free(&text);
@@ -90,6 +87,8 @@ static int by_saving(const void *left, const void *right) {
     return order ? order : strcmp(a->finding.message, b->finding.message);
 }
 
+/* A test often sets a value that is set already, or moves an amount of 0. So what may be chance is held against the
+ * code only if over half of some function's calls have it. */
 merged_findings merger_finish(const struct merger *merger, struct arena *arena) {
     bool *is_usual = ARENA_ARRAY(arena, bool, merger->all.len);
     for (size_t i = 0; i < merger->counts.len; i++) {
@@ -100,7 +99,7 @@ merged_findings merger_finish(const struct merger *merger, struct arena *arena) 
     }
     merged_findings kept = {0};
     for (size_t i = 0; i < merger->all.len; i++)
-        if (is_usual[i] || strcmp(merger->all.items[i].finding.kind, kind_by_chance) != 0)
+        if (is_usual[i] || !merger->all.items[i].finding.may_be_chance)
             LIST_PUSH(arena, &kept, merger->all.items[i]);
     if (kept.len)
         qsort(kept.items, kept.len, sizeof *kept.items, by_saving);

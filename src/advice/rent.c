@@ -54,11 +54,10 @@ static bool examine_extension(struct scene *scene, const struct tenant *tenant) 
     uint32_t gain = tenant->change.new_live_until - tenant->given_until, step = is_shared ? SHARED_STEP : DATA_STEP;
     if (!scene_is_editable(scene, tenant->extension))
         return false;
-    /* No threshold spares the first caller after a long silence. And an entry that holds its own last ledger, as an
-     * allowance does, lives as long as its user chose. */
+    /* No threshold spares the first caller after a long silence. And a temporary entry, such as an allowance, may have
+     * to live exactly as long as it does. */
     uint32_t spare = is_shared ? MIN(gain, tenant->stride) : gain;
-    struct sc_val end = {SCV_U32, .u32 = tenant->change.new_live_until};
-    if (spare <= 2 * step || (!is_shared && bulk_holds(value_of(tenant->entry->after), &end)))
+    if (spare <= 2 * step || !tenant->change.persistent)
         return false;
     struct rent_change shorter = tenant->change;
     shorter.new_live_until -= spare - step;
@@ -69,7 +68,6 @@ static bool examine_extension(struct scene *scene, const struct tenant *tenant) 
                           scene_place(scene, tenant->extension),
                           .saving.fee = rent_of(scene, tenant->change) - rent_of(scene, shorter),
                           .facts = {{"key", tenant->row->key},
-                                    {tenant->change.persistent ? NULL : "is_temporary"},
                                     {"stride", words_duration(scene->builder, tenant->stride)},
                                     {"gain", words_duration(scene->builder, gain)},
                                     {"bytes", .number = tenant->row->rent_bytes},
@@ -158,6 +156,7 @@ static bool examine_zero(struct scene *scene, const struct tenant *tenant) {
         return false;
     struct finding finding = finding_on(scene, tenant, PATTERN_RENT_ZERO, (struct fact){0}, (struct fact){0});
     finding.saving.fee = tenant->row->fee;
+    finding.may_be_chance = true;
     scene_note(scene, finding);
     return true;
 }

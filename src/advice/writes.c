@@ -45,7 +45,8 @@ static void examine_unchanged(struct scene *scene, const struct host_entry *entr
         saving.fee += bulk_footprint_fee(scene->settings, xdr_size(&xdr_ledger_key, entry->key));
     }
     scene_note(scene, (struct finding){pattern, scene_subject(scene, entry->key, write->subject, write->node),
-                                       scene_place(scene, write->node), .saving = saving, .recurs = true,
+                                       scene_place(scene, write->node), .saving = saving, .may_be_chance = true,
+                                       .recurs = true,
                                        .facts = {{"key", words_step_key(scene->builder, write, false)},
                                                  {usage->is_flag ? "is_flag" : NULL},
                                                  {"bytes", .number = row->bytes}}});

@@ -149,6 +149,7 @@ struct profile_finding {
     uint64_t cpu;         /* that the pattern takes */
     struct saving saving; /* on this call, if the advice is taken */
     bool saves_at_most;   /* it is all that there is to gain, and the change decides how much of it is gained */
+    bool may_be_chance;   /* it may come of this call's values, such as an amount of 0, and not of the code */
     const char *message;  /* what happens, and what to change */
 };
 

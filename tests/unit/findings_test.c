@@ -7,6 +7,7 @@ static struct profile_file files[] = {{.path = "src/lib.rs"}};
 static void add(struct merger *merger, struct arena *arena, const char *id, const char *function, const char *kind,
                 const char *subject, uint32_t line, uint64_t fee) {
     struct profile_finding finding = {kind, subject, {0, line}, .saving.fee = fee, .message = id};
+    finding.may_be_chance = kind && strcmp(kind, "unchanged") == 0;
     struct profile profile = {.answer.ok = true, .files = {files, 1, 1}, .findings = {&finding, kind != NULL, 1}};
     merger_add(merger, arena, &profile, id, function);
 }
