@@ -15,7 +15,7 @@ struct arena_block {
     _Alignas(ARENA_ALIGNMENT) uint8_t data[];
 };
 
-enum { SMALLEST_BLOCK = 16 << 10, LARGEST_SMALL_BLOCK = 512 << 10, HUGE_PAGE = 2 << 20, FIRST_HEAP = 4 * HUGE_PAGE };
+enum { SMALL_BLOCK = 16 << 10, SMALL_ARENA = 1 << 20, HUGE_PAGE = 2 << 20, FIRST_HEAP = 4 * HUGE_PAGE };
 
 /* Under a sanitizer each request is its own malloc, or overruns would stay hidden. */
 #ifdef ARENA_CHECKED
@@ -91,11 +91,8 @@ static uint8_t *add_block(struct arena *arena, size_t size) {
 }
 
 void *arena_alloc_slow(struct arena *arena, size_t size) {
-    /* Small arenas double, so that those of a short run fit in the heap's first huge page. */
-    size_t block_size = SMALLEST_BLOCK;
-    while (block_size < arena->size && block_size <= LARGEST_SMALL_BLOCK)
-        block_size *= 2;
-    block_size = block_size > LARGEST_SMALL_BLOCK ? HUGE_PAGE : block_size;
+    /* A small arena leaves little unused, so that those of a short run fit in the heap's first huge page. */
+    size_t block_size = arena->size < SMALL_ARENA ? SMALL_BLOCK : HUGE_PAGE;
     if (!SHARE_BLOCKS || size > block_size / 4)
         return add_block(arena, size);
     arena->left = block_size - sizeof(struct arena_block);
