@@ -52,8 +52,10 @@ static const char *in_lumens(uint64_t stroops, struct arena *arena) {
     return arena_printf(arena, "%.*f XLM", decimals, (double)stroops / 1e7);
 }
 
+/* That no new account was found to do it does not show that none can, so this does not say "only". */
 static const char *who_can(const struct found_growth *growth, struct arena *arena) {
-    return growth->anyone ? "anyone" : arena_printf(arena, "only %s", growth->signer);
+    return growth->anyone ? "anyone can make"
+                          : arena_printf(arena, "can be made with the signature of %s", growth->signer);
 }
 
 const char *say_growth(const struct found *found, const struct found_growth *growth, struct arena *arena) {
@@ -61,12 +63,12 @@ const char *say_growth(const struct found *found, const struct found_growth *gro
                            ? growth->function
                            : arena_printf(arena, "%s::%s", growth->contract, growth->function);
     if (growth->end != GROWTH_BREAKS && growth->end != GROWTH_FAILS)
-        return arena_printf(arena, "Each call of %s, which %s can make, makes %s dearer", name, who_can(growth, arena),
+        return arena_printf(arena, "Each call of %s, which %s, makes %s dearer", name, who_can(growth, arena),
                             found->function);
     const struct reading *last = &LIST_END(growth->points)[-1].reading;
     return arena_printf(
-        arena, "After %s of %s, which %s can make for about %s, %s %s", say_count(growth->calls, "more call", arena),
-        name, who_can(growth, arena), in_lumens(growth->fee, arena), found->function,
+        arena, "After %s of %s, which %s for about %s, %s %s", say_count(growth->calls, "more call", arena), name,
+        who_can(growth, arena), in_lumens(growth->fee, arena), found->function,
         growth->end == GROWTH_FAILS ? "fails"
                                     : arena_printf(arena, "passes %s", limit_and_line(last->excesses.items, arena)));
 }

@@ -336,7 +336,9 @@ static void inquire(struct inquiry *inquiry) {
 
 /* The functions */
 
-static void add_callees(struct surveyor *surveyor, const struct hash *contract, struct intern *seen) {
+/* `seen` has contracts and their code. Of those that the searched call does not use, one with each code stands for all.
+ */
+static void add_callees(struct surveyor *surveyor, const struct hash *contract, bool is_used, struct intern *seen) {
     struct arena *arena = surveyor->bench->arena;
     const struct sc_contract_instance *instance = NULL;
     struct error ignored;
@@ -344,6 +346,9 @@ static void add_callees(struct surveyor *surveyor, const struct hash *contract, 
     if (intern_add(seen, arena, SPAN_OF(*contract)) < count ||
         !contract_find(surveyor->world, contract, &instance, &ignored) || !instance ||
         instance->executable.type == CONTRACT_EXECUTABLE_STELLAR_ASSET)
+        return;
+    count = seen->keys.len;
+    if (intern_add(seen, arena, xdr_encode(&xdr_contract_executable, arena, &instance->executable)) < count && !is_used)
         return;
     const struct spec *spec = contract_spec(surveyor->world, contract, &ignored);
     for (size_t i = 0; spec && i < spec->entries.len; i++) {
@@ -358,18 +363,18 @@ static void gather(struct surveyor *surveyor, const struct run *start) {
     const struct host_result *result = start->result;
     address_list addresses = {0}, called = examples_contracts(surveyor->examples, arena);
     struct intern seen = {0};
-    add_callees(surveyor, &surveyor->bench->callee.contract, &seen);
+    add_callees(surveyor, &surveyor->bench->callee.contract, true, &seen);
     for (const struct host_entry *at = result->entries.items; at < LIST_END(result->entries); at++) {
         if (at->key->type != CONTRACT_DATA || ledger_key_is_nonce(at->key))
             continue;
         intern_add(&surveyor->read, arena, xdr_encode(&xdr_ledger_key, arena, at->key));
-        add_callees(surveyor, &at->key->contract_data.contract.contract_id, &seen);
+        add_callees(surveyor, &at->key->contract_data.contract.contract_id, true, &seen);
         LIST_PUSH(arena, &addresses, at->key->contract_data.contract);
     }
     for (size_t i = 0; i < surveyor->pool->address_values.len; i++)
         LIST_PUSH(arena, &addresses, surveyor->pool->address_values.items[i]);
     for (size_t i = 0; i < called.len; i++) {
-        add_callees(surveyor, &called.items[i].contract_id, &seen);
+        add_callees(surveyor, &called.items[i].contract_id, false, &seen);
         LIST_PUSH(arena, &addresses, called.items[i]);
     }
     surveyor->tokens = tokens_among(surveyor->world, addresses, arena);
