@@ -6,12 +6,20 @@
 #include <stdlib.h>
 
 /* A stranger who can stop a call for everyone is graver than a caller who can spoil only their own. */
-enum gravity { BROKEN_BY_ANYONE, BROKEN_BY_A_SIGNER, BROKEN_BY_ARGUMENTS, GROWS_ON, GROWS_AND_STOPS, NOTHING_GROWS };
+enum gravity {
+    BROKEN_BY_ANYONE,
+    BROKEN_BY_A_SIGNER,
+    BROKEN_BY_ARGUMENTS,
+    GROWS_AND_FAILS,
+    GROWS_ON,
+    GROWS_AND_STOPS,
+    NOTHING_GROWS
+};
 
 static enum gravity gravity_of_growth(const struct found_growth *growth) {
-    if (growth->end == GROWTH_BREAKS || growth->end == GROWTH_FAILS)
+    if (growth->end == GROWTH_BREAKS)
         return growth->anyone ? BROKEN_BY_ANYONE : BROKEN_BY_A_SIGNER;
-    return growth->end == GROWTH_OPEN ? GROWS_ON : GROWS_AND_STOPS;
+    return growth->end == GROWTH_FAILS ? GROWS_AND_FAILS : growth->end == GROWTH_OPEN ? GROWS_ON : GROWS_AND_STOPS;
 }
 
 static int by_growth(const void *a, const void *b) {

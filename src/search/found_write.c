@@ -105,7 +105,7 @@ static void put_rate(struct buf *out, const struct cost *rate) {
 static void put_growth(struct document *document, const struct found *found, const struct found_growth *growth) {
     struct arena *arena = &document->arena;
     struct buf text = {0};
-    document_heading(document, growth->end <= GROWTH_FAILS ? STYLE_BAD : STYLE_STRONG, "%s",
+    document_heading(document, growth->end == GROWTH_BREAKS ? STYLE_BAD : STYLE_STRONG, "%s",
                      say_growth(found, growth, arena));
     put_rate(&text, &growth->per_call);
     document_paragraph(document, STYLE_PLAIN, "%s%s", say_end(growth, arena), buf_text(&text));
@@ -124,7 +124,7 @@ static void put_growth(struct document *document, const struct found *found, con
 /* The whole */
 
 static bool breaks_by_growth(const struct found *found) {
-    return found->growths.len && found->growths.items->end <= GROWTH_FAILS;
+    return found->growths.len && found->growths.items->end == GROWTH_BREAKS;
 }
 
 static void put_found(struct document *document, const struct found *found, enum metric metric, bool only_breaks) {
@@ -132,7 +132,7 @@ static void put_found(struct document *document, const struct found *found, enum
     if (has_arguments && !breaks_by_growth(found))
         put_arguments(document, found, metric);
     for (size_t i = 0; i < found->growths.len; i++)
-        if (!only_breaks || found->growths.items[i].end <= GROWTH_FAILS)
+        if (!only_breaks || found->growths.items[i].end == GROWTH_BREAKS)
             put_growth(document, found, &found->growths.items[i]);
     if (has_arguments && breaks_by_growth(found))
         put_arguments(document, found, metric);
@@ -161,14 +161,14 @@ static void put_one(struct document *document, const struct found *found, enum m
 }
 
 static const char *summary_of(const struct found *found, struct arena *arena) {
-    const struct found_growth *growth = found->growths.items;
-    if (breaks_by_growth(found))
+    const struct found_growth *growth = found->growths.len ? found->growths.items : NULL;
+    if (found->worst.reading.excesses.len && !breaks_by_growth(found))
+        return found->is_dearer ? "breaks with other arguments" : "passes a limit as it is";
+    if (growth && (growth->end == GROWTH_BREAKS || growth->end == GROWTH_FAILS))
         return arena_printf(arena, "%s after %s of %s, by %s", growth->end == GROWTH_BREAKS ? "breaks" : "fails",
                             say_count(growth->calls, "call", arena), growth->function,
                             growth->anyone ? "anyone" : "one signer");
-    if (found->worst.reading.excesses.len)
-        return found->is_dearer ? "breaks with other arguments" : "passes a limit as it is";
-    if (found->growths.len)
+    if (growth)
         return arena_printf(arena, "grows with %s", growth->function);
     return found->start.reading.failure ? "fails as it is" : "";
 }

@@ -176,12 +176,14 @@ static bool follow_suspect(struct searcher *searcher, const struct suspect *susp
         bench->stage = arena_printf(bench->arena, "repeating %s", growth.function);
         struct progress *broken =
             follow_recipe(bench, recipe, &found->start.reading, found->limits, &growth, searcher->arena);
-        if (is_growth(&growth) && (broken || !best.function || (growth.estimate && !best.estimate))) {
+        if (is_growth(&growth) &&
+            (growth.end == GROWTH_BREAKS || !best.function || (growth.estimate && !best.estimate))) {
             best = growth;
             best.moves =
                 script_recipe(bench, recipe, arena_printf(bench->arena, "%zu", (size_t)best.calls), searcher->arena);
-            has_broken = broken;
-            ok = !broken || save_growth(searcher, recipe, broken->world, &best);
+            has_broken = best.end == GROWTH_BREAKS;
+            bool is_saved = broken && (best.end == GROWTH_BREAKS || searcher->input->wants_folder);
+            ok = !is_saved || save_growth(searcher, recipe, broken->world, &best);
         }
         progress_free(broken);
     }
