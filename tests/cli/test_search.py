@@ -145,6 +145,30 @@ class ArgumentsTest(SearchTest):
         self.assertEqual(len(set(json.loads(found["worst"]["args"]["users"]))), 16)
         self.assertEqual((found["worst"]["ok"], exceeded(found["worst"]), found["grows_with"]), (True, [], []))
 
+    def test_each_type_is_varied_and_the_worst_is_text_that_the_command_line_takes(self):
+        """Most of these functions refuse all values but one, so they have no dearer input."""
+        order = '{"owner": "ann", "legs": [{"side": 1, "price": "Market"}], "expires": null}'
+        calls = {
+            "echo": ("--text", "it's $1"),
+            "place_order": ("--order", order),
+            "list": ("--items", '[[1, [2, "a"]]]'),
+            "tree": ("--tree", '{"children": []}'),
+            "table": ("--rows", '{"1": {"Limit": 2}}'),
+            "blobs": ("--any", "00", "--four", "00000000"),
+            "widest": ("--a", "1", "--b", "1"),
+            "words": ("--symbol", "a", "--string", "a"),
+            "anything": ("--value", '{"u32": 1}'),
+        }
+        repeated = []
+        for name, arguments in calls.items():
+            worst = self.search("--wasm", "wasm/types.wasm", "--fn", name, "--runs", "200", "--", *arguments)["worst"]
+            if worst["repeat"]:
+                with self.subTest(name):
+                    profile = self.again(worst["repeat"], status=len(exceeded(worst)) > 0)
+                    self.assertEqual(profile["resources"], worst["resources"])
+                repeated.append(name)
+        self.assertEqual(repeated[:2], ["echo", "place_order"])
+
     def test_it_starts_from_a_transaction(self):
         self.run_profiler(*QUOTE, "--save-case", "case", *HARMLESS)
         worst = self.search("--tx", "case/tx.b64", "--state", "case/state.json.gz")["worst"]
