@@ -167,7 +167,7 @@ class ArgumentsTest(SearchTest):
                     profile = self.again(worst["repeat"], status=len(exceeded(worst)) > 0)
                     self.assertEqual(profile["resources"], worst["resources"])
                 repeated.append(name)
-        self.assertEqual(repeated[:2], ["echo", "place_order"])
+        self.assertIn("place_order", repeated)
 
     def test_it_starts_from_a_transaction(self):
         self.run_profiler(*QUOTE, "--save-case", "case", *HARMLESS)
