@@ -1,5 +1,5 @@
 AC_PREREQ([2.69])
-AC_INIT([soroban-cost-profiler], [0.1.0])
+AC_INIT([soroban-cost-profiler], [0.2.0])
 AC_CONFIG_SRCDIR([src/cli/main.c])
 m4_syscmd([./list-sources])
 AC_CONFIG_AUX_DIR([build-aux])
