@@ -70,8 +70,9 @@ void builder_make_timeline(struct builder *builder);      /* timeline.c */
 /* The assumption on how much of the CPU was placed through a twin, or null. */
 const char *profile_inference_note(const struct profile *profile, struct arena *arena);
 
+/* A deployment never is, since its upload and its creation are joined by their entries. */
 static inline bool builder_is_brief(const struct builder *builder) {
-    return builder->input->view.only_costs && builder->input->result->ok;
+    return builder->input->view.only_costs && builder->input->result->ok && !builder->profile->deployment;
 }
 
 /* Adds a line to the assumptions, unless they have it. */
