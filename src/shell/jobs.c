@@ -66,7 +66,7 @@ static _Noreturn void become_worker(const struct jobs *jobs, const int ends[2], 
     bool ok = work(context, &result, &error);
     send_message(ok ? RESULT : FAILURE, ok ? buf_span(&result.packed) : span_of_text(error.message));
     buf_free(&result.packed);
-    exit(EXIT_SUCCESS);
+    _exit(EXIT_SUCCESS); /* `exit` would wind back each file that the parent is reading, whose offset is shared */
 }
 
 /* The parent's side. */
