@@ -2,52 +2,22 @@
 #include "tune/build.h"
 
 #include "base/file.h"
-#include "base/toml.h"
 #include "crypto/hash.h"
 #include "symbols/offers.h"
 #include "symbols/outline.h"
 
-#include <ctype.h>
-
-enum { MANIFEST_LIMIT = 4 << 20, MOST_INHERITANCE = 8 };
-
-static const char *profile_setting(const struct json *profiles, const char *profile, const char *key,
-                                   const char *otherwise, struct arena *arena) {
-    for (int i = 0; *profile && i < MOST_INHERITANCE; i++) {
-        const struct json *value = json_get(json_get(profiles, profile), key);
-        if (value)
-            return json_is(value, JSON_TRUE)    ? "true"
-                   : json_is(value, JSON_FALSE) ? "false"
-                                                : arena_text(arena, value->text);
-        profile = arena_text(arena, json_text(json_get(json_get(profiles, profile), "inherits")));
-    }
-    return otherwise;
-}
-
 bool tuner_open(struct tuner *tuner, const struct workspace *workspace, struct error *error) {
-    struct arena *arena = workspace->arena;
-    const char *path = arena_printf(arena, "%s/Cargo.toml", workspace->root), *profile = workspace->request.profile;
-    struct span text;
-    if (!file_read_text(arena, path, MANIFEST_LIMIT, &text, error))
-        return false;
-    const struct json *manifest = toml_parse(arena, text, error), *profiles = json_get(manifest, "profile");
-    *tuner = (struct tuner){workspace,
-                            {.opt_level = profile_setting(profiles, profile, "opt-level", "3", arena),
-                             .lto = profile_setting(profiles, profile, "lto", "false", arena),
-                             .codegen_units = profile_setting(profiles, profile, "codegen-units", "16", arena)},
-                            tool_version(arena, "stellar"),
-                            tool_version(arena, "wasm-opt")};
-    return manifest || error_prefix(error, "%s", path);
+    *tuner = (struct tuner){workspace, .has_stellar = tool_version(workspace->arena, "stellar"),
+                            .has_wasm_opt = tool_version(workspace->arena, "wasm-opt")};
+    return settings_read(workspace, &tuner->own, &tuner->origin, error);
 }
 
 static void override(const struct workspace *workspace, const char *key, const char *own, const char *value,
                      word_list *variables) {
-    if (strcmp(own, value) == 0)
-        return;
-    char *variable = arena_printf(workspace->arena, "CARGO_PROFILE_%s_%s=%s", workspace->request.profile, key, value);
-    for (char *at = variable; *at != '='; at++)
-        *at = *at == '-' ? '_' : (char)toupper((uint8_t)*at);
-    LIST_PUSH(workspace->arena, variables, variable);
+    struct arena *arena = workspace->arena;
+    if (strcmp(own, value) != 0)
+        LIST_PUSH(arena, variables,
+                  arena_printf(arena, "%s=%s", settings_variable(workspace->request.profile, key, arena), value));
 }
 
 /* Cargo works in the twins' folder, which has the procedural macros already, and keeps each profile's crates apart. */

@@ -2,15 +2,9 @@
 #pragma once
 
 #include "cargo/twin.h"
+#include "tune/settings.h"
 #include "tune/stack.h"
 #include "xdr/xdr.h"
-
-/* All that a build may change. Whatever changes behaviour, such as overflow-checks, is not among it. */
-struct tune_settings {
-    const char *opt_level, *lto, *codegen_units; /* as Cargo.toml has them, without quotes */
-    uint64_t stack_size;                         /* 0 for the workspace's own */
-    const char *wasm_opt;                        /* null, or a level such as "-O3" */
-};
 
 /* A file of code, and its hash. */
 struct tuned_code {
@@ -23,7 +17,7 @@ struct tuned_contract {
     const struct package *package;
     struct tuned_code linked, deployed; /* before and after wasm-opt; the same if that is not run */
     struct stack_use stack;
-    bool keeps_stack; /* it has no bound that allows the settings' size */
+    bool keeps_stack; /* it has no bound, or sets a size itself */
 };
 
 typedef LIST(struct tuned_contract) tuned_contracts;
@@ -31,6 +25,7 @@ typedef LIST(struct tuned_contract) tuned_contracts;
 struct tuner {
     const struct workspace *workspace;
     struct tune_settings own;
+    struct settings_origin origin;
     bool has_stellar, has_wasm_opt;
 };
 

@@ -18,5 +18,10 @@ struct stack_use {
 /* The module must be as the linker wrote it, and valid. */
 struct stack_use stack_analyse(const struct vm_module *module, struct arena *arena);
 
+/* Whether no input can overflow it. */
+static inline bool stack_fits(const struct stack_use *use) {
+    return !use->unbounded && use->bound <= use->size;
+}
+
 /* The most that a trace had on the stack of the module with this hash. It is a lower bound if the trace is folded. */
 uint64_t stack_deepest(const struct stack_use *use, const uint8_t hash[TRACE_ID_SIZE], const struct trace *trace);

@@ -35,7 +35,7 @@ static void put_setting(struct buf *out, const char *key, const char *own, const
 
 static void put_profile_lines(struct buf *out, const struct tuner *tuner, struct tune_settings settings) {
     size_t start = out->len;
-    buf_printf(out, "# Cargo.toml\n[profile.%s]\n", tuner->workspace->request.profile);
+    buf_printf(out, "# %s\n[profile.%s]\n", tuner->origin.file, tuner->workspace->request.profile);
     size_t heading = out->len;
     put_setting(out, "opt-level", tuner->own.opt_level, settings.opt_level);
     put_setting(out, "lto", tuner->own.lto, settings.lto);
@@ -43,21 +43,10 @@ static void put_profile_lines(struct buf *out, const struct tuner *tuner, struct
     out->len = out->len == heading ? start : out->len;
 }
 
-/* A flag in Cargo's configuration reaches every contract of the workspace, so it serves only if all were shown to fit.
- */
-static void put_stack_lines(struct buf *out, const struct tuner *tuner, const struct trial *trial) {
-    const struct workspace *workspace = tuner->workspace;
-    size_t members = 0, fitting = 0;
-    for (size_t i = 0; i < workspace->members.len; i++)
-        members += workspace->members.items[i]->is_contract;
-    for (size_t i = 0; i < trial->contracts.len; i++)
-        fitting += !trial->contracts.items[i].keeps_stack;
+/* Cargo takes rustflags from only one place. So a line of them could hide the user's, or the one with which stellar-cli
+ * keeps the user's home folder out of the code. It would also reach contracts that were not shown to fit. */
+static void put_stack_lines(struct buf *out, const struct trial *trial) {
     buf_put_text(out, out->len ? "\n" : "");
-    if (fitting == members) {
-        buf_printf(out, "# .cargo/config.toml\n[target.%s]\nrustflags = [\"-Clink-arg=-zstack-size=%" PRIu64 "\"]\n",
-                   workspace->request.target, trial->settings.stack_size);
-        return;
-    }
     buf_put_text(out, "// build.rs, beside the Cargo.toml of");
     for (size_t i = 0, named = 0; i < trial->contracts.len; i++)
         if (!trial->contracts.items[i].keeps_stack)
@@ -72,7 +61,7 @@ static struct span lines_to_paste(const struct tuning *tuning, const struct tria
     struct buf out = {0};
     put_profile_lines(&out, tuning->tuner, trial->settings);
     if (trial->settings.stack_size)
-        put_stack_lines(&out, tuning->tuner, trial);
+        put_stack_lines(&out, trial);
     if (trial->settings.wasm_opt)
         buf_printf(&out,
                    "%s# To build, for each contract:\nstellar contract build --optimize=false\n%s CONTRACT.wasm -o "
@@ -188,7 +177,8 @@ static void put_document(struct document *document, const struct report *report,
     if (best->settings.stack_size)
         document_paragraph(
             document, STYLE_PLAIN,
-            "The stack's bound is for this code and this compiler: run `tune` again when either changes.");
+            "Where there is a build.rs already, add the `if` to its `main`. The stack's bound is for this code and "
+            "this compiler: run `tune` again when either changes.");
     for (size_t i = 0; i < tuning->notes.len; i++)
         document_note(document, i == 0, "note: %s", tuning->notes.items[i]);
 }

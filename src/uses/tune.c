@@ -1,6 +1,7 @@
 /* tune.c: `tune`, which chooses the builds to try. Each starts from the changes that can hardly do harm, a smaller
  * stack and whole-program optimisation, and varies one thing more. */
 #include "base/notice.h"
+#include "profile/figures.h"
 #include "sources/suite.h"
 #include "symbols/symbols.h"
 #include "uses/tune_trial.h"
@@ -8,7 +9,7 @@
 #include <inttypes.h>
 
 /* Memory is charged by the page of 64 KiB, so a stack under half of one saves nothing more. */
-enum { LEAST_STACK = 32 << 10 };
+enum { LEAST_STACK = 32 << 10, USUAL_STACK = 1 << 20 };
 
 struct plan {
     struct session *session;
@@ -18,15 +19,41 @@ struct plan {
     ending_list endings;
 };
 
+static void add_note(struct plan *plan, const char *note) {
+    LIST_PUSH(plan->session->arena, &plan->tuning.notes, note);
+}
+
+static uint64_t safe_size(const struct stack_use *stack) {
+    uint64_t size = LEAST_STACK;
+    while (size <= stack->bound)
+        size *= 2;
+    return size;
+}
+
+/* A size that the user has set comes later on the linker's command line than ours would, so it cannot be varied. */
+static void note_own_stack(struct plan *plan, const struct tuned_contract *contract) {
+    struct arena *arena = plan->session->arena;
+    const struct stack_use *stack = &contract->stack;
+    const char *name = contract->package->name;
+    if (stack->unbounded && stack->size < USUAL_STACK)
+        add_note(plan, arena_printf(arena, "%s has a small stack and no bound, so some input may overflow it.", name));
+    else if (!stack->unbounded && !stack_fits(stack))
+        add_note(plan, arena_printf(arena, "%s may overflow its stack of %s bytes. Set -zstack-size=%" PRIu64 ".", name,
+                                    figure_count(stack->size).text, safe_size(stack)));
+    else if (!stack->unbounded && stack->size != USUAL_STACK && safe_size(stack) < stack->size)
+        add_note(plan, arena_printf(arena,
+                                    "%s sets its own stack, which was left alone. -zstack-size=%" PRIu64
+                                    " would do for your own build.",
+                                    name, safe_size(stack)));
+}
+
 /* One size serves all the contracts that can do with less than they have. 0 if none can. */
 static uint64_t choose_stack(tuned_contracts own, tuned_contracts *next, struct arena *arena) {
     uint64_t common = 0;
     *next = (tuned_contracts){0};
     for (const struct tuned_contract *contract = own.items; contract < LIST_END(own); contract++) {
-        uint64_t size = LEAST_STACK;
-        while (size <= contract->stack.bound && size < contract->stack.size)
-            size *= 2;
-        bool keeps_stack = contract->stack.unbounded || size >= contract->stack.size;
+        uint64_t size = safe_size(&contract->stack);
+        bool keeps_stack = contract->stack.unbounded || contract->stack.size != USUAL_STACK || size >= USUAL_STACK;
         common = keeps_stack ? common : MAX(common, size);
         LIST_PUSH(arena, next, (struct tuned_contract){.package = contract->package, .keeps_stack = keeps_stack});
     }
@@ -57,10 +84,15 @@ static bool build(struct plan *plan, const struct trial *trial, struct tuned_con
                        error);
 }
 
-/* Other settings give other frames, so each build has to show that it fits its stack. */
-static bool check_stack(const struct tuned_contract *contract, struct error *error) {
-    return contract->keeps_stack || (!contract->stack.unbounded && contract->stack.bound < contract->stack.size) ||
-           error_set(error, "%s may need more stack than it has", contract->package->name);
+/* Other settings give other frames, so each build has to show that it fits its stack, even one that the user set. */
+static bool check_stack(const struct trial *own, const struct trial *trial, size_t index, struct error *error) {
+    const struct tuned_contract *contract = &trial->contracts.items[index];
+    const char *name = contract->package->name;
+    if (trial->settings.stack_size && !contract->keeps_stack && contract->stack.size != trial->settings.stack_size)
+        return error_set(error, "%s sets its own stack: take out its -zstack-size", name);
+    bool recurses_in_usual_stack = contract->stack.unbounded && contract->stack.size >= USUAL_STACK;
+    return stack_fits(&contract->stack) || recurses_in_usual_stack || !stack_fits(&own->contracts.items[index].stack) ||
+           error_set(error, "%s may need more stack than it has", name);
 }
 
 static struct trial *add_trial(struct plan *plan, struct tune_settings settings) {
@@ -78,7 +110,7 @@ static void try_settings(struct plan *plan, struct tune_settings settings, tuned
     for (size_t i = 0; ok && i < contracts.len; i++) {
         LIST_PUSH(arena, &trial->contracts, contracts.items[i]);
         ok = build(plan, trial, &trial->contracts.items[i], &error) &&
-             (!settings.stack_size || check_stack(&trial->contracts.items[i], &error));
+             check_stack(plan->tuning.trials.items, trial, i, &error);
     }
     if (!ok || !trial_run(plan->session, &plan->tuning, trial, &plan->endings, &error))
         trial->fault = arena_text(arena, span_of_text(error.message));
@@ -103,14 +135,16 @@ static bool try_own(struct plan *plan, struct error *error) {
         struct tuned_contract contract = {.package = plan->workspace.members.items[i]};
         if (!is_wanted(plan, contract.package))
             continue;
-        if (build(plan, own, &contract, error))
+        if (build(plan, own, &contract, error)) {
             LIST_PUSH(arena, &own->contracts, contract);
-        else
-            LIST_PUSH(arena, &plan->tuning.notes,
-                      arena_printf(arena, "%s is left out: %s", contract.package->name, error->message));
+            note_own_stack(plan, &contract);
+        } else {
+            add_note(plan, arena_printf(arena, "%s is left out: %s", contract.package->name, error->message));
+        }
     }
     if (!own->contracts.len)
-        return error_set(error, "no contract of %s could be built", plan->workspace.root);
+        return (plan->tuning.notes.len ? error_prefix : error_set)(error, "no contract of %s could be built",
+                                                                   plan->workspace.root);
     return trial_run(plan->session, &plan->tuning, own, &plan->endings, error) &&
            (plan->endings.len || error_set(error, "no call was made, so there is nothing to rank the builds by"));
 }
@@ -141,14 +175,19 @@ static void try_others(struct plan *plan) {
     }
 }
 
-static void note_tools(struct plan *plan) {
+static void note_limits(struct plan *plan) {
     const struct tuner *tuner = &plan->tuner;
+    const struct job *job = &plan->session->job;
+    if (!job->scenario && !((struct suite *)job->input)->recording.tests_passed)
+        add_note(plan, "Some tests failed, so the builds were compared only on the calls that were made.");
+    if (tuner->origin.variable)
+        add_note(plan, arena_printf(plan->session->arena, "%s is set, and overrides any line that you paste.",
+                                    tuner->origin.variable));
     if (!tuner->has_stellar)
-        LIST_PUSH(plan->session->arena, &plan->tuning.notes,
-                  "stellar-cli is not installed, so the builds lack the wasm-opt pass of `stellar contract build`.");
+        add_note(plan,
+                 "stellar-cli is not installed, so the builds lack the wasm-opt pass of `stellar contract build`.");
     if (!tuner->has_wasm_opt)
-        LIST_PUSH(plan->session->arena, &plan->tuning.notes,
-                  "wasm-opt is not installed, so its levels were not tried.");
+        add_note(plan, "wasm-opt is not installed, so its levels were not tried.");
 }
 
 static bool run(struct session *session, struct error *error) {
@@ -166,7 +205,7 @@ static bool run(struct session *session, struct error *error) {
     if (ok) {
         plan->tuning.calls = plan->endings.len;
         try_others(plan);
-        note_tools(plan);
+        note_limits(plan);
     }
     /* No line is reported, so it is no news that the workspace's twins are of another build. */
     symbols_free(session->engine.store.symbols);

@@ -2,6 +2,7 @@
 #include "uses/tune_trial.h"
 
 #include "sources/suite.h"
+#include "symbols/offers.h"
 #include "tune/ending.h"
 #include "tx/deployment.h"
 #include "tx/describe.h"
@@ -12,11 +13,38 @@ static const char *path_of(const struct tuned_contract *contract, bool is_linked
     return is_linked ? contract->linked.path : contract->deployed.path;
 }
 
-/* A scenario's word is a contract's file if it ends in CRATE.wasm, or in a name such as CRATE.optimized.wasm. */
-static const struct tuned_contract *contract_in(const char *word, tuned_contracts contracts) {
-    const char *name = strrchr(word, '/') ? strrchr(word, '/') + 1 : word + strspn(word, "'\"");
+static bool is_named_after(const char *word, const char *crate) {
+    static const char *const endings[] = {".wasm", ".optimized.wasm", TWIN_SUFFIX};
+    const char *name = strrchr(word, '/') ? strrchr(word, '/') + 1 : word;
+    name += strspn(name, "'\"");
+    if (!span_starts_with(span_of_text(name), crate))
+        return false;
+    name += strlen(crate);
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        if (span_is(span_make(name, strcspn(name, "'\"")), endings[i]))
+            return true;
+    return false;
+}
+
+/* Cargo's folders for WASM are named after the target. */
+static bool is_from_cargo(const char *word) {
+    return strstr(word, "wasm32");
+}
+
+static bool names_cargos_file(const struct scenario *scenario, const char *crate) {
+    for (const struct step *step = scenario->steps.items; step < LIST_END(scenario->steps); step++)
+        for (size_t i = 0; i < step->operands.len; i++)
+            if (is_from_cargo(step->operands.items[i]) && is_named_after(step->operands.items[i], crate))
+                return true;
+    return false;
+}
+
+/* Beside Cargo's file, another of the same name is other code, such as the release that an upgrade starts from. */
+static const struct tuned_contract *contract_in(const struct scenario *scenario, const char *word,
+                                                tuned_contracts contracts) {
     for (const struct tuned_contract *contract = contracts.items; contract < LIST_END(contracts); contract++)
-        if (span_is(span_make(name, strcspn(name, ".")), contract->package->crate) && strstr(name, ".wasm"))
+        if (is_named_after(word, contract->package->crate) &&
+            (is_from_cargo(word) || !names_cargos_file(scenario, contract->package->crate)))
             return contract;
     return NULL;
 }
@@ -38,7 +66,7 @@ static const struct scenario *with_other_code(const struct scenario *own, tuned_
         step->operands.items =
             arena_copy(arena, step->operands.items, step->operands.len * sizeof *step->operands.items);
         for (const char **word = step->operands.items; word < LIST_END(step->operands); word++) {
-            const struct tuned_contract *contract = contract_in(*word, contracts);
+            const struct tuned_contract *contract = contract_in(own, *word, contracts);
             *word = contract ? as_word(path_of(contract, is_linked), arena) : *word;
             any |= contract != NULL;
         }

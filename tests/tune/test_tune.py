@@ -119,11 +119,9 @@ class TuneTest(ProfilerTest):
                 settings = dict(line.split(" = ") for line in (WORKSPACE + body).splitlines()[5:] if " = " in line)
                 head = WORKSPACE.split("opt-level")[0]
                 self.write("Cargo.toml", head + "".join(f"{key} = {value}\n" for key, value in settings.items()))
-            elif heading.startswith("// build.rs"):
+            else:
                 for name in heading.split(" of ")[1].split(", "):
                     self.write(f"{name}/build.rs", body)
-            else:
-                self.write(heading.removeprefix("# "), body)
         self.cargo("build", "--release", "--target=wasm32v1-none", "--config=profile.release.strip='symbols'")
         return sum(profile["cpu"] for profile in self.profile("run", "test.scenario").values())
 
