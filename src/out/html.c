@@ -84,6 +84,11 @@ static void put_point(struct json_writer *json, const struct page_point *point) 
     json_put_text(json_key(json, "value"), point->value);
     graph_put_cost(json_key(json, "total"), &point->total, METRIC_COUNT);
     json_put_u64(json_key(json, "peak"), point->peak);
+    json_begin_array(json_key(json, "lower_bounds"));
+    for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
+        if (point->bounds >> metric & 1)
+            json_put_text(json, metric_table[metric].name);
+    json_end_array(json);
     json_put_text(json_key(json, "failure"), point->failure);
     json_end_object(json);
 }

@@ -42,6 +42,7 @@ struct page_point {
     struct cost total;
     const char *failure; /* null, or why the call failed or which limit it passed */
     uint64_t peak;       /* of memory */
+    unsigned bounds;     /* a bit for each metric whose figure is a lower bound */
 };
 
 /* A line of source, or other work, across a sweep. */

@@ -230,8 +230,10 @@ static void write_page(struct buf *out, const struct report *report, size_t part
     struct page_point *points = ARENA_ARRAY(&scratch, struct page_point, curve->points.len);
     for (size_t i = 0; i < curve->points.len; i++) {
         const struct sweep_point *point = &curve->points.items[i];
-        points[i] = (struct page_point){
-            .value = point->value, .failure = point->failure, .peak = point->costs->totals[TOTAL_PEAK_MEMORY]};
+        points[i] = (struct page_point){.value = point->value,
+                                        .failure = point->failure,
+                                        .peak = point->costs->totals[TOTAL_PEAK_MEMORY],
+                                        .bounds = point->costs->bounds};
         memcpy(points[i].total.of, point->costs->totals, sizeof points[i].total.of);
     }
     struct page_series *series = ARENA_ARRAY(&scratch, struct page_series, curve->series.len);

@@ -19,6 +19,7 @@ import {
   search,
   text,
   texts,
+  unsignedCall,
 } from "./support.js";
 
 /** @param {string} name @param {string[]} args */
@@ -134,4 +135,16 @@ pageTest(
     await assertFits(page);
   },
   { viewport: PHONE },
+);
+
+pageTest(
+  "a sweep's figures are lower bounds where its calls' are",
+  () => {
+    const call = unsignedCall();
+    fs.writeFileSync(call[1], `let unused = 1\n${fs.readFileSync(call[1], "utf8")}`);
+    return output("bound.html", [...call, "--sweep", "unused=1,2"]);
+  },
+  async (page) => {
+    assertHas(await text(page, "[aria-label=Points] tbody tr"), `at least ${grouped(profileOf(unsignedCall()).cpu)}`);
+  },
 );

@@ -26,6 +26,7 @@ import {
   tapBox,
   text,
   texts,
+  unsignedCall,
 } from "./support.js";
 
 const DEBT = "vault::risk::covered_debt";
@@ -215,15 +216,6 @@ for (const [name, args] of Object.entries({
       }
     },
   );
-}
-
-/** A call by a wallet contract that was given no signature, so that its check does not run. */
-function unsignedCall() {
-  const scenario = fs
-    .readFileSync(`${ROOT}/fixtures/accounts.scenario`, "utf8")
-    .replace(/^(auth +wallet|measure +owned).*/gm, "");
-  fs.cpSync(`${ROOT}/fixtures/wasm`, scratch("wasm"), { recursive: true });
-  return ["run", saved("unsigned.scenario", scenario), "--only", "passkey"];
 }
 
 for (const format of ["svg", "html"])

@@ -73,6 +73,8 @@ pageTest(
     await page.waitForSelector(".back");
     assertHas(await text(page, ".caption"), grouped(row?.max?.cpu));
     assert.equal((await texts(page, "[role=treeitem]")).length, call.trace.length);
+    assert.equal((await texts(page, ".findings li")).length, call.findings.length);
+    assert.equal((await texts(page, ".notes li")).length, call.assumptions.length);
     await page.click(".rankings .place");
     await assertShows(page, await text(page, ".rankings .place"));
 

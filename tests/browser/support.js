@@ -61,6 +61,15 @@ export const jsonOf = (args, status = 0) => JSON.parse(fs.readFileSync(output("r
 /** @type {(args: string[], status?: number) => import("../../src/out/web/data.js").Profile} */
 export const profileOf = jsonOf;
 
+/** A call by a wallet contract that was given no signature, so that its check does not run. */
+export function unsignedCall() {
+  const scenario = fs
+    .readFileSync(`${ROOT}/fixtures/accounts.scenario`, "utf8")
+    .replace(/^(auth +wallet|measure +owned).*/gm, "");
+  fs.cpSync(`${ROOT}/fixtures/wasm`, scratch("wasm"), { recursive: true });
+  return ["run", saved("unsigned.scenario", scenario), "--only", "passkey"];
+}
+
 /** @param {number | undefined} number */
 export const grouped = (number) => Number(number).toLocaleString("en-US");
 

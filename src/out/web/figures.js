@@ -25,9 +25,10 @@ export const signed = (number) => SIGNED.format(number);
 /** "1.235M" @param {number} number */
 export const compact = (number) => COMPACT.format(number);
 
-/** "12.3%", or "<0.1%" for a part that is not nothing. @param {number} part @param {number} whole */
+/** "12.3%", or "<0.1%" for a part that is not nothing, or ">100%". @param {number} part @param {number} whole */
 export function share(part, whole) {
   const tenths = whole ? Math.round((1000 * part) / whole) : 0;
+  if (part > whole && tenths === 1000) return ">100%";
   return part && !tenths ? "<0.1%" : `${(tenths / 10).toFixed(1)}%`;
 }
 

@@ -14,6 +14,7 @@ import { cardContent } from "./tooltip.js";
  * @property {import("./tooltip.js").Card} card
  * @property {Place | null} [place]
  * @property {({label: string, go: () => void} | false | undefined)[]} leads To other parts of the page.
+ * @property {import("./dom.js").Child[]} [more] What is too long for the card.
  * @typedef {(metric: Metric) => Subject} Describe
  */
 
@@ -107,10 +108,15 @@ export class Inspector {
 
   #draw() {
     if (!this.#metric) return;
-    const { kind, card, place, leads } = (this.#chosen ?? this.#atFirst)(this.#metric);
+    const { kind, card, place, leads, more } = (this.#chosen ?? this.#atFirst)(this.#metric);
     const buttons = leads.map((lead) => lead && html("button", { click: () => (this.close(), lead.go()) }, lead.label));
     redraw(this.#kind, kind);
-    redraw(this.#about, html("div", { class: "card" }, cardContent(card)), html("div", { class: "leads" }, buttons));
+    redraw(
+      this.#about,
+      html("div", { class: "card" }, cardContent(card)),
+      html("div", { class: "leads" }, buttons),
+      more,
+    );
     const pane = this.#panes.chosen?.element;
     if (pane !== this.#pane.firstChild) redraw(this.#pane, pane);
     this.source.show(place, this.#metric);

@@ -36,9 +36,20 @@ export function foldedList(kind, items, shown) {
 }
 
 /** @param {string[]} lines */
-export function assumptionList(lines) {
-  const items = lines.map((line) => html("li", {}, prose(line)));
-  return lines.length > 0 && panel("Assumptions", html("ul", { class: "notes" }, items));
+export function noteList(lines) {
+  return html(
+    "ul",
+    { class: "notes" },
+    lines.map((line) => html("li", {}, prose(line))),
+  );
+}
+
+/** @param {string[]} lines */
+export const assumptionList = (lines) => lines.length > 0 && panel("Assumptions", noteList(lines));
+
+/** Text to copy. @param {(string | null)[]} lines */
+export function commandBlock(lines) {
+  return lines.some(Boolean) && html("pre", { class: "commands" }, lines.filter(Boolean).join("\n"));
 }
 
 /** A bar that is filled to a share. @param {number} part @param {number} whole @param {string} [mood] */

@@ -3,9 +3,9 @@
 import { resourceLabel } from "./answer.js";
 import { PAGE } from "./data.js";
 import { fill, html } from "./dom.js";
-import { capitalised, count, counted, share } from "./figures.js";
+import { atLeast, capitalised, count, counted, share } from "./figures.js";
 import { showPage } from "./layout.js";
-import { assumptionList, banner, panel, prose, shareCell } from "./parts.js";
+import { assumptionList, banner, commandBlock, panel, prose, shareCell } from "./parts.js";
 import { Plot } from "./plot.js";
 import { Table } from "./table.js";
 import { Tooltip } from "./tooltip.js";
@@ -37,6 +37,7 @@ import { Tooltip } from "./tooltip.js";
  * @property {string} title
  * @property {string} metric
  * @property {number} runs
+ * @property {string[]} [lower_bounds]
  * @property {boolean} [interrupted]
  * @property {Record<string, number>} limits
  * @property {Input} start
@@ -67,13 +68,8 @@ function measuresOf({ limits, start, worst, grows_with }) {
 const changedArguments = (start, worst) =>
   Object.keys(worst.args).filter((name) => worst.args[name] !== start.args[name]);
 
-/** @param {(string | null)[]} lines */
-function commandBlock(lines) {
-  return lines.some(Boolean) && html("pre", { class: "commands" }, lines.filter(Boolean).join("\n"));
-}
-
 /** @param {Search} search @param {Growth} growth */
-function growthPanel({ limits }, growth) {
+function growthPanel({ limits, lower_bounds }, growth) {
   const { points } = growth;
   const xLabel = `further calls of ${growth.function}`;
   const hasBroken = (/** @type {number} */ i) => endsBadly(growth) && i === points.length - 1;
@@ -86,15 +82,16 @@ function growthPanel({ limits }, growth) {
   const measure = (/** @type {Metric} */ chosen) => {
     const ys = points.map((point) => useOf(point, chosen));
     const limit = limits[chosen.name] ?? 0;
+    const bound = atLeast(lower_bounds, chosen.resource ? "cpu" : "fee");
     const last = ys[ys.length - 1];
     describe = (i) => ({
       title: `After ${counted(points[i].calls, "calls")}`,
       notes: [hasBroken(i) ? growth.ending : ""],
-      facts: [[chosen.label, count(ys[i])], limit > 0 && ["Share of the limit", share(ys[i], limit)]],
+      facts: [[chosen.label, bound + count(ys[i])], limit > 0 && ["Share of the limit", share(ys[i], limit)]],
     });
     fill(
       caption,
-      `From ${count(ys[0])} to ${count(last)}`,
+      `From ${bound}${count(ys[0])} to ${bound}${count(last)}`,
       limit > 0 && `, which is ${share(last, limit)} of the limit`,
     );
     plot.show({

@@ -3,6 +3,7 @@
 import { amount, greatest, samePlace } from "./data.js";
 import { atLeast, count, counted, lumens, placeText, share } from "./figures.js";
 import { describeBox } from "./flame.js";
+import { commandBlock } from "./parts.js";
 
 /** @import { Callable, Entry, FunctionRow, Place, Profile, Step } from "./data.js" */
 /** @import { Subject } from "./inspector.js" */
@@ -30,7 +31,7 @@ const hedged = (_, value) => (typeof value === "number" && !Number.isSafeInteger
 /** A step's text leaves out parts of long values, and marks that with dots. @param {Step} step */
 function wholeValues(step) {
   const keys = `${step.text} ${step.outcome}`.includes("..") ? VALUE_KEYS.filter((key) => key in step) : [];
-  return keys.map((key) => `${key.replace("_", " ")}: ${JSON.stringify(Reflect.get(step, key), hedged, 1)}`);
+  return keys.map((key) => `${key.replace("_", " ")}: ${JSON.stringify(Reflect.get(step, key), hedged)}`);
 }
 
 export class Subjects {
@@ -122,7 +123,6 @@ export class Subjects {
           step.outcome ? `→ ${step.outcome}` : "",
           placeText(step),
           step.rolled_back ? "A failure undid this step." : "",
-          ...wholeValues(step),
         ],
         facts: [
           ["Total", counted(cost, metric.unit)],
@@ -130,6 +130,7 @@ export class Subjects {
         ],
       },
       place: step,
+      more: [commandBlock(wholeValues(step))],
       leads: [this.#frameLead(step.stack), entry && { label: "Entry", go: () => this.#to.entries([entry], step.text) }],
     };
   }

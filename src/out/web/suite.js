@@ -4,7 +4,7 @@ import { html, link } from "./dom.js";
 import { count, counted, placeText } from "./figures.js";
 import { Inspector } from "./inspector.js";
 import { showPage } from "./layout.js";
-import { assumptionList, panel, prose } from "./parts.js";
+import { assumptionList, commandBlock, noteList, panel, prose } from "./parts.js";
 import { showReport } from "./report.js";
 import { deploymentsPanel, suiteAnswer, withoutPrice } from "./suite_answer.js";
 import { exportName, holdsProfile, unpackProfile } from "./suite_data.js";
@@ -139,17 +139,23 @@ class SuitePage {
       kind: call.ok ? "Call" : "Call that failed",
       card: {
         title: exportName(call),
-        notes: [
-          `${call.test} ${placeText(call)}`,
-          `For its report, run: ${this.#command(call.id)}`,
-          ...call.assumptions,
-        ],
+        notes: [call.test, placeText(call)],
         facts: [
           [metric.label, bound + counted(amount(call.totals, metric), metric.unit)],
           metric.name !== "fee" && ["Fee", bound + counted(call.totals.fee ?? 0, "stroops")],
         ],
       },
       place: call,
+      more: [
+        html("p", { class: "faint aside" }, "This page has only its totals. For its report, run:"),
+        commandBlock([this.#command(call.id)]),
+        html(
+          "details",
+          {},
+          html("summary", {}, counted(call.assumptions.length, "assumptions")),
+          noteList(call.assumptions),
+        ),
+      ],
       leads: [holdsProfile(this.#suite, dearest) && this.#callLead("This function's dearest call", dearest)],
     };
   }

@@ -41,8 +41,12 @@ function suiteOutcome({ ok, tests_passed, calls, functions, bugs, bug_count = bu
   );
 }
 
-/** @param {Suite} suite @param {FunctionLink} linkTo */
-function highestFees({ functions }, linkTo) {
+/** @param {Suite} suite @param {(call: Call | undefined) => void} choose */
+function highestFees({ functions, calls }, choose) {
+  /** That need not be its dearest call by the page's metric. @param {SuiteFunction} row */
+  const payer = (row) =>
+    calls.find((call) => call.ok && call.totals.fee === fee(row) && exportName(call) === exportName(row));
+  const linkTo = (/** @type {SuiteFunction} */ row) => link("name", () => choose(payer(row)), exportName(row));
   const fee = (/** @type {SuiteFunction} */ row) => row.max?.fee ?? 0;
   const bound = (/** @type {SuiteFunction} */ row) => (row.complete ? "" : "at least ");
   const ranked = functions.filter(fee).sort((a, b) => fee(b) - fee(a));
@@ -107,7 +111,12 @@ export function deploymentsPanel({ deployments }) {
  * @param {{calls: Map<string, Call>, linkTo: FunctionLink, choose: (call: Call | undefined) => void}} page
  */
 export function suiteAnswer(suite, inspector, page) {
-  const figures = html("div", { class: "totals" }, highestFees(suite, page.linkTo), nearestLimits(suite, page.linkTo));
+  const figures = html(
+    "div",
+    { class: "totals" },
+    highestFees(suite, (call) => page.choose(call)),
+    nearestLimits(suite, page.linkTo),
+  );
   const whose = (/** @type {Suite["findings"][0]} */ { id, calls }) => {
     const call = page.calls.get(id);
     const others = calls > 1 && ` and ${counted(calls - 1, "more calls")}`;

@@ -1,7 +1,7 @@
 // sweep.js: the page of `--sweep`: cost against the swept value, and how each line grows.
 import { PAGE, amount } from "./data.js";
 import { fill, html, legend } from "./dom.js";
-import { capitalised, count, counted, share, signed } from "./figures.js";
+import { atLeast, capitalised, count, counted, share, signed } from "./figures.js";
 import { showPage } from "./layout.js";
 import { assumptionList, banner, panel, shareCell } from "./parts.js";
 import { Plot } from "./plot.js";
@@ -12,7 +12,7 @@ import { Tooltip } from "./tooltip.js";
 /** @import { Column } from "./table.js" */
 
 /**
- * @typedef {{value: string, total: Cost, peak: number, failure: string | null}} Point
+ * @typedef {{value: string, total: Cost, peak: number, lower_bounds: string[], failure: string | null}} Point
  * @typedef {{name: string, source: string, growth: string, ys: number[], first: number, last: number}} Curve
  */
 
@@ -69,10 +69,10 @@ function growthTable({ variable, points }) {
 
 /** @param {Sweep} sweep */
 function pointTable({ variable }) {
-  /** @type {Column<Point & {cost: number, limit: number}>[]} */
+  /** @type {Column<Point & {cost: number, limit: number, bound: string}>[]} */
   const columns = [
     { title: variable, value: (row) => Number(row.value), cell: (row) => row.value },
-    { title: "Total", value: (row) => row.cost },
+    { title: "Total", value: (row) => row.cost, cell: (row) => row.bound + count(row.cost) },
     { title: "Of the limit", value: (row) => row.cost, cell: (row) => row.limit > 0 && shareCell(row.cost, row.limit) },
     { title: "Outcome", isText: true, value: (row) => row.failure ?? "passed" },
   ];
@@ -88,9 +88,9 @@ function totalOf({ points, limits, peak_limit }, metric) {
 
 /** @param {Sweep} sweep @param {Metric} metric @param {Curve[]} plotted @param {number} index */
 function describePoint(sweep, metric, plotted, index) {
-  const { value, failure } = sweep.points[index];
+  const { value, failure, lower_bounds } = sweep.points[index];
   const { name, ys, limit } = totalOf(sweep, metric);
-  const facts = [[name, counted(ys[index], metric.unit)]];
+  const facts = [[name, atLeast(lower_bounds, metric.name) + counted(ys[index], metric.unit)]];
   if (limit) facts.push(["Share of the limit", share(ys[index], limit)]);
   facts.push(...plotted.map(({ name, ys }) => [name, count(ys[index])]));
   return { title: `${sweep.variable} = ${value}`, notes: [failure ?? ""], facts };
@@ -128,7 +128,14 @@ export function showSweep(sweep) {
       breaksAt: sweep.breaks_at === null ? null : Number(sweep.breaks_at),
     });
     growth.show(curves);
-    values.show(points.map((point, i) => ({ ...point, cost: total.ys[i], limit })));
+    values.show(
+      points.map((point, i) => ({
+        ...point,
+        cost: total.ys[i],
+        limit,
+        bound: atLeast(point.lower_bounds, metric.name),
+      })),
+    );
   };
 
   showPage({
