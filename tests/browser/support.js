@@ -161,7 +161,8 @@ export function assertHas(whole, ...parts) {
 export function boxes(page) {
   return page.$$eval(".frame rect", (rects) =>
     rects.map((rect) => {
-      const { x, y, width } = rect.getBoundingClientRect();
+      const { x, y } = rect.getBoundingClientRect();
+      const { width } = rect.getBBox(); // without the outline of a box that the pointer is on
       return { label: rect.nextSibling?.textContent ?? "", x, y, width, fill: getComputedStyle(rect).fill };
     }),
   );
