@@ -10,7 +10,6 @@ import {
   inSight,
   assertHas,
   grouped,
-  hover,
   output,
   pageTest,
   profileOf,
@@ -57,7 +56,7 @@ pageTest("a visitor's profile takes the sample's place, however it was saved", i
   for (const [name, content] of Object.entries(files)) {
     await choose(page, saved(`${name}.json`, content));
     assert.equal(await text(page, ".bar h1"), name);
-    assertHas(await hover(page, "root"), grouped(own.cpu));
+    assertHas(await text(page, ".caption"), grouped(own.cpu));
   }
 });
 
