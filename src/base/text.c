@@ -1,9 +1,11 @@
 /* text.c: UTF-8, escapes for terminals, and decimal numbers. */
 #include "base/text.h"
 
+#include "base/secret.h"
+
 #include <ctype.h>
 
-enum { EXCERPT_BYTES = 60 };
+enum { EXCERPT_BYTES = 60, SECRET_BYTES = 400 /* more than any secret that starts in an excerpt */ };
 
 size_t utf8_decode(struct span text, uint32_t *code_point) {
     static const uint32_t least[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
@@ -127,7 +129,8 @@ const char *text_safe(struct arena *arena, struct span text) {
 }
 
 const char *text_excerpt(struct arena *arena, struct span text) {
-    return cut(arena, text, EXCERPT_BYTES);
+    const char *start = arena_text(arena, span_slice(text, 0, MIN(text.len, SECRET_BYTES)));
+    return secret_is_in(start) ? "(a secret, left out)" : cut(arena, text, EXCERPT_BYTES);
 }
 
 const char *text_file_name(struct arena *arena, struct span text) {

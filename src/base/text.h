@@ -16,7 +16,8 @@ bool text_is_unsafe(uint32_t code_point);
 void text_put_safe(struct buf *out, struct span text);
 const char *text_safe(struct arena *arena, struct span text);
 
-/* The same, but past `width` bytes the text is cut and ends in "...". An excerpt has the width for a message. */
+/* The same, but past `width` bytes the text is cut and ends in "...". An excerpt has the width for a message,
+ * and never repeats a secret. */
 void text_put_cut(struct buf *out, struct span text, size_t width);
 const char *text_excerpt(struct arena *arena, struct span text);
 

@@ -13,7 +13,7 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-enum { DIGEST_BYTES = 6 };
+enum { LONGEST_NUMBER = 40, DIGEST_BYTES = 6 };
 
 const char *command_again(const struct options *options, struct arena *arena) {
     struct buf command = {0};
@@ -156,6 +156,17 @@ void gate_add_setting(struct gate *gate, const char *name, const char *value) {
     LIST_PUSH(arena, &gate->after.settings, (struct setting){name, text_safe(arena, text_trim(span_of_text(value)))});
 }
 
+static const char *digest_of_text(struct arena *arena, struct span text) {
+    struct hash hash = hash_of_name("settings", text);
+    return hex_text(arena, span_make(&hash, DIGEST_BYTES));
+}
+
+/* A baseline is committed, and a `--set` may carry a signer's secret. So only a number stands in it as it was typed. */
+static const char *recorded_value(struct arena *arena, const char *value) {
+    bool is_number = !value[strspn(value, "-_0123456789")] && strlen(value) <= LONGEST_NUMBER;
+    return is_number ? value : digest_of_text(arena, span_of_text(value));
+}
+
 /* Of structs that hold only 64-bit numbers. They are hashed as text, which is the same on every machine. */
 static const char *digest(struct arena *arena, struct span first, struct span second) {
     struct buf text = {0};
@@ -164,8 +175,7 @@ static const char *digest(struct arena *arena, struct span first, struct span se
         memcpy(&number, at < first.len ? first.data + at : second.data + (at - first.len), sizeof number);
         buf_printf(&text, "%" PRIu64 " ", number);
     }
-    struct hash hash = hash_of_name("settings", buf_finish(&text, arena));
-    return hex_text(arena, span_make(&hash, DIGEST_BYTES));
+    return digest_of_text(arena, buf_finish(&text, arena));
 }
 
 void gate_note_settings(struct gate *gate, const struct measurement *measurement) {
@@ -180,8 +190,7 @@ void gate_note_settings(struct gate *gate, const struct measurement *measurement
     gate_add_setting(gate, "prices", digest(arena, SPAN_OF(network->fees), SPAN_OF(network->rent)));
     gate_add_setting(gate, "seed", hex_text(arena, SPAN_OF(session->engine.seed)));
     for (const struct override *set = session->job.overrides.items; set < LIST_END(session->job.overrides); set++)
-        gate_add_setting(gate, arena_printf(arena, "$%s", set->name),
-                         secret_is_in(set->value) ? "a secret" : set->value);
+        gate_add_setting(gate, arena_printf(arena, "$%s", set->name), recorded_value(arena, set->value));
 }
 
 /* The steps */

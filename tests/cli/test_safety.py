@@ -126,6 +126,14 @@ class SecretTest(ProfilerTest):
             row = {"package": "dummy", "function": "f", "metric": "CPU Instructions", "pass": False, key: KEY}
             self.assert_hidden(self.refusal("explain", self.write("report.json", json.dumps([row])), "--wasm", DUMMY))
 
+    def test_nor_a_file_that_is_given_as_a_profile(self):
+        self.assert_hidden(self.refusal("compare", self.write("phrase.txt", PHRASE), "phrase.txt"))
+
+    def test_a_baseline_holds_no_text_that_was_set(self):
+        self.write("test.scenario", "let key = none\n" + DEPLOY + "measure a dummy store_many -- --count 1")
+        self.run_profiler("check", "test.scenario", "--update", "--set", "key=hunter2")
+        self.assertRegex((self.folder / "test.scenario.baseline").read_text(), r"setting \$key [0-9a-f]+\n")
+
     def test_nor_one_of_a_scenario(self):
         for secret in (KEY, f"'{PHRASE}'"):
             for steps in (

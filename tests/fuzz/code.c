@@ -6,6 +6,7 @@
 #include "dwarf/demangle.h"
 #include "host/wasm/policy.h"
 #include "symbols/symbols.h"
+#include "tune/stack.h"
 
 /* The host's budget would refuse much more than these. */
 enum { FUEL = 20000, MOST_PAGES = 64, MOST_TABLE_ENTRIES = 10000, MOST_CALLS = 40 };
@@ -56,6 +57,7 @@ void fuzz_wasm(struct attempt attempt) {
     if (!module || module->memory.initial > MOST_PAGES || module->table.initial > MOST_TABLE_ENTRIES)
         return;
     vm_function_names(arena, module);
+    stack_analyse(module, arena);
     const char **names = ARENA_ARRAY(arena, const char *, module->imported_functions);
     for (uint32_t i = 0; i < module->imported_functions; i++)
         names[i] = "import";

@@ -24,6 +24,7 @@ static const struct {
     {"contract", fuzz_contract},
     {"transaction", fuzz_transaction},
     {"scenario", fuzz_scenario},
+    {"recording", fuzz_recording},
 };
 
 void expect(bool holds, const char *property) {

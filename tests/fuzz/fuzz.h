@@ -11,9 +11,9 @@ struct attempt {
 };
 
 typedef void fuzz_target(struct attempt attempt);
-fuzz_target fuzz_xdr, fuzz_json, fuzz_spec, fuzz_baseline;  /* parsers.c */
-fuzz_target fuzz_wasm, fuzz_dwarf, fuzz_alignment;          /* code.c */
-fuzz_target fuzz_contract, fuzz_transaction, fuzz_scenario; /* runs.c */
+fuzz_target fuzz_xdr, fuzz_json, fuzz_spec, fuzz_baseline;                  /* parsers.c */
+fuzz_target fuzz_wasm, fuzz_dwarf, fuzz_alignment;                          /* code.c */
+fuzz_target fuzz_contract, fuzz_transaction, fuzz_scenario, fuzz_recording; /* runs.c */
 
 /* Ends the process, as a crash does, unless a property holds. */
 void expect(bool holds, const char *property);

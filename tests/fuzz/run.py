@@ -9,6 +9,7 @@ import json
 import os
 import pathlib
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -16,7 +17,7 @@ from collections.abc import Iterator
 
 HERE = pathlib.Path(__file__).resolve().parent
 FIXTURES = HERE.parents[1] / "fixtures"
-TARGETS = "contract transaction scenario dwarf alignment wasm baseline spec json xdr".split()
+TARGETS = "contract transaction scenario recording dwarf alignment wasm baseline spec json xdr".split()
 
 SMALL_SCENARIO = """\
 let turns = 3
@@ -91,6 +92,10 @@ def fill(folder: pathlib.Path, profiler: pathlib.Path) -> dict[str, list[tuple[i
     (folder / "wasm").mkdir()
     for name in ("relay", "ed25519_account", "owned_account"):
         (folder / f"wasm/{name}.wasm").write_bytes(stripped(name))
+    recording = FIXTURES / "recording"
+    shutil.copytree(recording, folder / "recording", ignore=shutil.ignore_patterns("*.journal"))
+    shutil.copy(recording / "5.journal", folder / "sound.journal")
+    shutil.copy(recording / "recording.json", folder / "sound.json")
     output("run", "small.scenario", "-o", "small.json", "-o", "small.folded")
     output("check", "small.scenario", "--update", "--baseline", "small.baseline")
 
@@ -120,6 +125,8 @@ def fill(folder: pathlib.Path, profiler: pathlib.Path) -> dict[str, list[tuple[i
         "alignment": [(0, deployed), (1, stripped("dummy_contract"))],
         "contract": modules + [(n, wasm) for wasm in (deployed, stripped("findings")) for n in range(20)],
         "transaction": [(n, envelope + text) for envelope, text in zip(envelopes, texts, strict=True) for n in (0, 1)],
+        "recording": [(0, (recording / "recording.json").read_bytes())]
+        + [(1, journal.read_bytes()) for journal in sorted(recording.glob("*.journal"))],
         "scenario": [(0, SCENARIO), (0, (FIXTURES / "relay.scenario").read_text())]
         + [(0, "\n".join(accounts.splitlines()[:6]) + "\nmeasure m usdc burn -- --from multisig --amount 0")],
     }

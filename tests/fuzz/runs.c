@@ -78,3 +78,13 @@ void fuzz_scenario(struct attempt attempt) {
         is_fit_to_run(&scenario))
         fuzz_command(attempt.arena, COMMAND_LINE("run", "input", CEILING, "-o-", "--format", format_for(attempt)));
 }
+
+/* One file of a suite's recording, beside a sound one of the other kind. */
+void fuzz_recording(struct attempt attempt) {
+    static const char *const formats[] = {"text", "json", "markdown", "junit", "html", "folded"};
+    bool is_journal = attempt.choice % 4;
+    fuzz_file("recording/1.journal", is_journal ? attempt.bytes : fuzz_load(attempt.arena, "sound.journal"));
+    fuzz_file("recording/recording.json", is_journal ? fuzz_load(attempt.arena, "sound.json") : attempt.bytes);
+    fuzz_command(attempt.arena, COMMAND_LINE("test", "--recording=recording", CEILING, "-o-", "--format",
+                                             formats[attempt.bytes.len % COUNT_OF(formats)]));
+}
