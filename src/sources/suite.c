@@ -70,6 +70,12 @@ static bool record(struct engine *engine, const struct job *job, struct suite *s
     return recorder_record(suite->recorder, job->only, &suite->recording, error);
 }
 
+/* A stored recording is priced whole. */
+static bool chooses_tests(const struct options *options) {
+    return options->operands.len || options->tail.len || option_value(options, OPTION_PACKAGE) ||
+           option_value(options, OPTION_EXCLUDE);
+}
+
 /* Playing. */
 
 static struct replay *replay_of(const struct playing *playing, const struct test_call *call, enum trace_mode mode,
@@ -254,6 +260,9 @@ static bool load(struct engine *engine, struct job *job, struct error *error) {
     if (job->only && (option_value(engine->options, OPTION_UPDATE) || option_value(engine->options, OPTION_BASELINE)))
         return error_set(error,
                          "--only shows one call, and has no baseline; a FILTER or -p holds some tests to theirs");
+    if (folder && chooses_tests(engine->options))
+        return error_set(error, "--recording runs no tests, so it takes no FILTER, -p, --exclude or words after `--`; "
+                                "--only chooses one of its calls");
     if (folder ? !recording_load(&suite->recording, &engine->arena, folder, error) : !record(engine, job, suite, error))
         return false;
     return !job->only || strchr(job->only, '@') || choose_call(engine, job, error);

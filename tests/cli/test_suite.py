@@ -125,6 +125,8 @@ class SuiteTest(ProfilerTest):
             ((*TEST, "--only", "bank::test::Stranger::break_down"), "is a mock"),
             ((*TEST, "--sweep", "rounds=1..9"), "choose it with --only"),
             ((*TEST, "--only", "bank::audit", "--update"), "has no baseline"),
+            ((*TEST, "audits"), "takes no FILTER"),
+            ((*TEST, "-p", "bank"), "takes no FILTER"),
             (("test", "--recording", folder), "1.journal is damaged"),
             (("test", "--recording", self.folder), "recording.json"),
         ]:
