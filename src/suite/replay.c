@@ -102,6 +102,17 @@ static bool offer_signatures(struct replay *replay, struct error *error) {
 
 /* Running. */
 
+/* A contract that the call creates is not on the stage, so it is known by its code. */
+static const struct role *role_of_instance(const struct stage *stage, const struct host_entry *instance) {
+    const struct role *role = stage_role_at(stage, &instance->key->contract_data.contract);
+    if (role || !instance->after.entry)
+        return role;
+    const struct sc_val *value = &instance->after.entry->data.contract_data.val;
+    return value->type == SCV_CONTRACT_INSTANCE && value->instance.executable.type == CONTRACT_EXECUTABLE_WASM
+               ? cast_code(stage->cast, SPAN_OF(value->instance.executable.wasm_hash))
+               : NULL;
+}
+
 /* A report then says "of vault", and "of vault2" for a second one in the footprint. */
 static void name_contracts(struct replay *replay) {
     const struct host_result *result = replay->run.result;
@@ -111,7 +122,7 @@ static void name_contracts(struct replay *replay) {
     for (const struct host_entry *at = result->entries.items; at < LIST_END(result->entries); at++) {
         const struct ledger_key_contract_data *key = &at->key->contract_data;
         bool is_instance = at->key->type == CONTRACT_DATA && key->key.type == SCV_LEDGER_KEY_CONTRACT_INSTANCE;
-        const struct role *role = is_instance ? stage_role_at(replay->input.call->stage, &key->contract) : NULL;
+        const struct role *role = is_instance ? role_of_instance(replay->input.call->stage, at) : NULL;
         if (!role || !role->module)
             continue;
         size_t number = 1;

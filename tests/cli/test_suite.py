@@ -47,9 +47,10 @@ class SuiteTest(ProfilerTest):
         self.assertEqual(self.profile("--tx", "case/tx.b64", "--state", state)["totals"], profile["totals"])
 
     def test_a_contract_goes_by_its_package(self):
-        self.assertIn(
-            "instance of bank", [entry["key"] for entry in self.profile(*TEST, "--only", "bank::area")["entries"]]
-        )
+        for call in "bank::area", "bank::__constructor":
+            self.assertIn(
+                "instance of bank", [entry["key"] for entry in self.profile(*TEST, "--only", call)["entries"]]
+            )
 
     def test_an_argument_can_be_set(self):
         self.assertEqual(self.profile(*TEST, "--only", "bank::audit", "--set", "rounds=7")["result"], 7)
