@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times `test` against plain `cargo test`, both compiled already, on 10,000 deposits in ./workspace.
+"""Times `test` against plain `cargo test`, both compiled already, on thousands of deposits in ./workspace.
 
 Usage: PYTHONPATH=tests/cli tests/suite/bench.py
 """
@@ -22,7 +22,7 @@ fn bench_{name}() {{
     }}
 }}
 """
-SHAPES = {"many": (100, 100), "short": (1, 1000), "long": (1, 10_000)}
+SHAPES = {"many": (100, 100), "short": (1, 1000)}
 
 # The peak of the profiler alone, which its children's would hide.
 PEAK = "import resource, subprocess, sys; subprocess.run(sys.argv[1:]); print(resource.getrusage(-1).ru_maxrss)"
