@@ -7,8 +7,6 @@
 
 #include "base/file.h"
 
-enum { SOURCE_SIZE_LIMIT = 4 << 20 };
-
 struct inquiry {
     struct routines *routines;
     const struct routine *routine;

@@ -15,6 +15,9 @@
 /* Index 0 of `functions`, `stacks` and `frames`. */
 enum { PROFILE_ROOT = 0 };
 
+/* A larger file of Rust is not read, so its lines have no text. */
+enum { SOURCE_SIZE_LIMIT = 4 << 20 };
+
 /* Whose work a function is. */
 enum work_kind {
     WORK_OWN,     /* the contract's own code, and any WASM that has no debug info */

@@ -4,8 +4,6 @@
 #include "profile/builder.h"
 #include "profile/routine.h"
 
-enum { SOURCE_SIZE_LIMIT = 4 << 20 };
-
 /* Lines end in "\n" whatever they ended in, and all but tabs is made safe. */
 static const char *clean_source(struct arena *arena, struct span text) {
     struct buf clean = {0};
