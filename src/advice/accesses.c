@@ -50,8 +50,8 @@ static void note(struct scene *scene, const struct accesses *accesses) {
                       share_of(extensions->cpu, 1, extensions->times);
     scene_note(scene, (struct finding){pattern, scene_subject(scene, key, step->subject, step->node),
                                        scene_place(scene, step->node), cpu, .saving.cpu = cpu - needed,
-                                       .facts = {{"key", words_step_key(scene->builder, step, false)},
-                                                 {"bound", scene->result->journal.omitted ? "at least " : ""},
+                                       .facts = {{"key", .text = words_step_key(scene->builder, step, false)},
+                                                 {"bound", .text = scene->result->journal.omitted ? "at least " : ""},
                                                  {"reads", .number = reads->times},
                                                  {"extensions", .number = extensions->times},
                                                  {"writes", .number = writes->times}}});

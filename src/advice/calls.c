@@ -73,13 +73,13 @@ static void note_question(struct scene *scene, const struct visits *visits) {
     const struct host_step *step = visits->last;
     struct wording wording = words_for(scene->builder, step->contract);
     const char *function = arena_text(scene->scratch, step->subject->sym);
-    scene_note(scene, (struct finding){
-                          PATTERN_ASKED_AGAIN, arena_printf(scene->scratch, "%s, again", function),
-                          scene_place(scene, step->node->parent), .saving.cpu = visits->saved_cpu,
-                          .facts = {{"contract", scene_contract(scene, step->contract)},
-                                    {"function", function},
-                                    {"arguments", wording_arguments(&wording, scene->scratch, NULL, step->values)},
-                                    {"times", .number = visits->times}}});
+    scene_note(scene, (struct finding){PATTERN_ASKED_AGAIN, arena_printf(scene->scratch, "%s, again", function),
+                                       scene_place(scene, step->node->parent), .saving.cpu = visits->saved_cpu,
+                                       .facts = {{"contract", .text = scene_contract(scene, step->contract)},
+                                                 {"function", .text = function},
+                                                 {"arguments", .text = wording_arguments(&wording, scene->scratch, NULL,
+                                                                                         step->values)},
+                                                 {"times", .number = visits->times}}});
 }
 
 static void note_entries(struct scene *scene, const struct visits *visits) {
@@ -90,7 +90,7 @@ static void note_entries(struct scene *scene, const struct visits *visits) {
     const struct host_step *step = visits->first;
     scene_note(scene, (struct finding){PATTERN_ENTERED_OFTEN, (const char *)buf_finish(&names, scene->scratch).data,
                                        scene_place(scene, step->node->parent), .saving.cpu = visits->saved_cpu,
-                                       .facts = {{"contract", scene_contract(scene, step->contract)},
+                                       .facts = {{"contract", .text = scene_contract(scene, step->contract)},
                                                  {"times", .number = visits->times},
                                                  {"each", .number = visits->saved_cpu / (visits->times - 1)}}});
 }

@@ -208,13 +208,13 @@ static void examine_function(struct survey *survey, uint32_t index) {
     const struct profile_function *function = &survey->profile->functions.items[index];
     const struct body *body = &survey->bodies[index];
     if (is_tower(survey, index))
-        finding_add(builder, (struct finding){PATTERN_TOWER, function->name,
-                                              survey->profile->frames.items[body->outermost].place,
-                                              .saving.cpu = function->total.of[METRIC_CPU],
-                                              .facts = {function_fact(function->name),
-                                                        {"bound", builder->input->trace->folded ? "at least " : ""},
-                                                        {"depth", .number = body->depth},
-                                                        {"calls", .number = function->calls}}});
+        finding_add(builder, (struct finding){
+                                 PATTERN_TOWER, function->name, survey->profile->frames.items[body->outermost].place,
+                                 .saving.cpu = function->total.of[METRIC_CPU],
+                                 .facts = {function_fact(function->name),
+                                           {"bound", .text = builder->input->trace->folded ? "at least " : ""},
+                                           {"depth", .number = body->depth},
+                                           {"calls", .number = function->calls}}});
     if (is_plateau(survey, index))
         examine_plateau(survey, index);
     if (body->avoidable >= WASM_CPU && !is_tower(survey, index))
@@ -255,13 +255,14 @@ static void examine_spot(struct survey *survey, const struct spot *spot) {
     if (calls >= toothcombs[row].least) {
         if (toothcombs[row].pattern == PATTERN_COUNT || is_explained(survey->profile, spot))
             return;
-        finding_add(survey->builder,
-                    (struct finding){
-                        toothcombs[row].pattern, name, spot->place, .saving.cpu = spot->host_cpu + spot->glue_cpu,
-                        .facts = {function_fact(name), {"calls", .number = spot->host_calls}, {"callee", callee}}});
+        finding_add(
+            survey->builder,
+            (struct finding){
+                toothcombs[row].pattern, name, spot->place, .saving.cpu = spot->host_cpu + spot->glue_cpu,
+                .facts = {function_fact(name), {"calls", .number = spot->host_calls}, {"callee", .text = callee}}});
     } else if (leaf_cpu >= HOST_PLATEAU_CPU && !is_needed(callee, dearest->self.of[METRIC_HOSTCALLS])) {
         finding_add(survey->builder, (struct finding){PATTERN_HOST_PLATEAU, name, spot->place, .saving.cpu = leaf_cpu,
-                                                      .facts = {function_fact(name), {"callee", callee}}});
+                                                      .facts = {function_fact(name), {"callee", .text = callee}}});
     }
 }
 

@@ -76,18 +76,18 @@ static void note(struct scene *scene, const struct tenant *tenant) {
     const struct trace_call *call = tenant->call->call;
     uint64_t blank = (call->spare_pages - tenant->used_pages) * VM_PAGE_SIZE;
     if (blank)
-        scene_note(scene, (struct finding){
-                              PATTERN_MEMORY_BLANK, "blank pages", place_of(scene, tenant),
-                              .saving.cpu = budget_price(price, tenant->instances, blank),
-                              .facts = {{"contract", scene_contract(scene, &contract)}, {"blank", .number = blank}}});
+        scene_note(scene, (struct finding){PATTERN_MEMORY_BLANK, "blank pages", place_of(scene, tenant),
+                                           .saving.cpu = budget_price(price, tenant->instances, blank),
+                                           .facts = {{"contract", .text = scene_contract(scene, &contract)},
+                                                     {"blank", .number = blank}}});
     if (bytes && !trace->folded && !trace->overflow) /* else some chains lack frames */
         scene_note(scene,
                    (struct finding){PATTERN_MEMORY_STACK, "stack", place_of(scene, tenant),
                                     .saving.cpu = budget_price(price, tenant->instances, bytes),
-                                    .facts = {{"contract", scene_contract(scene, &contract)},
+                                    .facts = {{"contract", .text = scene_contract(scene, &contract)},
                                               {"reserved", .number = stack_size(tenant->call->call->module->decoded)},
                                               {"used", .number = tenant->deepest},
-                                              {"smaller", arena_printf(scene->scratch, "%" PRIu64, smaller)}}});
+                                              {"smaller", .text = arena_printf(scene->scratch, "%" PRIu64, smaller)}}});
 }
 
 void advise_on_memory(struct scene *scene) {

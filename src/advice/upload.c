@@ -218,7 +218,7 @@ static void find_docs(const struct builder *builder) {
                         (struct finding){PATTERN_DOCS, SPEC_SECTION, place_of_export(builder, longest.name),
                                          .saving.fee = share_of(part->fee, bytes, part->bytes),
                                          .facts = {{"bytes", .number = bytes},
-                                                   {"longest", text_excerpt(builder->scratch, longest.name)}}});
+                                                   {"longest", .text = text_excerpt(builder->scratch, longest.name)}}});
 }
 
 void advise_on_upload(struct scene *scene) {

@@ -47,8 +47,8 @@ static void examine_unchanged(struct scene *scene, const struct host_entry *entr
     scene_note(scene, (struct finding){pattern, scene_subject(scene, entry->key, write->subject, write->node),
                                        scene_place(scene, write->node), .saving = saving, .may_be_chance = true,
                                        .recurs = true,
-                                       .facts = {{"key", words_step_key(scene->builder, write, false)},
-                                                 {usage->is_flag ? "is_flag" : NULL},
+                                       .facts = {{"key", .text = words_step_key(scene->builder, write, false)},
+                                                 {.name = usage->is_flag ? "is_flag" : NULL},
                                                  {"bytes", .number = row->bytes}}});
 }
 
@@ -81,16 +81,16 @@ static void examine_change(struct scene *scene, const struct host_entry *entry, 
     struct wording wording = words_for(scene->builder, &entry->key->contract_data.contract.contract_id);
     /* An instance is loaded whatever it holds. */
     uint64_t cpu = is_instance(entry->key) ? 0 : cpu_of_writing(scene, &after) + usage->read_cpu + usage->write_cpu;
-    scene_note(scene,
-               (struct finding){PATTERN_SMALL_CHANGE, scene_subject(scene, entry->key, NULL, usage->write->node),
-                                scene_place(scene, usage->write->node),
-                                .saving = {share_of(cpu, size - changed, size),
-                                           bulk_fee(size - changed, scene->settings->fees.write_1kb)},
-                                .recurs = true,
-                                .facts = {{"key", row->key},
-                                          {"bytes", .number = row->bytes},
-                                          {"changed", .number = changed},
-                                          {"change", wording_change(&wording, scene->scratch, &before, &after)}}});
+    scene_note(scene, (struct finding){
+                          PATTERN_SMALL_CHANGE, scene_subject(scene, entry->key, NULL, usage->write->node),
+                          scene_place(scene, usage->write->node),
+                          .saving = {share_of(cpu, size - changed, size),
+                                     bulk_fee(size - changed, scene->settings->fees.write_1kb)},
+                          .recurs = true,
+                          .facts = {{"key", .text = row->key},
+                                    {"bytes", .number = row->bytes},
+                                    {"changed", .number = changed},
+                                    {"change", .text = wording_change(&wording, scene->scratch, &before, &after)}}});
 }
 
 static bool examine_instance(struct scene *scene, const struct host_entry *entry, const struct profile_entry *row,
@@ -116,16 +116,17 @@ static bool examine_instance(struct scene *scene, const struct host_entry *entry
     if (!largest || idle < row->bytes_before / 2)
         return false;
     struct wording wording = words_for(scene->builder, &entry->key->contract_data.contract.contract_id);
-    scene_note(scene,
-               (struct finding){PATTERN_INSTANCE, scene_subject(scene, entry->key, NULL, entry->first_use),
-                                scene_place(scene, usage->write ? usage->write->node : entry->first_use),
-                                .saving = {cpu + share_of(usage->load_cpu, idle, row->bytes_before),
-                                           bulk_fee(entry->writable ? idle : 0, scene->settings->fees.write_1kb)},
-                                .recurs = true,
-                                .facts = {{"key", row->key},
-                                          {"bytes", .number = row->bytes_before},
-                                          {"idle", .number = idle},
-                                          {"largest", wording_value(&wording, scene->scratch, NULL, &largest->key)}}});
+    scene_note(
+        scene,
+        (struct finding){PATTERN_INSTANCE, scene_subject(scene, entry->key, NULL, entry->first_use),
+                         scene_place(scene, usage->write ? usage->write->node : entry->first_use),
+                         .saving = {cpu + share_of(usage->load_cpu, idle, row->bytes_before),
+                                    bulk_fee(entry->writable ? idle : 0, scene->settings->fees.write_1kb)},
+                         .recurs = true,
+                         .facts = {{"key", .text = row->key},
+                                   {"bytes", .number = row->bytes_before},
+                                   {"idle", .number = idle},
+                                   {"largest", .text = wording_value(&wording, scene->scratch, NULL, &largest->key)}}});
     return true;
 }
 

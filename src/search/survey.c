@@ -206,7 +206,8 @@ static bool cast_actor(struct inquiry *inquiry, struct recipe *recipe, site_list
 
 static struct recipe recipe_of(const struct inquiry *inquiry, const struct sc_val *args, site_list *sites) {
     struct arena *arena = inquiry->surveyor->bench->arena;
-    struct recipe recipe = {.stem = inquiry->surveyor->stem, .call = {inquiry->callee, value_copy(args, arena)}};
+    struct recipe recipe = {.stem = inquiry->surveyor->stem,
+                            .call = {inquiry->callee, .args = value_copy(args, arena)}};
     *sites = sites_in(inquiry->callee, &recipe.call.args, arena);
     return recipe;
 }

@@ -76,7 +76,7 @@ OPERATION(WITHIN, a <= b)
 #define ACCESS(name, form)                                                                                             \
     name##_stored stored;                                                                                              \
     uint64_t address = FIRST_##form + (uint32_t)pc->x;                                                                 \
-    if (UNLIKELY(address + sizeof stored > vm->written.end))                                                                \
+    if (UNLIKELY(address + sizeof stored > vm->written.end))                                                           \
         goto above_window;
 
 #define CASE(op, statements)                                                                                           \

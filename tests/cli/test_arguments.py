@@ -256,7 +256,9 @@ class ArgumentsTest(ProfilerTest):
         for name in ("live-until-ledger", "expiration-ledger"):
             words = f"approve --from alice --spender bob --amount 5 --{name} 1000009"
             report = self.run_profiler("--id", "native", "--", *words.split()).stdout
-            self.assertRegex(report, r'Approve \{from: alice, spender: bob, asset: "native", amount: 5, live_until_ledger: 1000009\}')
+            self.assertRegex(
+                report, r'Approve \{from: alice, spender: bob, asset: "native", amount: 5, live_until_ledger: 1000009\}'
+            )
         failed = self.profile("--id", "native", "--", "transfer", "--from=alice", "--to=bob", "--amount=-1", status=1)
         self.assertIn("NegativeAmountError", failed["cause"])
 

@@ -61,7 +61,7 @@ void fuzz_wasm(struct attempt attempt) {
     const char **names = ARENA_ARRAY(arena, const char *, module->imported_functions);
     for (uint32_t i = 0; i < module->imported_functions; i++)
         names[i] = "import";
-    struct vm_embedder embedder = {names, ARENA_ARRAY(arena, uint64_t, module->imported_globals), call_import,
+    struct vm_embedder embedder = {names, ARENA_ARRAY(arena, uint64_t, module->imported_globals), NULL, call_import,
                                    allow_growth};
     struct trace_module traced = {.bytes = attempt.bytes, .decoded = module};
     struct trace *trace = trace_new(attempt.choice % 2 ? TRACE_TIMELINE : TRACE_COUNTS);

@@ -91,7 +91,7 @@ static struct vm_embedder link_imports(struct instance *instance, struct vm_modu
         if (module->imports[i].kind == VM_EXTERN_MEMORY)
             module->memory = (struct vm_limits){true, true, SPECTEST_PAGES, SPECTEST_MOST_PAGES};
     }
-    return (struct vm_embedder){names, globals, call_import, allow_growth};
+    return (struct vm_embedder){names, globals, NULL, call_import, allow_growth};
 }
 
 static void load(const char *path) {

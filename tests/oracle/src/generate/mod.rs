@@ -144,13 +144,15 @@ impl Maker<'_> {
         };
         let (source_account, own) = if self.dice.chance(10) { (other.clone(), Some(source)) } else { (source, None) };
         let operations = list([Operation { source_account: own, body: OperationBody::InvokeHostFunction(operation) }]);
-        let tx = Transaction { source_account, operations, ext: TransactionExt::V1(data), ..Default::default() };
+        let tx =
+            Transaction { source_account, fee: 100, operations, ext: TransactionExt::V1(data), ..Default::default() };
         let envelope = TransactionV1Envelope { tx, signatures: VecM::default() };
         if !self.dice.chance(5) {
             return TransactionEnvelope::Tx(envelope);
         }
         let tx = FeeBumpTransaction {
             fee_source: other,
+            fee: 200,
             inner_tx: FeeBumpTransactionInnerTx::Tx(envelope),
             ..Default::default()
         };
