@@ -128,7 +128,7 @@ const char *profile_failure_line(const struct profile *profile, struct arena *ar
             return arena_printf(arena, "%s, at %s:%" PRIu32, profile->cause, profile->files.items[place.file].path,
                                 place.line);
     }
-    return profile->cause;
+    return arena_text(arena, span_of_text(profile->cause));
 }
 
 const char *profile_failure_stack(const struct profile *profile, struct arena *arena) {

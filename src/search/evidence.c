@@ -104,6 +104,7 @@ bool evidence_save_scenario(const struct archive *archive, struct bench *bench, 
     const char *name = text_file_name(&arena, bench->callee.function->name);
     const char *path = arena_printf(&arena, "%s/" SCENARIO_NAME, growth->evidence.folder);
     struct buf text = {0}, command = {0};
+    buf_put_text(&text, "# The next --search writes this file again. To edit it, copy it.\n");
     buf_printf(&text, "# The least number of calls of %s after which %s no longer runs.\nlet calls = %" PRIu64 "\n\n",
                growth->function, name, growth->calls);
     buf_put_text(&text, "state " STATE_NAME "\n");

@@ -182,8 +182,7 @@ static bool follow_suspect(struct searcher *searcher, const struct suspect *susp
             best.moves =
                 script_recipe(bench, recipe, arena_printf(bench->arena, "%zu", (size_t)best.calls), searcher->arena);
             has_broken = best.end == GROWTH_BREAKS;
-            bool is_saved = broken && (best.end == GROWTH_BREAKS || searcher->input->wants_folder);
-            ok = !is_saved || save_growth(searcher, recipe, broken->world, &best);
+            ok = !broken || save_growth(searcher, recipe, broken->world, &best);
         }
         progress_free(broken);
     }
@@ -197,11 +196,13 @@ static void note_uncalled(struct searcher *searcher, const struct survey_counts 
     for (size_t i = 0; i < MIN(counts->uncalled.len, NAMES_LISTED); i++)
         buf_printf(&names, "%s%s", i ? ", " : "", counts->uncalled.items[i]);
     if (names.len)
-        LIST_PUSH(searcher->arena, &searcher->found->notes,
-                  arena_printf(searcher->arena,
-                               "Of %zu functions to repeat, it made no call that succeeded of %zu: %s%s.",
-                               counts->functions, counts->uncalled.len, buf_text(&names),
-                               counts->uncalled.len > NAMES_LISTED ? " and others" : ""));
+        LIST_PUSH(
+            searcher->arena, &searcher->found->notes,
+            arena_printf(
+                searcher->arena,
+                "Of %zu functions to repeat, it made no call that succeeded of %zu: %s%s. More --runs may find one.",
+                counts->functions, counts->uncalled.len, buf_text(&names),
+                counts->uncalled.len > NAMES_LISTED ? " and others" : ""));
     buf_free(&names);
 }
 

@@ -130,9 +130,9 @@ bool searching_take(struct searching *searching, const struct measurement *measu
         return is_many || error_set(error, "--search needs a call of a contract's function");
     const char *id = measurement->step ? measurement->step->name : NULL;
     const char *folder = searching->folder ? searching->folder : DEFAULT_FOLDER;
-    const char *name =
-        contract ? arena_printf(session->arena, "%s.%.*s", contract, SPAN_ARGS(call->function_name)) : id;
-    if (name && (is_many || !searching->folder))
+    const char *function = arena_text(session->arena, call->function_name);
+    const char *name = contract ? arena_printf(session->arena, "%s.%s", contract, function) : id ? id : function;
+    if (is_many || !searching->folder)
         folder = arena_printf(session->arena, "%s/%s", folder, text_file_name(session->arena, span_of_text(name)));
     struct search_input input = {
         .world = measurement->world,

@@ -96,6 +96,11 @@ class OtherCallsTest(SearchTest):
         self.assertEqual((growth["function"], growth["anyone"]), ("send", True))
         self.assert_least(growth)
 
+    def test_two_calls_keep_their_cases_apart(self):
+        words = ("--wasm", FIXTURES / "wasm/planted.wasm", "--constructor-args=--admin=ann", "--runs=1000")
+        found = self.search(*words, "--", "quote", "--kind=1", "--size=10")
+        self.assertEqual(found["worst"]["case"], "cost-search/quote/worst")
+
     def test_a_list_with_a_cap_is_no_alarm(self):
         found = self.planted("poll")
         (growth,) = found["grows_with"]

@@ -37,6 +37,7 @@ import { Tooltip } from "./tooltip.js";
  * @property {string} title
  * @property {string} metric
  * @property {number} runs
+ * @property {{reached: number, instructions: number}} coverage
  * @property {string[]} [lower_bounds]
  * @property {boolean} [interrupted]
  * @property {Record<string, number>} limits
@@ -72,7 +73,7 @@ const changedArguments = (start, worst) =>
 function growthPanel({ limits, lower_bounds }, growth) {
   const { points } = growth;
   const xLabel = `further calls of ${growth.function}`;
-  const hasBroken = (/** @type {number} */ i) => endsBadly(growth) && i === points.length - 1;
+  const hasBroken = (/** @type {number} */ i) => growth.end === "breaks" && i === points.length - 1;
   const caption = html("p", { class: "caption" });
   const tooltip = new Tooltip();
   /** @type {(index: number) => import("./tooltip.js").Card} */
@@ -148,14 +149,15 @@ function argumentsPanel({ start, worst, limits }, measures) {
 }
 
 /** The gravest first. @param {Search} search */
-function searchVerdicts({ title, start, worst, grows_with, runs, interrupted }) {
+function searchVerdicts({ title, start, worst, grows_with, runs, coverage, interrupted }) {
   const isNews = changedArguments(start, worst).length > 0 || worst.limits_exceeded.length > 0;
   const verdicts = [
     ...grows_with.map((growth) => ({ isGrave: endsBadly(growth), words: growth.verdict, more: growth.ending })),
     ...(worst.verdict && isNews ? [{ isGrave: worst.limits_exceeded.length > 0, words: worst.verdict, more: "" }] : []),
     ...(start.failure ? [{ isGrave: true, words: "The call that it started from fails", more: start.failure }] : []),
   ];
-  const effort = `The search ${interrupted ? "was interrupted after" : "made"} ${counted(runs, "runs")}.`;
+  const reach = `It reached ${count(coverage.reached)} of the function's ${count(coverage.instructions)} WASM instructions.`;
+  const effort = `The search ${interrupted ? "was interrupted after" : "made"} ${counted(runs, "runs")}. ${reach}`;
   const none = grows_with.length ? "" : `No other call was found that makes ${title} dearer each time. `;
   return [
     ...verdicts
