@@ -11,9 +11,11 @@ import unittest
 
 ROOT = pathlib.Path(__file__).resolve().parents[2]
 PROFILER = pathlib.Path(os.environ.get("PROFILER", ROOT / "build/soroban-cost-profiler")).resolve()
+IS_SANITIZED = b"__asan_init" in PROFILER.read_bytes()
 
+slow = unittest.skipIf(IS_SANITIZED, "it takes minutes under the sanitizers, and shorter tests run the same code")
 needs_address_limit = unittest.skipIf(
-    sys.platform != "linux" or b"__asan_init" in PROFILER.read_bytes(),
+    sys.platform != "linux" or IS_SANITIZED,
     "only Linux limits the address space, and AddressSanitizer reserves terabytes of it",
 )
 

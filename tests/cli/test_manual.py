@@ -1,10 +1,11 @@
 """The examples of the README and the manual print what they show. manual.py says how they are written."""
 
 from manual import PAGES, matches, refreshed, run_page
-from support import ProfilerTest
+from support import ProfilerTest, slow
 
 
 class ManualTest(ProfilerTest):
+    @slow
     def test_examples_print_what_the_manual_shows(self):
         for page in PAGES:
             for example, run in run_page(page, self.folder / str(PAGES.index(page))):

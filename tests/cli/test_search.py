@@ -7,7 +7,7 @@ import subprocess
 import time
 
 from calls import FIXTURES, CallTest
-from support import PROFILER
+from support import PROFILER, slow
 
 CLUB = ("run", FIXTURES / "club/club.scenario", "--only", "pay_out")
 PLANTED = FIXTURES / "planted/planted.scenario"
@@ -49,6 +49,7 @@ class SearchTest(CallTest):
         self.assertEqual(exceeded(fitting), [])
 
 
+@slow
 class OtherCallsTest(SearchTest):
     def test_strangers_who_pay_their_dues_break_the_pay_out(self):
         found = self.search(*CLUB)
@@ -128,6 +129,7 @@ class ArgumentsTest(SearchTest):
             self.assertEqual((repeated["cpu"], exceeded(repeated)), (worst["totals"]["cpu"], exceeded(worst)))
         self.run_profiler(*QUOTE, "--", "--kind", "52019", "--size", int(worst["args"]["size"]) - 1)
 
+    @slow
     def test_a_path_behind_a_case_a_text_and_a_scaled_number(self):
         for seed in range(3):
             with self.subTest(seed):
@@ -138,6 +140,7 @@ class ArgumentsTest(SearchTest):
                                         status=1).values()  # fmt: skip
                 self.assertEqual(exceeded(repeated), exceeded(worst))
 
+    @slow
     def test_two_lists_grow_and_shrink_together(self):
         found = self.planted("award", "--runs", "2000")
         lengths = [len(json.loads(text)) for text in found["worst"]["args"].values()]
@@ -185,6 +188,7 @@ class ArgumentsTest(SearchTest):
         self.assertEqual((found["start"]["ok"], found["worst"]["ok"]), (False, True))
 
 
+@slow
 class HeldOutTest(SearchTest):
     def test_faults_that_were_written_apart_from_the_search(self):
         found = {}
