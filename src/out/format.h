@@ -53,3 +53,6 @@ void json_put_fee_parts(struct json_writer *json, const struct profile_fee *fee)
 
 /* The JSON profile as a value inside another document. */
 void json_profile_put(struct json_writer *json, const struct profile *profile);
+
+/* One member of `sources`. */
+void json_put_source(struct json_writer *json, const struct profile_file *file);

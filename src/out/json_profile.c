@@ -268,18 +268,19 @@ static void put_timeline(struct document *document) {
     json_end_array(json);
 }
 
+void json_put_source(struct json_writer *json, const struct profile_file *file) {
+    json_begin_object(json);
+    json_put_text(json_key(json, "file"), file->path);
+    json_put_text(json_key(json, "state"), file_state_names[file->state]);
+    json_put_text(json_key(json, "text"), file->text);
+    json_end_object(json);
+}
+
 static void put_sources(struct json_writer *json, const struct profile *profile) {
     json_begin_array(json);
-    for (size_t i = 0; i < profile->files.len; i++) {
-        const struct profile_file *file = &profile->files.items[i];
-        if (!file->own)
-            continue;
-        json_begin_object(json);
-        json_put_text(json_key(json, "file"), file->path);
-        json_put_text(json_key(json, "state"), file_state_names[file->state]);
-        json_put_text(json_key(json, "text"), file->text);
-        json_end_object(json);
-    }
+    for (const struct profile_file *file = profile->files.items; file < LIST_END(profile->files); file++)
+        if (file->own)
+            json_put_source(json, file);
     json_end_array(json);
 }
 

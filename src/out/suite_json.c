@@ -107,13 +107,8 @@ static void put_source(struct json_writer *json, const struct suite_summary *sum
     }
     json_end_array(json);
     json_begin_array(json_key(json, "sources"));
-    for (const struct profile_file *file = summary->sources.items; file < LIST_END(summary->sources); file++) {
-        json_begin_object(json);
-        json_put_text(json_key(json, "file"), file->path);
-        json_put_text(json_key(json, "state"), file_state_names[file->state]);
-        json_put_text(json_key(json, "text"), file->text);
-        json_end_object(json);
-    }
+    for (const struct profile_file *file = summary->sources.items; file < LIST_END(summary->sources); file++)
+        json_put_source(json, file);
     json_end_array(json);
 }
 
