@@ -45,9 +45,7 @@ static bool build_with_stellar(const struct contracts *contracts, struct built_c
                                struct error *error) {
     const struct workspace *workspace = contracts->twins.workspace;
     struct arena *arena = workspace->arena;
-    char *name = arena_text(arena, span_of_text(contract->package->name));
-    for (char *at = name; (at = strchr(at, '-'));)
-        *at = '_';
+    const char *name = crate_name_of(arena, span_of_text(contract->package->name));
     const char *code = arena_printf(arena, "%s/%s.wasm", contracts->folder, name);
     const char *stamp_path = arena_printf(arena, "%s/%s.stamp", contracts->folder, name);
     uint8_t digest[HASH_SIZE];

@@ -62,10 +62,7 @@ static const struct package *read_package(struct arena *arena, const struct json
         bool is_contract = holds(kinds, span_of_text("cdylib"));
         if (!is_contract && !holds(kinds, span_of_text("lib")) && !holds(kinds, span_of_text("rlib")))
             continue;
-        char *crate = arena_text(arena, json_text(json_get(target, "name")));
-        for (char *at = crate; (at = strchr(at, '-'));)
-            *at = '_';
-        package->crate = crate;
+        package->crate = crate_name_of(arena, json_text(json_get(target, "name")));
         package->is_contract = is_contract;
     }
     return package;
@@ -135,6 +132,13 @@ static const struct json *read_metadata(struct arena *arena, const char *manifes
     if (!metadata)
         error_prefix(error, "the output of `cargo metadata`");
     return metadata;
+}
+
+const char *crate_name_of(struct arena *arena, struct span name) {
+    char *crate = arena_text(arena, name);
+    for (char *at = crate; (at = strchr(at, '-'));)
+        *at = '_';
+    return crate;
 }
 
 bool workspace_open(struct workspace *workspace, struct arena *arena, const struct cargo_request *request,

@@ -31,6 +31,9 @@ struct workspace {
     package_list chosen; /* those that the request means, contracts or not */
 };
 
+/* A package's or a target's name as rustc has it, with `_` for `-`. */
+const char *crate_name_of(struct arena *arena, struct span name);
+
 /* Also checks that Rust and its WASM target are installed. `command` is ours, for errors. */
 bool workspace_open(struct workspace *workspace, struct arena *arena, const struct cargo_request *request,
                     const char *command, struct error *error);

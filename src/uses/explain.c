@@ -5,6 +5,7 @@
 #include "base/secret.h"
 #include "base/text.h"
 #include "base/toml.h"
+#include "cargo/workspace.h"
 #include "regress/explanation.h"
 #include "sources/source.h"
 #include "tx/envelope.h"
@@ -88,9 +89,7 @@ static const char *find_wasm(const struct inquiry *inquiry, const char *package,
     static const char *const targets[] = {"wasm32-unknown-unknown", "wasm32v1-none"};
     if (inquiry->job.target.wasm)
         return inquiry->job.target.wasm;
-    char *name = arena_printf(inquiry->arena, "%s.wasm", package);
-    for (char *dash = name; (dash = strchr(dash, '-'));)
-        *dash = '_';
+    const char *name = arena_printf(inquiry->arena, "%s.wasm", crate_name_of(inquiry->arena, span_of_text(package)));
     word_list paths = {0};
     for (size_t i = 0; i < COUNT_OF(targets); i++)
         list_below(inquiry->arena,
