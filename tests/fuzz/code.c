@@ -57,7 +57,7 @@ void fuzz_wasm(struct attempt attempt) {
     if (!module || module->memory.initial > MOST_PAGES || module->table.initial > MOST_TABLE_ENTRIES)
         return;
     vm_function_names(arena, module);
-    stack_analyse(module, arena);
+    struct stack_use stack = stack_analyse(module, arena);
     const char **names = ARENA_ARRAY(arena, const char *, module->imported_functions);
     for (uint32_t i = 0; i < module->imported_functions; i++)
         names[i] = "import";
@@ -69,6 +69,8 @@ void fuzz_wasm(struct attempt attempt) {
     if (vm_instantiate(&vm, vm_program_new(arena, &traced, &soroban_policy), &embedder, trace) == VM_OK) {
         uint64_t used = call_all(&vm, module, attempt);
         expect(fuel_in(trace) == used, "the trace accounts for all the fuel");
+        expect(stack.unbounded || stack_deepest(&stack, traced.hash, trace) <= stack.bound,
+               "no run passes the bound of the stack");
     }
     vm_instance_free(&vm);
     trace_free(trace);

@@ -25,6 +25,9 @@ static const struct {
     {"transaction", fuzz_transaction},
     {"scenario", fuzz_scenario},
     {"recording", fuzz_recording},
+    {"server", fuzz_server},
+    {"stellar", fuzz_stellar},
+    {"cargo", fuzz_cargo},
 };
 
 void expect(bool holds, const char *property) {
@@ -32,6 +35,15 @@ void expect(bool holds, const char *property) {
         __sanitizer_report_error_summary(property); /* stderr is closed */
         abort();
     }
+}
+
+struct span fuzz_take_until(struct span *bytes, const char *mark) {
+    struct span all = *bytes;
+    size_t end = 0;
+    while (end < all.len && !(all.data[end] == (uint8_t)*mark && span_starts_with(span_slice(all, end, all.len), mark)))
+        end++;
+    *bytes = span_slice(all, MIN(end + strlen(mark), all.len), all.len);
+    return span_slice(all, 0, end);
 }
 
 const char *fuzz_file(const char *name, struct span content) {
@@ -63,6 +75,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     struct arena arena = {0};
     if (size)
         targets[index].run((struct attempt){&arena, data[0], span_make(data + 1, size - 1)});
+    fuzz_answer_with((struct span){0});
     arena_free(&arena);
     return 0;
 }

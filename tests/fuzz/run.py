@@ -15,9 +15,13 @@ import sys
 import tempfile
 from collections.abc import Iterator
 
+import outside
+
 HERE = pathlib.Path(__file__).resolve().parent
 FIXTURES = HERE.parents[1] / "fixtures"
-TARGETS = "contract transaction scenario recording dwarf alignment wasm baseline spec json xdr".split()
+TARGETS = (
+    "contract transaction scenario recording server stellar cargo dwarf alignment wasm baseline spec json xdr".split()
+)
 
 SMALL_SCENARIO = """\
 let turns = 3
@@ -38,6 +42,7 @@ replace dummy deployed.wasm
 call dummy divide --expect-error DivisionByZero -- --a $sum --b 0
 measure pay usdc transfer --tolerance 2% -- --from user1 --to shop --amount 1
 """
+INCLUDED = "let n = $((n + 1))\nasset a$n\nrepeat 1\n  measure m$n a$n decimals\nend\n"
 CONFIG = """\
 source = 'alice'
 when = 1979-05-27T07:32:00Z
@@ -110,6 +115,7 @@ def fill(folder: pathlib.Path, profiler: pathlib.Path) -> dict[str, list[tuple[i
     accounts = (FIXTURES / "accounts.scenario").read_text()
     types = spec_of("types")
     return {
+        **outside.seeds(folder),
         "xdr": [(0, envelope) for envelope in envelopes] + [(1, types), *((n, bytes(200)) for n in range(2, 7))],
         "json": [(0, json.dumps(entry)) for entry in entries]
         + [(1, CONFIG), *((2, text) for text in texts)]
@@ -128,6 +134,7 @@ def fill(folder: pathlib.Path, profiler: pathlib.Path) -> dict[str, list[tuple[i
         "recording": [(0, (recording / "recording.json").read_bytes())]
         + [(1, journal.read_bytes()) for journal in sorted(recording.glob("*.journal"))],
         "scenario": [(0, SCENARIO), (0, (FIXTURES / "relay.scenario").read_text())]
+        + [(0, outside.parts("let n = 1\nrepeat 2\n  include included\nend\ninclude ./included", INCLUDED))]
         + [(0, "\n".join(accounts.splitlines()[:6]) + "\nmeasure m usdc burn -- --from multisig --amount 0")],
     }
 
@@ -145,7 +152,12 @@ def fuzz(target: str, options: argparse.Namespace) -> bool:
             [options.build / "fuzz", length, f"-seed={options.seed}", "-timeout=20", "-close_fd_mask=3"]
             + [f"-artifact_prefix={options.build}/{target}-", corpus, seeds, *HERE.glob(f"found/{target}")],
             cwd=folder,
-            env={**os.environ, "FUZZ_TARGET": target, "HOME": name, "UBSAN_OPTIONS": "print_stacktrace=1"},
+            env={
+                "PATH": os.environ["PATH"],
+                "FUZZ_TARGET": target,
+                "HOME": name,
+                "UBSAN_OPTIONS": "print_stacktrace=1",
+            },
             stdin=subprocess.DEVNULL,
             capture_output=True,
             errors="replace",

@@ -57,7 +57,7 @@ void fuzz_transaction(struct attempt attempt) {
                               attempt.choice % 2 ? "--resimulate" : "--state-out=/dev/null"));
 }
 
-/* A signer is a program, which the fuzzer must not choose. And a scenario has a right to a million steps. */
+/* A scenario has a right to a million steps. */
 static bool is_fit_to_run(const struct scenario *scenario) {
     size_t loops = 0;
     for (const struct step *step = scenario->steps.items; step < LIST_END(scenario->steps); step++) {
@@ -65,17 +65,18 @@ static bool is_fit_to_run(const struct scenario *scenario) {
         loops += is_loop;
         if (loops > 2 || (is_loop && strlen(step->operands.items[0]) > 1))
             return false;
-        for (size_t i = 0; i < step->flags.len; i++)
-            if (step->flags.items[i].kind == FLAG_SIGNER)
-                return false;
     }
     return true;
 }
 
+/* The parts are a scenario, a file that it may include, and what its signers print. */
 void fuzz_scenario(struct attempt attempt) {
     struct scenario scenario;
-    if (scenario_load(&scenario, fuzz_file("input", attempt.bytes), attempt.arena, &(struct error){0}) &&
-        is_fit_to_run(&scenario))
+    struct span rest = attempt.bytes;
+    fuzz_file("input", fuzz_take_until(&rest, PART_END));
+    fuzz_file("included", fuzz_take_until(&rest, PART_END));
+    fuzz_answer_with(rest);
+    if (scenario_load(&scenario, "input", attempt.arena, &(struct error){0}) && is_fit_to_run(&scenario))
         fuzz_command(attempt.arena, COMMAND_LINE("run", "input", CEILING, "-o-", "--format", format_for(attempt)));
 }
 
