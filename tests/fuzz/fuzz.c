@@ -14,19 +14,14 @@ static const struct {
     const char *name;
     fuzz_target *run;
 } targets[] = {
-    {"xdr", fuzz_xdr},
-    {"json", fuzz_json},
-    {"spec", fuzz_spec},
-    {"baseline", fuzz_baseline},
-    {"wasm", fuzz_wasm},
-    {"dwarf", fuzz_dwarf},
-    {"alignment", fuzz_alignment},
-    {"contract", fuzz_contract},
-    {"transaction", fuzz_transaction},
-    {"scenario", fuzz_scenario},
-    {"recording", fuzz_recording},
-    {"server", fuzz_server},
-    {"stellar", fuzz_stellar},
+    {"xdr", fuzz_xdr},           {"json", fuzz_json},
+    {"spec", fuzz_spec},         {"baseline", fuzz_baseline},
+    {"profile", fuzz_profile},   {"budget", fuzz_budget},
+    {"upload", fuzz_upload},     {"wasm", fuzz_wasm},
+    {"dwarf", fuzz_dwarf},       {"alignment", fuzz_alignment},
+    {"contract", fuzz_contract}, {"transaction", fuzz_transaction},
+    {"scenario", fuzz_scenario}, {"recording", fuzz_recording},
+    {"server", fuzz_server},     {"stellar", fuzz_stellar},
     {"cargo", fuzz_cargo},
 };
 

@@ -11,9 +11,10 @@ struct attempt {
 };
 
 typedef void fuzz_target(struct attempt attempt);
-fuzz_target fuzz_xdr, fuzz_json, fuzz_spec, fuzz_baseline;                  /* parsers.c */
+fuzz_target fuzz_xdr, fuzz_json, fuzz_spec, fuzz_baseline, fuzz_profile;    /* parsers.c */
 fuzz_target fuzz_wasm, fuzz_dwarf, fuzz_alignment;                          /* code.c */
 fuzz_target fuzz_contract, fuzz_transaction, fuzz_scenario, fuzz_recording; /* runs.c */
+fuzz_target fuzz_upload, fuzz_budget;                                       /* runs.c */
 fuzz_target fuzz_server, fuzz_stellar, fuzz_cargo;                          /* outside.c */
 
 /* Ends the process, as a crash does, unless a property holds. */

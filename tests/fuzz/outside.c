@@ -10,6 +10,7 @@
 #include "rpc/http.h"
 #include "shell/program.h"
 #include "symbols/provenance.h"
+#include "tune/settings.h"
 #include "world/aliases.h"
 
 /* What is still to be said, in parts. */
@@ -132,7 +133,15 @@ static void read_sources(struct attempt attempt) {
     provenance_change(&provenance, "package/src/lib.rs");
 }
 
+/* A manifest, and a file of Cargo's configuration. */
+static void read_profiles(struct attempt attempt) {
+    fuzz_file("package/Cargo.toml", fuzz_take_until(&attempt.bytes, PART_END));
+    fuzz_file(".cargo/config.toml", attempt.bytes);
+    settings_read(&(struct workspace){attempt.arena, .request.profile = "small", .root = "package"},
+                  &(struct tune_settings){0}, &(struct settings_origin){0}, &(struct error){0});
+}
+
 void fuzz_cargo(struct attempt attempt) {
-    static fuzz_target *const readers[] = {read_metadata, read_rust, read_sources};
+    static fuzz_target *const readers[] = {read_metadata, read_rust, read_sources, read_profiles};
     readers[attempt.choice % COUNT_OF(readers)](attempt);
 }

@@ -14,6 +14,7 @@ import rpc_server  # noqa: E402
 FOLDERS = [
     *(f".config/stellar/{kind}" for kind in ("network", "identity", "contract-ids")),
     ".cache/soroban-cost-profiler/builds",
+    ".cargo",
     "package/src",
 ]
 CONFIG_SETTING = bytes([0, 0, 0, 8])
@@ -46,6 +47,7 @@ METADATA = {
     "target_directory": "/target",
 }
 MESSAGES = '{"fresh": false}\n{"message": {"level": "error", "rendered": "no"}}\n'
+MANIFEST = '[profile.small]\ninherits = "release"\nlto = true\n[profile.release]\nopt-level = "z"'
 RUST = """\
 contractimport!(file = "../target/wasm32v1-none/release/a.wasm");
 if a[0] + 1 > '}' as u32 /* { */ { panic!(r#"a "b" {}"#, c.unwrap()) } // )
@@ -96,5 +98,6 @@ def seeds(folder: pathlib.Path) -> dict[str, list[tuple[int, bytes | str]]]:
             (0, parts(json.dumps(METADATA), "rustc 1.84.0", ".", MESSAGES)),
             (1, RUST),
             (2, parts("a.wasm: small.scenario a\\ b.rs", f"noted\n{'00' * 32} = package/src/lib.rs\n")),
+            (3, parts(MANIFEST, "profile.release.codegen-units = 1")),
         ],
     }

@@ -171,17 +171,12 @@ static void read_baseline(struct attempt attempt) {
                                      "--format", formats[attempt.bytes.len % COUNT_OF(formats)]));
 }
 
-static void read_profile(struct attempt attempt) {
+void fuzz_baseline(struct attempt attempt) {
+    (attempt.choice % 2 ? read_detail : read_baseline)(attempt);
+}
+
+void fuzz_profile(struct attempt attempt) {
     static const char *const formats[] = {"text", "json", "markdown", "svg", "html"};
     fuzz_command(attempt.arena, COMMAND_LINE("compare", "small.json", fuzz_file("input", attempt.bytes), "-o-",
                                              "--format", formats[attempt.bytes.len % COUNT_OF(formats)]));
-}
-
-static void read_budget_report(struct attempt attempt) {
-    budget_report_read(attempt.bytes, &(budget_failures){0}, attempt.arena, &(struct error){0});
-}
-
-void fuzz_baseline(struct attempt attempt) {
-    static fuzz_target *const readers[] = {read_baseline, read_profile, read_budget_report, read_detail};
-    readers[attempt.choice % COUNT_OF(readers)](attempt);
 }

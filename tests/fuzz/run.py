@@ -19,9 +19,8 @@ import outside
 
 HERE = pathlib.Path(__file__).resolve().parent
 FIXTURES = HERE.parents[1] / "fixtures"
-TARGETS = (
-    "contract transaction scenario recording server stellar cargo dwarf alignment wasm baseline spec json xdr".split()
-)
+TARGETS = """contract upload transaction scenario recording budget server stellar cargo dwarf alignment wasm
+baseline profile spec json xdr""".split()
 
 SMALL_SCENARIO = """\
 let turns = 3
@@ -51,11 +50,17 @@ c = \"\"\"\\u00e9\"\"\"
 [functions.f]
 args = ["--n", 0x1_0, 1e3, { name = "count", type = "u32", value = 3 }]
 """
+BUDGET_ROW = {"package": "dummy", "function": "fibonacci", "metric": "CPU Instructions", "value": 5, "limit": 4}
 BUDGET_REPORTS = [
-    '[{"package": "p", "function": "f", "metric": "CPU Instructions", "value": 5, "limit": 4, "pass": false}]',
+    json.dumps([{**BUDGET_ROW, "pass": False}, {**BUDGET_ROW, "metric": "WASM Bytes", "pass": True}]),
+    json.dumps({"schema_version": 1, "snapshots": [{**BUDGET_ROW, "pass": False}]}),
+    json.dumps({"has_regressions": True, "regressions": [{**BUDGET_ROW, "current": 5, "max_allowed": 4}]}),
+    "dummy::fibonacci [CPU Instructions] value=1,005 inst. limit=4 inst.\tFAIL\n",
     "---- cost::grows stdout ----\nthread 'cost::grows' (71) panicked at src/cost.rs:9:1:\n"
     "CPU instruction cost 480000 exceeded limit 400000 - local estimate\n",
 ]
+BUDGET_CONFIG = 'source = "alice"\n[functions.fibonacci]\nargs = [{ name = "n", type = "u32", value = 3 }]'
+SAVED_CALL = json.dumps({"schema": 1, "package": "dummy", "test": "cost::grows", "function": "f", "code": {}})
 VALUES = ["", "1\n-2\n--a\n3", '{"vec": [{"u32": 1}]}', '[["1", [2, "x"]]]', '{"1": {"Node": [null, true]}}']
 SYMBOLS = ["_ZN4core3ptr8drop$LT$T$GT$17h0123456789abcdefE", "_RINvMs_NtCs1_4core3fmtINtB5_3ArgRShE3newKj2_FUKCaEuEB7_"]
 
@@ -103,6 +108,12 @@ def fill(folder: pathlib.Path, profiler: pathlib.Path) -> dict[str, list[tuple[i
     shutil.copy(recording / "recording.json", folder / "sound.json")
     output("run", "small.scenario", "-o", "small.json", "-o", "small.folded")
     output("check", "small.scenario", "--update", "--baseline", "small.baseline")
+    saved, built = folder / "target/cost-calls/package/test/1", folder / "target/wasm32v1-none/release"
+    built.mkdir(parents=True)
+    (built / "dummy.wasm").write_bytes(deployed)
+    output("run", "small.scenario", "--only", "memory", "--save-case", str(saved))
+    (saved / "tx.b64").rename(saved / "tx.xdr")
+    (saved / "state.json.gz").rename(saved / "state.json")
 
     cases = sorted((HERE.parent / "cases").glob("*/*"))
     envelopes = [base64.b64decode((case / "tx.b64").read_text()) for case in cases]
@@ -122,10 +133,11 @@ def fill(folder: pathlib.Path, profiler: pathlib.Path) -> dict[str, list[tuple[i
         + [(3, json.dumps({"updated_entry": settings}))],
         "spec": [(n, types + values.encode()) for n in range(30) for values in VALUES],
         "baseline": [(0, (folder / "small.baseline").read_bytes())]
-        + [(1, (folder / name).read_bytes()) for name in ("small.json", "small.folded")]
-        + [(2, report) for report in BUDGET_REPORTS]
         + [(0, (HERE.parent / "stored/version-1.baseline").read_bytes())]
-        + [(3, (folder / "small.baseline.detail").read_bytes())],
+        + [(1, (folder / "small.baseline.detail").read_bytes())],
+        "profile": [(0, (folder / name).read_bytes()) for name in ("small.json", "small.folded")],
+        "budget": [(0, outside.parts(report, BUDGET_CONFIG, SAVED_CALL)) for report in BUDGET_REPORTS],
+        "upload": [*modules, (0, deployed), (0, stripped("findings")), (0, debug_build("relay"))],
         "wasm": [*modules, (4, deployed), (1, stripped("kernels"))],
         "dwarf": [(0, debug_build("owned_account")), (0, debug_build("relay")), *((0, name) for name in SYMBOLS)],
         "alignment": [(0, deployed), (1, stripped("dummy_contract"))],

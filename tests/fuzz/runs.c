@@ -45,6 +45,20 @@ void fuzz_contract(struct attempt attempt) {
     fuzz_command(arena, words.items);
 }
 
+void fuzz_upload(struct attempt attempt) {
+    fuzz_command(attempt.arena, COMMAND_LINE("--wasm", fuzz_file("input", attempt.bytes), "--deploy", "-o-", "--format",
+                                             format_for(attempt), "--instruction-limit=40000000"));
+}
+
+/* The parts are another tool's report, its budget.toml, and what a test says of a call that it saved. */
+void fuzz_budget(struct attempt attempt) {
+    struct span rest = attempt.bytes;
+    fuzz_file("input", fuzz_take_until(&rest, PART_END));
+    fuzz_file("budget.toml", fuzz_take_until(&rest, PART_END));
+    fuzz_file("target/cost-calls/package/test/1/call.json", rest);
+    fuzz_command(attempt.arena, COMMAND_LINE("explain", "input", CEILING, "-o-", "--format", format_for(attempt)));
+}
+
 /* A binary envelope, and then a snapshot. */
 void fuzz_transaction(struct attempt attempt) {
     struct span state = attempt.bytes;
