@@ -1,8 +1,8 @@
 /* file.h: reads and writes whole files. The path "-" is stdin or stdout. Errors begin with the file's name. */
 #pragma once
 
-#include "base/buf.h"
 #include "base/error.h"
+#include "base/spool.h"
 
 /* The path as a message gives it: "stdin" for "-". */
 const char *file_name(const char *path);
@@ -21,6 +21,7 @@ bool file_read_text(struct arena *arena, const char *path, size_t limit, struct 
 /* Replaces a file all at once: after a full disk or an interrupt, the old one is intact and nothing is left beside it.
  * A symbolic link is followed, and a device or a pipe is written in place. */
 bool file_write(const char *path, struct span content, struct error *error);
+bool file_write_spool(const char *path, const struct spool *content, struct error *error);
 
 /* Fails for a file that this process has read or written, which an output must not replace. */
 bool file_is_free(const char *path, struct error *error);

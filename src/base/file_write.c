@@ -15,11 +15,22 @@
 #include <sys/file.h>
 #include <zlib.h>
 
-static bool write_all(FILE *file, struct span content) {
-    return (!content.len || fwrite(content.data, 1, content.len, file) == content.len) && fflush(file) == 0;
+enum { CHUNK = 1 << 20 };
+
+static bool write_span(FILE *file, struct span bytes) {
+    return !bytes.len || fwrite(bytes.data, 1, bytes.len, file) == bytes.len;
 }
 
-static bool write_and_close(FILE *file, struct span content) {
+static bool write_all(FILE *file, const struct spool *content) {
+    struct buf chunk = {0};
+    bool ok = true;
+    for (size_t at = 0, end = spool_size(content) - content->tail.len; ok && at < end; at += CHUNK, chunk.len = 0)
+        ok = spool_read(content, at, MIN(at + CHUNK, end), &chunk) && write_span(file, buf_span(&chunk));
+    buf_free(&chunk);
+    return ok && write_span(file, buf_span(&content->tail)) && fflush(file) == 0;
+}
+
+static bool write_and_close(FILE *file, const struct spool *content) {
     if (!file)
         return false;
     int cause = write_all(file, content) ? 0 : errno;
@@ -29,7 +40,7 @@ static bool write_and_close(FILE *file, struct span content) {
     return !cause;
 }
 
-static bool write_and_rename(const char *path, mode_t mode, struct span content) {
+static bool write_and_rename(const char *path, mode_t mode, const struct spool *content) {
     const char *slash = strrchr(path, '/');
     char temporary[PATH_MAX + 32];
     snprintf(temporary, sizeof temporary, "%.*s.unfinished-XXXXXX", slash ? (int)(slash + 1 - path) : 0, path);
@@ -46,7 +57,7 @@ static bool write_and_rename(const char *path, mode_t mode, struct span content)
 }
 
 /* An interrupt waits until the temporary file is gone. */
-static bool replace(const char *path, mode_t mode, struct span content) {
+static bool replace(const char *path, mode_t mode, const struct spool *content) {
     sigset_t all, before;
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, &before);
@@ -62,7 +73,7 @@ static bool is_open_as(const struct stat *status, FILE *file) {
     return fstat(fileno(file), &other) == 0 && other.st_dev == status->st_dev && other.st_ino == status->st_ino;
 }
 
-static bool write_path(const char *path, struct span content) {
+static bool write_path(const char *path, const struct spool *content) {
     struct stat status;
     if (lstat(path, &status) != 0) {
         mode_t mask = umask(0);
@@ -80,11 +91,15 @@ static bool write_path(const char *path, struct span content) {
     return access(path, W_OK) == 0 && realpath(path, real_path) && replace(real_path, status.st_mode & 0777, content);
 }
 
-bool file_write(const char *path, struct span content, struct error *error) {
+bool file_write_spool(const char *path, const struct spool *content, struct error *error) {
     if (strcmp(path, "-") == 0)
         return write_all(stdout, content) || error_set(error, "stdout: cannot write: %s", strerror(errno));
     return write_path(path, content) || error_set(error, "%s: cannot write: %s", path,
                                                   errno == ENOENT ? "its folder does not exist" : strerror(errno));
+}
+
+bool file_write(const char *path, struct span content, struct error *error) {
+    return file_write_spool(path, &(struct spool){.tail = {(uint8_t *)content.data, content.len, 0}}, error);
 }
 
 /* A lock on the file itself would be lost when it is replaced. */

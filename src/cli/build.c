@@ -1,10 +1,10 @@
 /* build.c: the `build` subcommand. It takes the words of `stellar contract build` or of Cargo, and builds a twin of
  * each contract (symbols/offers.h). */
+#include "base/file.h"
 #include "cargo/twin.h"
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/help.h"
-#include "cli/outputs.h"
 #include "symbols/offers.h"
 
 enum meaning {
@@ -128,12 +128,14 @@ static bool build_twins(struct arena *arena, const struct cargo_request *request
     for (size_t i = 0; i < contracts.len; i++) {
         const char *name = contracts.items[i]->name;
         struct twin twin;
-        if (!twin_build(&builder, contracts.items[i], &twin, error)) {
+        bool is_built = twin_build(&builder, contracts.items[i], &twin, error);
+        progress_clear();
+        if (!is_built) {
             if (contracts.len == 1)
                 return false;
             console_error("%s", error->message);
             failed = failed ? arena_printf(arena, "%s, %s", failed, name) : name;
-        } else if (output_write("-", span_of_text(arena_printf(arena, "%s\n", twin.path)), true, error)) {
+        } else if (file_write("-", span_of_text(arena_printf(arena, "%s\n", twin.path)), error)) {
             built++;
         } else {
             return false;
@@ -151,7 +153,7 @@ static bool show_help(struct error *error) {
                  "leave the compiler's output alone, such as --meta, --optimize and --out-dir. One that it does\n"
                  "not know goes to `cargo rustc`. The twins are written to target/" TWIN_FOLDER ", where --wasm\n"
                  "finds them. Never deploy one.\n");
-    bool ok = output_write("-", buf_span(&text), true, error);
+    bool ok = file_write("-", buf_span(&text), error);
     buf_free(&text);
     return ok;
 }

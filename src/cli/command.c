@@ -54,6 +54,7 @@ int command_run(const struct options *options) {
     struct session session = {.options = options, .arena = &session.engine.arena};
     struct error error;
     bool ok = engine_open(&session.engine, options, &error) && carry_out(&session, *use, &error);
+    report_free(&session.report);
     engine_close(&session.engine);
     return ok ? (int)statuses[session.report.outcome] : console_fail(&error);
 }

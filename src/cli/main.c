@@ -1,9 +1,9 @@
 /* main.c: the program's entry: it answers --help and --version, or hands over to a subcommand. */
+#include "base/file.h"
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/generate.h"
 #include "cli/help.h"
-#include "cli/outputs.h"
 #include "host/host.h"
 
 #include <signal.h>
@@ -43,7 +43,7 @@ static int dispatch(const struct options *options, bool has_words) {
     int status = has_words ? EXIT_DONE : EXIT_BAD_INPUT;
     if (!has_words)
         fputs(buf_text(&text), stderr);
-    else if (!output_write("-", buf_span(&text), true, &error))
+    else if (!file_write("-", buf_span(&text), &error))
         status = console_fail(&error);
     buf_free(&text);
     return status;

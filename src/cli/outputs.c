@@ -88,7 +88,7 @@ static void add_output(struct report *report, const char *path, const struct for
         output.options.colour = format->for_terminal && console_has_colour(STDOUT_FILENO);
         output.options.columns = console_columns();
     }
-    LIST_PUSH(report->arena, &report->outputs, output);
+    report_add_output(report, output);
 }
 
 /* --format rules a lone output. Among several, it is for those whose extension does not name another format. */
@@ -158,9 +158,10 @@ bool outputs_choose(struct report *report, const struct options *options, struct
     return true;
 }
 
-bool output_write(const char *path, struct span content, bool quiet, struct error *error) {
+/* It never replaces an input. */
+static bool output_write(const char *path, const struct spool *content, bool quiet, struct error *error) {
     progress_clear();
-    if (!file_is_free(path, error) || !file_write(path, content, error))
+    if (!file_is_free(path, error) || !file_write_spool(path, content, error))
         return false;
     if (!quiet && !output_is_stdout(path))
         console_note("wrote %s", path);
@@ -182,11 +183,10 @@ static bool write_files(const struct report *report, const struct output *output
     bool ok = true;
     for (size_t file = 0; ok && file < count; file++) {
         const char *name = count > 1 ? report->parts.all.items[file].name : NULL;
-        struct buf content = {0};
-        report_write(&content, report, output, file);
-        ok = output_write(name ? output_path_for(report->arena, output, name) : output->path, buf_span(&content), quiet,
-                          error);
-        buf_free(&content);
+        struct spool content = {0};
+        ok = report_write(&content, report, output, file, error) &&
+             output_write(name ? output_path_for(report->arena, output, name) : output->path, &content, quiet, error);
+        spool_free(&content);
     }
     return ok;
 }

@@ -14,6 +14,3 @@ bool outputs_write(const struct report *report, bool quiet, struct error *error)
 
 /* Whether stdout gets the text report. */
 bool outputs_show_text(const struct report *report);
-
-/* Writes a file all at once, and names it on stderr unless `quiet`; or writes to stdout. It never replaces an input. */
-bool output_write(const char *path, struct span content, bool quiet, struct error *error);

@@ -52,6 +52,7 @@ void engine_close(struct engine *engine) {
         notice(NOTICE_WARNING, "%s", warning);
     network_close(&engine->network);
     store_close(&engine->store);
+    arena_free(&engine->ledger_arena);
     arena_free(&engine->arena);
 }
 
@@ -68,7 +69,9 @@ static bool load_state(struct ledger *ledger, const char *path, struct error *er
 /* Files go unnamed in the report, so that it does not depend on where they are. */
 static bool load_ledger(struct engine *engine, const char *state, struct error *error) {
     const char *settings = option_value(engine->options, OPTION_NETWORK_SETTINGS);
-    struct ledger *ledger = ledger_new(&engine->arena);
+    engine->ledger = NULL;
+    arena_free(&engine->ledger_arena);
+    struct ledger *ledger = ledger_new(&engine->ledger_arena);
     if ((state && !load_state(ledger, state, error)) || (settings && !settings_load(ledger, settings, error)))
         return false;
     const char *given = !ledger->settings.given ? ""

@@ -29,6 +29,7 @@ struct engine {
     /* The ledger that every world starts from, and that none changes. */
     struct ledger *ledger;
     const char *state;
+    struct arena ledger_arena; /* a world on another state frees it */
 
     LIST(struct pending_file) pending;
 };

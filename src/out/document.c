@@ -20,10 +20,8 @@ struct cell {
 };
 
 struct document document_begin(struct buf *out, bool markdown, const struct format_options *options) {
-    return (struct document){.terminal = terminal_of(out, NULL, options),
-                             .markdown = markdown,
-                             .is_narrow = options->columns,
-                             .start = out->len};
+    return (struct document){
+        .terminal = terminal_of(out, NULL, options), .markdown = markdown, .is_narrow = options->columns};
 }
 
 void document_end(struct document *document) {
@@ -39,7 +37,8 @@ void document_end(struct document *document) {
 
 /* Returns whether it is the first. */
 static bool begin_block(struct document *document) {
-    bool first = document->terminal.out->len == document->start;
+    bool first = !document->has_begun;
+    document->has_begun = true;
     if (!first)
         buf_put_byte(document->terminal.out, '\n');
     return first;

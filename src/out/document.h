@@ -10,7 +10,7 @@ struct document {
     struct terminal terminal;
     bool markdown;
     bool is_narrow; /* a terminal has given its width, so long code is cut */
-    size_t start;   /* where it begins in the buffer */
+    bool has_begun;
     struct arena arena;
     LIST(struct column) columns; /* of the table at hand */
     LIST(struct cell) cells;

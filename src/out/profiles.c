@@ -67,7 +67,7 @@ static void put_junit(struct junit *junit, const struct report *report, const st
     junit->name = report->data;
     for (size_t i = 0; i < report->parts.all.len; i++) {
         const struct named_profile *part = &report->parts.all.items[i];
-        junit_add(junit, name_of(part), "failed", part->fault, output->pieces.items[i]);
+        junit_add(junit, name_of(part), "failed", part->fault, report_part(output, i));
     }
 }
 

@@ -3,7 +3,28 @@
 
 #include "base/text.h"
 
+#include <errno.h>
 #include <inttypes.h>
+
+struct pieces {
+    struct spool all;
+    LIST(size_t) ends;
+    struct buf at_hand;
+    struct spool *file; /* that is being written */
+    int lost;           /* 0, or the errno with which one could not be read back */
+};
+
+void report_add_output(struct report *report, struct output output) {
+    output.pieces = ARENA_NEW(report->arena, struct pieces);
+    LIST_PUSH(report->arena, &report->outputs, output);
+}
+
+void report_free(struct report *report) {
+    for (struct output *output = report->outputs.items; output < LIST_END(report->outputs); output++) {
+        spool_free(&output->pieces->all);
+        buf_free(&output->pieces->at_hand);
+    }
+}
 
 static page_writer *page_writer_of(const struct report_kind *kind, enum report_view view) {
     return view == VIEW_SVG ? kind->svg : view == VIEW_HTML ? kind->html : NULL;
@@ -38,21 +59,35 @@ struct named_profile *report_add_profile(struct report *report, const char *name
         if (profile->deployment && !options.metric_chosen && (output->format->for_terminal || output->format->view))
             options.metric = METRIC_FEE;
         options.metric = metric == METRIC_COUNT ? options.metric : metric;
-        struct buf piece = {0};
+        struct pieces *pieces = output->pieces;
+        pieces->at_hand.len = 0;
         if (!page_writer_of(report->kind, output->format->view))
-            output->format->write(&piece, profile, &options);
-        LIST_PUSH(report->arena, &output->pieces, buf_finish(&piece, report->arena));
+            output->format->write(&pieces->at_hand, profile, &options);
+        spool_spill(&pieces->all);
+        buf_put(&pieces->all.tail, buf_span(&pieces->at_hand));
+        LIST_PUSH(report->arena, &pieces->ends, spool_size(&pieces->all));
     }
     return set_add(&report->parts, name, profile_summary(profile, report->arena), report->arena);
 }
 
+/* Parts are most of a long file, so this is where the file makes room. */
+struct span report_part(const struct output *output, size_t part) {
+    struct pieces *pieces = output->pieces;
+    spool_spill(pieces->file);
+    pieces->at_hand.len = 0;
+    if (spool_read(&pieces->all, part ? pieces->ends.items[part - 1] : 0, pieces->ends.items[part], &pieces->at_hand))
+        return buf_span(&pieces->at_hand);
+    pieces->lost = errno;
+    return span_of_text("");
+}
+
 void document_put_part(struct document *document, const struct output *output, size_t part) {
-    (document->markdown ? document_verbatim : document_lines)(document, output->pieces.items[part]);
+    (document->markdown ? document_verbatim : document_lines)(document, report_part(output, part));
 }
 
 /* JSON has line breaks only between values, so that indenting each line moves all of it to the writer's depth. */
 void json_put_part(struct json_writer *json, const struct output *output, size_t part) {
-    struct span rest = output->pieces.items[part];
+    struct span rest = report_part(output, part);
     json_put_raw(json, text_take_line(&rest));
     while (rest.len) {
         buf_printf(json->out, "\n%*s", 2 * (int)json->depth, "");
@@ -109,15 +144,19 @@ static void write_view(struct buf *out, const struct report *report, const struc
     }
 }
 
-void report_write(struct buf *out, const struct report *report, const struct output *output, size_t file) {
+bool report_write(struct spool *out, const struct report *report, const struct output *output, size_t file,
+                  struct error *error) {
+    output->pieces->file = out;
     if (has_view(report->kind, output->format->view)) {
-        write_view(out, report, output, file);
+        write_view(&out->tail, report, output, file);
     } else if (!is_joined(report, output)) {
-        buf_put(out, output->pieces.items[file]);
+        buf_put(&out->tail, report_part(output, file));
     } else {
-        for (size_t i = 0; i < output->pieces.len; i++) {
-            buf_put_text(out, i ? "\n" : "");
-            buf_put(out, output->pieces.items[i]);
+        for (size_t i = 0; i < report->parts.all.len; i++) {
+            buf_put_text(&out->tail, i ? "\n" : "");
+            buf_put(&out->tail, report_part(output, i));
         }
     }
+    return !output->pieces->lost ||
+           error_set(error, "a temporary file in $TMPDIR cannot be read back: %s", strerror(output->pieces->lost));
 }

@@ -1,9 +1,10 @@
 /* report.h: the one way from any command's answer to any format that suits it.
  * A kind of report says how it is written as a whole. If it also has profiles, every format of one profile suits it
- * too, with a file for each. A profile is written when it is added, so that it need not be kept. */
+ * too, with a file for each. A profile is written when it is added, and spooled, so that it need not be kept. */
 #pragma once
 
 #include "base/json.h"
+#include "base/spool.h"
 #include "out/document.h"
 #include "out/junit.h"
 #include "profile/set.h"
@@ -12,7 +13,7 @@ struct output {
     const char *path; /* "-" is stdout */
     const struct format *format;
     struct format_options options;
-    LIST(struct span) pieces; /* each part's profile in this format */
+    struct pieces *pieces; /* private: each part's profile in this format */
 };
 
 enum outcome {
@@ -52,6 +53,8 @@ struct report_kind {
     bool is_one_text; /* in a format for a terminal, the profiles follow each other and share a file */
 };
 
+void report_add_output(struct report *report, struct output output);
+
 bool report_suits(const struct report_kind *kind, const struct format *format);
 
 /* The parts of a profile that the outputs show. */
@@ -62,6 +65,7 @@ struct named_profile *report_add_profile(struct report *report, const char *name
                                          enum metric metric);
 
 /* For a kind's writers: a part's profile, as the output has it. */
+struct span report_part(const struct output *output, size_t part); /* valid until the next one is asked for */
 void document_put_part(struct document *document, const struct output *output, size_t part);
 void json_put_part(struct json_writer *json, const struct output *output, size_t part);
 
@@ -73,4 +77,7 @@ void report_complain_of(struct report *report, const struct profile *profile);
 /* How many files the output has: one, or one for each part. */
 size_t report_file_count(const struct report *report, const struct output *output);
 
-void report_write(struct buf *out, const struct report *report, const struct output *output, size_t file);
+bool report_write(struct spool *out, const struct report *report, const struct output *output, size_t file,
+                  struct error *error);
+
+void report_free(struct report *report);

@@ -6,8 +6,9 @@
 struct named_profile *set_add(struct profile_set *set, const char *name, const struct profile *profile,
                               struct arena *arena) {
     const char *stem = text_file_name(arena, span_of_text(name ? name : "")), *unique = stem;
-    for (size_t number = 2; intern_add(&set->names, arena, span_of_text(unique)) < set->all.len; number++)
-        unique = arena_printf(arena, "%s.%zu", stem, number);
+    uint32_t first = intern_add(&set->names, arena, span_of_text(stem));
+    for (uint32_t number = first; number < set->all.len; number = intern_add(&set->names, arena, span_of_text(unique)))
+        unique = arena_printf(arena, "%s.%zu", stem, ++set->all.items[first].namesakes + 1);
     LIST_PUSH(arena, &set->all, (struct named_profile){.name = name ? unique : NULL, .profile = profile});
     return &set->all.items[set->all.len - 1];
 }

@@ -7,13 +7,14 @@
 struct named_profile {
     const char *name; /* fit for a file's; null for a call that stands alone */
     const struct profile *profile;
+    size_t namesakes;  /* private: the later ones that asked for its name */
     const char *fault; /* null, or why the call did not pass */
 };
 
 /* A zeroed one is empty and ready. */
 struct profile_set {
     LIST(struct named_profile) all;
-    struct intern names;
+    struct intern names; /* numbered alike */
 };
 
 /* The name is made fit for a file's, and gets a number if it is taken. The profile is not copied. */

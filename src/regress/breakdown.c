@@ -84,7 +84,7 @@ static const char *source_at(const struct profile *profile, struct source_cursor
     return (const char *)buf_finish(&text, arena).data;
 }
 
-static void name_function(struct row *row, const struct profile_function *function, struct arena *arena) {
+void row_name_function(struct row *row, const struct profile_function *function, struct arena *arena) {
     bool is_host = span_starts_with(span_of_text(function->name), HOST_PREFIX);
     row->kind = is_host ? ROW_HOST_CALL : ROW_FUNCTION;
     row->name = copy_trimmed(arena, function->name + (is_host ? strlen(HOST_PREFIX) : 0));
@@ -112,7 +112,7 @@ struct breakdown *breakdown_with(const struct profile *profile, const char *name
     const char **paths = ARENA_ARRAY(&scratch, const char *, profile->files.len);
     sum_stacks(profile, entering, functions, lines, &scratch);
     for (size_t i = 0; i < profile->functions.len; i++)
-        name_function(&functions[i], &profile->functions.items[i], arena);
+        row_name_function(&functions[i], &profile->functions.items[i], arena);
     for (size_t i = 0; i < profile->files.len; i++)
         paths[i] = copy_trimmed(arena, profile->files.items[i].path);
 

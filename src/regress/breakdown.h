@@ -71,6 +71,9 @@ void breakdown_sort(struct breakdown *breakdown);
 
 bool breakdown_has_lines(const struct breakdown *breakdown);
 
+/* Makes it the row of a function, or of a host call with its cost. */
+void row_name_function(struct row *row, const struct profile_function *function, struct arena *arena);
+
 /* The source that a report may quote, or "". */
 static inline const char *row_source(const struct row *row) {
     return row->is_stale ? "" : row->text;

@@ -108,9 +108,10 @@ enum { DEAR_CPU = 256 };
 
 /* False for a row that has no such key. */
 static bool make_key(struct buf *key, const struct row *row, unsigned parts) {
-    struct cost cost = without_fee(parts & BY_COST ? row : NULL);
+    struct cost cost = without_fee(row);
     key->len = 0;
-    buf_put(key, SPAN_OF(cost));
+    if (parts & BY_COST)
+        buf_put(key, SPAN_OF(cost));
     buf_printf(key, "%d%s\n%s", row->kind, parts & BY_NAME ? row->name : "", parts & BY_TEXT ? row->text : "");
     return (row->kind == ROW_LINE) == !!(parts & OF_LINES) && (*row->text || !(parts & BY_TEXT)) &&
            (row->cost.of[METRIC_CPU] >= DEAR_CPU || !(parts & IF_DEAR));
@@ -120,13 +121,14 @@ static bool make_key(struct buf *key, const struct row *row, unsigned parts) {
 static void pair_by(struct matching *m, unsigned parts) {
     struct intern keys = {0};
     struct buf key = {0};
-    uint32_t *first = ARENA_ARRAY(&m->scratch, uint32_t, m->before_count), /* by key */
-        *next = ARENA_ARRAY(&m->scratch, uint32_t, m->before_count);
+    struct arena scratch = {0};
+    uint32_t *first = ARENA_ARRAY(&scratch, uint32_t, m->before_count), /* by key */
+        *next = ARENA_ARRAY(&scratch, uint32_t, m->before_count);
     for (uint32_t i = m->before_count; i--;) {
         if (m->taken[i] || !make_key(&key, &m->before[i], parts))
             continue;
         size_t known = keys.keys.len;
-        uint32_t number = intern_add(&keys, &m->scratch, buf_span(&key));
+        uint32_t number = intern_add(&keys, &scratch, buf_span(&key));
         next[i] = number < known ? first[number] : UNPAIRED;
         first[number] = i;
     }
@@ -140,6 +142,7 @@ static void pair_by(struct matching *m, unsigned parts) {
         }
     }
     buf_free(&key);
+    arena_free(&scratch);
 }
 
 static void match(struct matching *m) {

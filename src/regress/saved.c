@@ -9,10 +9,18 @@
 
 #include <ctype.h>
 
+/* What each name that ends a stack has in all. */
+struct leaves {
+    struct arena arena;
+    struct intern names;
+    LIST(uint64_t) counts;
+};
+
 struct loader {
     struct tables tables;
     struct cost sum;
-    struct arena row; /* for the one at hand */
+    struct arena row;      /* for the one at hand */
+    struct leaves *leaves; /* null, or where to sum them */
     struct error *error;
 };
 
@@ -32,6 +40,13 @@ static enum work_kind kind_of_name(struct span name) {
     return span_starts_with(name, "soroban_sdk::") || span_starts_with(name, "core::") ? WORK_SDK : WORK_OWN;
 }
 
+static void add_leaf(struct leaves *leaves, struct span name, uint64_t count) {
+    uint32_t number = intern_add(&leaves->names, &leaves->arena, name);
+    if (number == leaves->counts.len)
+        LIST_PUSH(&leaves->arena, &leaves->counts, 0);
+    leaves->counts.items[number] += count;
+}
+
 static bool read_folded_line(struct loader *loader, struct span line, struct folding folding) {
     struct tables *tables = &loader->tables;
     size_t digits = line.len;
@@ -43,6 +58,7 @@ static bool read_folded_line(struct loader *loader, struct span line, struct fol
                          "`%s` is not a folded stack, such as `root;main;work 120`, nor the start of JSON",
                          text_excerpt(&tables->scratch, line));
     uint32_t stack = PROFILE_ROOT;
+    struct span leaf = span_of_text("root");
     for (size_t start = 0, end; start < digits; start = end + 1) {
         for (end = start; end < digits && line.data[end] != ';';)
             end++;
@@ -52,8 +68,10 @@ static bool read_folded_line(struct loader *loader, struct span line, struct fol
                 LIST_PUSH(tables->arena, &tables->profile->gaps, (struct gap){"Some work was not priced.", false});
             continue;
         }
-        if (folding.only_leaves && end < digits)
+        if (folding.only_leaves) {
+            leaf = name;
             continue;
+        }
         uint32_t function = intern_find(&tables->functions, name);
         if (!start && function == PROFILE_ROOT)
             continue;
@@ -61,11 +79,14 @@ static bool read_folded_line(struct loader *loader, struct span line, struct fol
             function = tables_function(tables, arena_text(&tables->scratch, name), kind_of_name(name), NO_PLACE);
         stack = tables_stack(tables, stack, function, NO_PLACE, false);
     }
+    if (loader->leaves && count)
+        add_leaf(loader->leaves, leaf, count);
     return add_cost(loader, stack, folding.metric, count);
 }
 
-static struct profile *read_folded(struct span text, struct folding folding, struct arena *arena, struct error *error) {
-    struct loader loader = {.error = error};
+static struct profile *read_folded(struct span text, struct folding folding, struct leaves *leaves, struct arena *arena,
+                                   struct error *error) {
+    struct loader loader = {.leaves = leaves, .error = error};
     tables_begin(&loader.tables, arena);
     bool ok = true;
     for (size_t number = 1; ok && text.len; number++) {
@@ -82,7 +103,7 @@ static struct profile *read_folded(struct span text, struct folding folding, str
 const struct profile *saved_as_folded(const struct profile *profile, struct folding folding, struct arena *arena) {
     struct buf text = {0};
     folded_write(&text, profile, &(struct format_options){.metric = folding.metric});
-    struct profile *folded = read_folded(buf_span(&text), folding, arena, &(struct error){{0}});
+    struct profile *folded = read_folded(buf_span(&text), folding, NULL, arena, &(struct error){{0}});
     folded->title = profile->title;
     buf_free(&text);
     return folded;
@@ -326,11 +347,35 @@ bool saved_open(struct saved *saved, const char *path, struct arena *arena, stru
 const struct profile *saved_read(const struct saved *saved, const struct named_profile *step, struct folding folding,
                                  struct arena *arena, struct error *error) {
     struct span text = saved->texts.items[step - saved->steps.all.items];
-    struct profile *folded = saved->is_folded ? read_folded(text, folding, arena, error) : NULL;
+    struct profile *folded = saved->is_folded ? read_folded(text, folding, NULL, arena, error) : NULL;
     if (folded)
         folded->title = text_safe(arena, span_of_text(saved->name));
     const struct profile *profile = saved->is_folded ? folded : read_json(text, arena, error);
     if (!profile)
         error_prefix(error, "%s%s%s", saved->name, step->name ? ": " : "", step->name ? step->name : "");
     return profile;
+}
+
+const struct breakdown *saved_leaves(const struct saved *saved, const struct named_profile *step,
+                                     struct folding folding, struct arena *arena) {
+    struct leaves leaves = {0};
+    struct buf folded = {0};
+    struct span text = saved->texts.items[step - saved->steps.all.items];
+    struct error none;
+    if (!saved->is_folded)
+        folded_write(&folded, read_json(text, &leaves.arena, &none),
+                     &(struct format_options){.metric = folding.metric});
+    text = saved->is_folded ? text : buf_span(&folded);
+    struct breakdown *breakdown = breakdown_of(read_folded(text, folding, &leaves, arena, &none), "", arena);
+    size_t count = breakdown->rows.len = breakdown->rows.capacity = leaves.counts.len;
+    breakdown->rows.items = ARENA_ARRAY(arena, struct row, count);
+    for (size_t i = 0; i < count; i++) {
+        struct profile_function leaf = {.name = text_safe(&leaves.arena, leaves.names.keys.items[i])};
+        breakdown->rows.items[i].cost.of[folding.metric] = leaf.self.of[folding.metric] = leaves.counts.items[i];
+        row_name_function(&breakdown->rows.items[i], &leaf, arena);
+    }
+    buf_free(&folded);
+    arena_free(&leaves.arena);
+    breakdown_sort(breakdown);
+    return breakdown;
 }

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "profile/set.h"
+#include "regress/breakdown.h"
 
 enum { SAVED_SIZE_LIMIT = 256 << 20 };
 
@@ -20,11 +21,15 @@ bool saved_open(struct saved *saved, const char *path, struct arena *arena, stru
 /* How folded stacks are read. */
 struct folding {
     enum metric metric; /* that the counts are in */
-    bool only_leaves;   /* each function's self cost is all that is wanted, which takes far less memory */
+    bool only_leaves;   /* a profile gets only its total, and saved_leaves has the rest in far less memory */
 };
 
 const struct profile *saved_read(const struct saved *saved, const struct named_profile *step, struct folding folding,
                                  struct arena *arena, struct error *error);
+
+/* For `only_leaves`: the self cost of each function, in the folded stacks of a step that saved_read has read. */
+const struct breakdown *saved_leaves(const struct saved *saved, const struct named_profile *step,
+                                     struct folding folding, struct arena *arena);
 
 /* What would be read back from the profile's folded stacks. */
 const struct profile *saved_as_folded(const struct profile *profile, struct folding folding, struct arena *arena);

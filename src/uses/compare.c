@@ -69,25 +69,34 @@ static bool open_files(struct comparison *comparison, const struct session *sess
     return true;
 }
 
+static const struct breakdown *break_down(const struct comparison *comparison, const struct pair *pair, int side,
+                                          const struct profile *profile, struct arena *arena) {
+    if (profile && comparison->folding.only_leaves)
+        return saved_leaves(&comparison->files[side], pair->sides[side], comparison->folding, arena);
+    return profile ? breakdown_of(profile, "", arena) : NULL;
+}
+
+/* Of several pairs only the changes are kept. For a lone one, that copy would save nothing. */
 static bool compare_pair(struct comparison *comparison, struct pair *pair, struct session *session,
                          struct intern *texts, struct error *error) {
-    struct arena *arena = session->arena, scratch = {0};
+    struct arena *arena = session->arena, scratch = {0}, *rows = comparison->pairs.len > 1 ? &scratch : arena;
     struct difference *difference = &pair->difference;
     const struct profile *profiles[2];
     word_list notes = {0};
     bool ok = comparison_read(comparison, pair, profiles, &notes, &scratch, error);
     if (ok) {
-        difference->before = profiles[0] ? breakdown_of(profiles[0], "", &scratch) : NULL;
-        difference->after = profiles[1] ? breakdown_of(profiles[1], "", &scratch) : NULL;
+        difference->before = break_down(comparison, pair, 0, profiles[0], rows);
+        difference->after = break_down(comparison, pair, 1, profiles[1], rows);
         difference->metric =
             session->metric == METRIC_COUNT ? difference_metric(difference, EITHER_WAY) : session->metric;
     }
     if (difference->before && difference->after) {
-        difference->changes = changes_between(difference->before, difference->after, &scratch);
+        difference->changes = changes_between(difference->before, difference->after, rows);
         difference->is_uneven = only_one_has_lines(difference->before, difference->after);
         set_add(&session->report.parts, pair->step, NULL, arena);
     }
-    difference_keep(difference, false, texts, arena);
+    if (rows == &scratch)
+        difference_keep(difference, false, texts, arena);
     for (size_t i = 0; i < notes.len; i++)
         if (intern_find(texts, span_of_text(notes.items[i])) == INTERN_ABSENT) /* each pair may say the same */
             LIST_PUSH(arena, &comparison->notes, intern_text(texts, notes.items[i], arena));

@@ -17,6 +17,19 @@
 
 enum { SMALL_FILE_LIMIT = 4 << 20, SAVED_CALL_SCHEMA = 1 };
 
+/* What a test says of a call that it saved. */
+struct saved_call {
+    const char *folder;
+    const struct json *json;
+};
+
+typedef LIST(struct saved_call) saved_calls;
+
+struct build {
+    const char *path;
+    uint64_t size;
+};
+
 struct inquiry {
     struct session *session;
     struct arena *arena;
@@ -24,6 +37,10 @@ struct inquiry {
     const char *target;      /* Cargo's folder */
     const char *config_path; /* null if there is no budget.toml */
     const struct json *config;
+    LIST(struct build) builds[2]; /* by target */
+    const char *calls_folder;     /* null until it is read */
+    struct intern tests;
+    LIST(saved_calls) saved; /* numbered alike */
     explanations all;
     struct explanation *current;
 };
@@ -83,26 +100,32 @@ static void list_below(struct arena *arena, const char *folder, int depth, word_
     free((void *)entries);
 }
 
+static void list_builds(struct inquiry *inquiry) {
+    static const char *const targets[] = {"wasm32-unknown-unknown", "wasm32v1-none"};
+    for (size_t i = 0; i < COUNT_OF(targets); i++) {
+        word_list paths = {0};
+        list_below(inquiry->arena, arena_printf(inquiry->arena, "%s/%s", inquiry->target, targets[i]), 2, &paths);
+        for (const char **path = paths.items; path < LIST_END(paths); path++)
+            if (strrchr(*path, '.') && strcmp(strrchr(*path, '.'), ".wasm") == 0)
+                LIST_PUSH(inquiry->arena, &inquiry->builds[i], (struct build){*path, size_of(*path)});
+    }
+}
+
 /* The size says which build was measured, even of a library that is not named after its package. */
 static const char *find_wasm(const struct inquiry *inquiry, const char *package, uint64_t size, bool for_test,
                              struct error *error) {
-    static const char *const targets[] = {"wasm32-unknown-unknown", "wasm32v1-none"};
     if (inquiry->job.target.wasm)
         return inquiry->job.target.wasm;
     const char *name = arena_printf(inquiry->arena, "%s.wasm", crate_name_of(inquiry->arena, span_of_text(package)));
-    word_list paths = {0};
-    for (size_t i = 0; i < COUNT_OF(targets); i++)
-        list_below(inquiry->arena,
-                   arena_printf(inquiry->arena, "%s/%s", inquiry->target, targets[for_test ? 1 - i : i]), 2, &paths);
     const char *best = NULL;
     int best_score = 1;
-    for (size_t i = 0; i < paths.len; i++) {
-        const char *path = paths.items[i], *file = strrchr(path, '/') + 1, *extension = strrchr(file, '.');
-        int score = 4 * (size && size_of(path) == size) + 2 * (strcmp(file, name) == 0) +
-                    !!strstr(path + strlen(inquiry->target), "/release/");
-        if (extension && strcmp(extension, ".wasm") == 0 && score > best_score) {
-            best = path;
-            best_score = score;
+    for (size_t i = 0; i < COUNT_OF(inquiry->builds); i++) {
+        size_t target = for_test ? 1 - i : i;
+        for (const struct build *at = inquiry->builds[target].items; at < LIST_END(inquiry->builds[target]); at++) {
+            int score = 4 * (size && at->size == size) + 2 * (strcmp(strrchr(at->path, '/') + 1, name) == 0) +
+                        !!strstr(at->path + strlen(inquiry->target), "/release/");
+            best = score > best_score ? at->path : best;
+            best_score = MAX(best_score, score);
         }
     }
     if (!best)
@@ -207,36 +230,52 @@ static bool prepare_saved_call(struct inquiry *inquiry, const char *folder, cons
            file_read_text(arena, job->envelope_name, ENVELOPE_SIZE_LIMIT, &job->envelope, error);
 }
 
-/* A macro names no call, so each that the test saved is profiled. They are in PACKAGE/PROGRAM.TEST/NUMBER. */
-static void explain_test(struct inquiry *inquiry, const struct budget_failure *failure) {
+/* They are in PACKAGE/PROGRAM.TEST/NUMBER. */
+static void list_saved_calls(struct inquiry *inquiry) {
     struct arena *arena = inquiry->arena;
     const char *calls = getenv("SOROBAN_COST_CALLS");
     word_list folders = {0};
-    calls = calls && *calls ? calls : arena_printf(arena, "%s/cost-calls", inquiry->target);
-    list_below(arena, calls, 3, &folders);
-    size_t before = inquiry->all.len;
-    struct error error;
+    inquiry->calls_folder = calls && *calls ? calls : arena_printf(arena, "%s/cost-calls", inquiry->target);
+    list_below(arena, inquiry->calls_folder, 3, &folders);
     for (size_t i = 0; i < folders.len; i++) {
         struct span text;
+        struct error error;
         const char *path = arena_printf(arena, "%s/call.json", folders.items[i]);
         const struct json *call =
             file_read_text(arena, path, SMALL_FILE_LIMIT, &text, &error) ? json_parse(arena, text, &error) : NULL;
-        if (!span_is(json_text(json_get(call, "test")), failure->test))
+        if (!call)
             continue;
+        uint32_t test = intern_add(&inquiry->tests, arena, json_text(json_get(call, "test")));
+        if (test == inquiry->saved.len)
+            LIST_PUSH(arena, &inquiry->saved, (saved_calls){0});
+        LIST_PUSH(arena, &inquiry->saved.items[test], (struct saved_call){folders.items[i], call});
+    }
+}
+
+/* A macro names no call, so each that the test saved is profiled. */
+static void explain_test(struct inquiry *inquiry, const struct budget_failure *failure) {
+    struct arena *arena = inquiry->arena;
+    struct error error;
+    if (!inquiry->calls_folder)
+        list_saved_calls(inquiry);
+    uint32_t test = intern_find(&inquiry->tests, span_of_text(failure->test));
+    if (test == INTERN_ABSENT) {
+        error_set(&error,
+                  "a budget macro names no call, and this test saved none in %s: wrap the call in save_call!, "
+                  "and run the test again",
+                  inquiry->calls_folder);
+        conclude(inquiry, (struct explanation){failure, .name = failure->test}, &error);
+        return;
+    }
+    saved_calls calls = inquiry->saved.items[test];
+    for (const struct saved_call *call = calls.items; call < LIST_END(calls); call++) {
         struct explanation explanation = {
-            failure, .name = arena_printf(arena, "%s: %s", failure->test, text_at(arena, call, "function"))};
+            failure, .name = arena_printf(arena, "%s: %s", failure->test, text_at(arena, call->json, "function"))};
         struct job job = inquiry->job;
-        if (prepare_saved_call(inquiry, folders.items[i], call, &job, &error))
+        if (prepare_saved_call(inquiry, call->folder, call->json, &job, &error))
             profile(inquiry, &job, &explanation, &error);
         conclude(inquiry, explanation, &error);
     }
-    if (inquiry->all.len > before)
-        return;
-    error_set(&error,
-              "a budget macro names no call, and this test saved none in %s: wrap the call in save_call!, "
-              "and run the test again",
-              calls);
-    conclude(inquiry, (struct explanation){failure, .name = failure->test}, &error);
 }
 
 static bool investigate(struct inquiry *inquiry, struct error *error) {
@@ -251,6 +290,7 @@ static bool investigate(struct inquiry *inquiry, struct error *error) {
         return false;
     target = target && *target ? target : find_near(inquiry, "target");
     inquiry->target = target ? target : "target";
+    list_builds(inquiry);
     for (size_t i = 0; i < failures.len; i++)
         (failures.items[i].test ? explain_test : explain_function)(inquiry, &failures.items[i]);
     return true;
