@@ -27,6 +27,11 @@ bool file_write_spool(const char *path, const struct spool *content, struct erro
 bool file_is_free(const char *path, struct error *error);
 void file_note_use(const char *path); /* reading and writing do this themselves */
 
+/* To tell another process of the files that this one has used, after the first `known`. */
+size_t file_use_count(void);
+void file_pack_uses(struct buf *out, size_t known);
+void file_note_uses(struct span packed);
+
 /* Whether two paths lead to one file or folder, or would once it is written. */
 bool file_is_same(const char *path, const char *other);
 

@@ -24,6 +24,20 @@ void file_note_use(const char *path) {
         intern_add(&used, &arena, SPAN_OF(identity));
 }
 
+size_t file_use_count(void) {
+    return used.keys.len;
+}
+
+void file_pack_uses(struct buf *out, size_t known) {
+    for (size_t i = known; i < used.keys.len; i++)
+        buf_put(out, used.keys.items[i]);
+}
+
+void file_note_uses(struct span packed) {
+    for (size_t at = 0, size = 2 * sizeof(uint64_t); at < packed.len; at += size)
+        intern_add(&used, &arena, span_slice(packed, at, at + size));
+}
+
 bool file_is_free(const char *path, struct error *error) {
     uint64_t identity[2];
     return !identify(path, identity) || intern_find(&used, SPAN_OF(identity)) == INTERN_ABSENT ||

@@ -371,6 +371,7 @@ const struct breakdown *saved_leaves(const struct saved *saved, const struct nam
     breakdown->rows.items = ARENA_ARRAY(arena, struct row, count);
     for (size_t i = 0; i < count; i++) {
         struct profile_function leaf = {.name = text_safe(&leaves.arena, leaves.names.keys.items[i])};
+        leaf.calls = strcmp(leaf.name, "root") == 0;
         breakdown->rows.items[i].cost.of[folding.metric] = leaf.self.of[folding.metric] = leaves.counts.items[i];
         row_name_function(&breakdown->rows.items[i], &leaf, arena);
     }

@@ -99,7 +99,7 @@ struct search_results {
 };
 
 /* Packs it, or unpacks one. A new pointer in any of the types above needs a line there. */
-struct found *found_carry(struct packet *packet, struct found *found);
+void *found_carry(struct packet *packet, void *data);
 
 /* Orders a search's growths, and the searches of a report. */
 void found_rank(struct search_results *results);

@@ -52,8 +52,8 @@ static void carry_growth(struct packet *packet, struct found_growth *growth) {
     carry_evidence(packet, &growth->evidence);
 }
 
-struct found *found_carry(struct packet *packet, struct found *found) {
-    PACKET_POINTER(packet, found);
+void *found_carry(struct packet *packet, void *data) {
+    struct found *found = packet_bytes(packet, data, sizeof *found);
     packet_text(packet, &found->contract);
     packet_text(packet, &found->function);
     packet_text(packet, &found->id);

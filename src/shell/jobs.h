@@ -1,6 +1,7 @@
-/* jobs.h: spreads long pieces of work over the cores. Each runs in a fork, so it sees the caller's data as it was when
- * it was started, and changes none of it. Results, warnings and errors are handed over at the end, in the order in
- * which the pieces were started. So nothing depends on how many ran at once. A fork takes about a millisecond. */
+/* jobs.h: spreads pieces of work over the cores. Each runs in a fork, so it sees the caller's data as it was when it
+ * was started, and changes none of it. What the pieces deliver, warn of and fail with reaches the caller in their
+ * order, so nothing depends on how many ran at once. A fork takes about a millisecond, and what it adds to a cache is
+ * lost with it. So a long piece gets a fork of its own, and short ones share a few. */
 #pragma once
 
 #include "base/error.h"
@@ -8,7 +9,17 @@
 
 #include <signal.h>
 
-/* With `limit` set, a zeroed one is ready. */
+typedef bool jobs_work(void *context, struct error *error);
+
+/* Packs or unpacks the data, as packet.h says, and returns it. */
+typedef void *jobs_carry(struct packet *packet, void *data);
+typedef void jobs_take(void *context, void *data);
+
+/* Has the process that started the work take the data; at once, if that is this one. The context is older than the
+ * forks. */
+void jobs_deliver(jobs_carry *carry, void *data, jobs_take *take, void *context);
+
+/* Long pieces. With `limit` set, a zeroed one is ready. */
 struct jobs {
     uint64_t limit; /* on those that run at once; 0 for one on each core */
 
@@ -19,15 +30,19 @@ struct jobs {
     bool has_failed;
 };
 
-/* Does a piece of work, and packs its result. */
-typedef bool jobs_work(void *context, struct packet *result, struct error *error);
-
 /* Waits until fewer than the limit are running, and starts the work. Once one has failed, no other is started. */
 void jobs_start(struct jobs *jobs, jobs_work *work, void *context);
 
-/* Waits for all, and gives `take` each result to unpack into the arena, up to the first failure. Frees the jobs. */
-bool jobs_finish(struct jobs *jobs, void (*take)(void *context, struct packet *result), void *context,
-                 struct arena *arena, struct error *error);
+/* Takes the deliveries up to the first failure, and frees the jobs. They are unpacked into the arena, or without one
+ * last only while they are taken. */
+bool jobs_finish(struct jobs *jobs, struct arena *arena, struct error *error);
+
+/* Short pieces, of which there are at most `count`. Each fork runs `work`, which goes through all the pieces and does
+ * those that it can claim. Nothing is forked for one job. A limit of 0 is one on each core, up to a few. */
+bool jobs_share(uint64_t limit, size_t count, jobs_work *work, void *context, struct error *error);
+
+/* Whether the next piece is this process's. Outside a shared work, it always is. */
+bool jobs_claim(void);
 
 /* Catches the first Ctrl-C, which then sets this flag, for every job too. */
 const volatile sig_atomic_t *jobs_catch_interrupt(void);

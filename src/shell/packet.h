@@ -1,7 +1,7 @@
 /* packet.h: carries plain data from one fork of the program to another. One function both packs a type and unpacks it:
  * it names each pointer in it, from the outside in.
  *
- *     PACKET_POINTER(packet, step);
+ *     step = packet_bytes(packet, step, sizeof *step);
  *     packet_text(packet, &step->name);
  *     PACKET_LIST(packet, step->rows);
  */
@@ -21,8 +21,6 @@ void *packet_bytes(struct packet *packet, const void *data, size_t size);
 static inline void packet_text(struct packet *packet, const char **text) {
     *text = packet_bytes(packet, *text, *text && !packet->arena ? strlen(*text) + 1 : 0);
 }
-
-#define PACKET_POINTER(packet, pointer) ((pointer) = packet_bytes(packet, pointer, sizeof *(pointer)))
 
 #define PACKET_LIST(packet, list)                                                                                      \
     ((list).items = packet_bytes(packet, (list).items, ((list).capacity = (list).len) * sizeof *(list).items))

@@ -4,6 +4,7 @@
 #include "base/notice.h"
 #include "base/suggest.h"
 #include "base/text.h"
+#include "shell/jobs.h"
 #include "sources/source.h"
 #include "spec/spec.h"
 #include "symbols/symbols.h"
@@ -12,6 +13,10 @@ struct playing {
     struct task *task;
     struct suite *suite;
     size_t count; /* of calls so far */
+    struct cast cast;
+    const char *test; /* at hand */
+    bool is_claimed;
+    size_t journals, modules; /* that it has come to, and that the first process knows of */
 };
 
 static bool applies(const struct options *options) {
@@ -82,7 +87,6 @@ static struct replay *replay_of(const struct playing *playing, const struct test
                                 struct error *error) {
     struct task *task = playing->task;
     struct engine *engine = task->engine;
-    notice(NOTICE_PROGRESS, "%spricing call %zu, of %s", task->job->progress, playing->count, call->full_test);
     struct replay_input input = {call,         &engine->store, engine_ceiling(engine, task->world),
                                  engine->seed, mode,           task->amendments};
     struct replay *replay = replay_call(&input, error);
@@ -114,6 +118,35 @@ static bool measure(struct task *task, struct replay *replay, struct error *erro
     return ok;
 }
 
+static void pass_on_callees(const struct playing *playing, const struct trace *trace) {
+    for (size_t i = 0; playing->suite->on_reached && i < trace->nodes.len; i++) {
+        const struct trace_node *node = trace->nodes.items[i];
+        if (node->kind != TRACE_CONTRACT || !node->call->module)
+            continue;
+        const struct role *role = cast_code(&playing->cast, SPAN_OF(node->call->module->hash));
+        if (role)
+            playing->suite->on_reached(playing->task->job->context, role->name, node->call->function);
+    }
+}
+
+static void *carry_code(struct packet *packet, void *data) {
+    struct known_code *code = packet_bytes(packet, data, sizeof *code);
+    code->wasm.data = packet_bytes(packet, code->wasm.data, code->wasm.len);
+    return code;
+}
+
+static void name_code(void *symbols, void *data) {
+    const struct known_code *code = data;
+    symbols_of(symbols, code->wasm, code->hash);
+}
+
+/* The first process warns at the end of each module's twin, so it has to know of those that only a job ran. */
+static void pass_on_modules(struct playing *playing) {
+    struct symbols *symbols = playing->task->engine->store.symbols;
+    for (struct known_code code; symbols_known_code(symbols, playing->modules, &code); playing->modules++)
+        jobs_deliver(carry_code, &code, name_code, symbols);
+}
+
 static bool play_call(void *context, const struct test_call *call, struct error *error) {
     struct playing *playing = context;
     struct task *task = playing->task;
@@ -133,17 +166,33 @@ static bool play_call(void *context, const struct test_call *call, struct error 
     suite->call = call;
     suite->replay = replay_of(playing, call, engine_trace_mode(task->engine), error);
     bool ok = suite->replay && measure(task, suite->replay, error);
+    if (ok)
+        pass_on_callees(playing, suite->replay->run.trace);
+    pass_on_modules(playing);
     replay_free(suite->replay);
     suite->call = NULL;
     return ok;
 }
 
-static bool wants_test(void *context, const char *full_test) {
-    const struct playing *playing = context;
+static bool is_asked_for(const struct playing *playing, const char *full_test) {
     const struct job *job = playing->task->job;
     if (job->only)
         return span_starts_with(span_of_text(job->only), full_test) && job->only[strlen(full_test)] == '@';
     return !playing->suite->wants_test || playing->suite->wants_test(job->context, full_test);
+}
+
+/* The journals of one name follow each other, and are one piece of work. */
+static bool wants_test(void *context, const char *full_test) {
+    struct playing *playing = context;
+    playing->journals++;
+    if (full_test != playing->test)
+        playing->is_claimed = jobs_claim();
+    playing->test = full_test;
+    if (!playing->is_claimed || !is_asked_for(playing, full_test))
+        return false;
+    notice(NOTICE_PROGRESS, "%spricing test %zu of %zu, %s", playing->task->job->progress, playing->journals,
+           playing->suite->recording.journals.len, full_test);
+    return true;
 }
 
 static void pass_on_reached(void *context, const char *contract, struct span function) {
@@ -164,22 +213,53 @@ static bool play_deployments(struct task *task, struct cast *cast, struct error 
     return true;
 }
 
-static bool visit(struct task *task, struct cast *cast, const struct call_visitor *visitor, struct error *error) {
-    struct suite *suite = task->job->input;
-    *cast = (struct cast){&task->engine->arena, &suite->recording, .store = &task->engine->store};
+static bool begin(struct playing *playing, struct error *error) {
+    struct task *task = playing->task;
+    playing->cast = (struct cast){&task->engine->arena, &playing->suite->recording, .store = &task->engine->store};
     task->world = engine_world(task->engine, NULL, &task->arena, error);
-    return task->world && calls_visit(cast, task->engine->ledger, visitor, error);
+    return task->world;
+}
+
+static bool play_tests(void *context, struct error *error) {
+    struct playing *playing = context;
+    return calls_visit(&playing->cast, playing->task->engine->ledger,
+                       &(struct call_visitor){playing, wants_test, play_call, pass_on_reached}, error);
+}
+
+/* With any of these options, a call acts on the world outside, or what it says depends on the code that ran before. */
+static bool can_share(const struct playing *playing) {
+    const struct engine *engine = playing->task->engine;
+    const struct job *job = playing->task->job;
+    return playing->suite->may_share && !job->only && !job->save_case && !job->amendments.len &&
+           !engine->store.remote && !option_value(engine->options, OPTION_DEBUG);
+}
+
+/* The contracts are paired with their twins and their source first. So that is done once, and each job knows the same
+ * of them, whichever tests it gets. */
+static bool share_tests(struct playing *playing, struct error *error) {
+    const struct suite_recording *recording = &playing->suite->recording;
+    const struct engine *engine = playing->task->engine;
+    for (const struct suite_contract *at = recording->contracts.items; at < LIST_END(recording->contracts); at++)
+        cast_contract(&playing->cast, at);
+    for (const struct suite_contract *at = recording->contracts.items; at < LIST_END(recording->contracts); at++) {
+        const struct role *role = cast_contract(&playing->cast, at);
+        if (role->module)
+            symbols_of(engine->store.symbols, role->code.code, role->code.hash.bytes);
+    }
+    symbols_warning(engine->store.symbols, 0);
+    while (symbols_known_code(engine->store.symbols, playing->modules, &(struct known_code){0}))
+        playing->modules++;
+    return jobs_share(engine->jobs, recording->journals.len, play_tests, playing, error);
 }
 
 static bool play(struct task *task, struct error *error) {
-    struct playing playing = {task, task->job->input, 0};
-    struct cast cast;
-    if (!visit(task, &cast, &(struct call_visitor){&playing, wants_test, play_call, pass_on_reached}, error))
+    struct playing playing = {.task = task, .suite = task->job->input};
+    if (!begin(&playing, error) || !(can_share(&playing) ? share_tests(&playing, error) : play_tests(&playing, error)))
         return false;
     if (task->job->only && !playing.count)
         return error_set(error, "the tests made no call %s; `test --format json` lists their ids",
                          text_excerpt(&task->arena, span_of_text(task->job->only)));
-    return !playing.suite->wants_deployments || play_deployments(task, &cast, error);
+    return !playing.suite->wants_deployments || play_deployments(task, &playing.cast, error);
 }
 
 /* --only CONTRACT::FUNCTION. */
@@ -208,7 +288,6 @@ static bool weigh_call(void *context, const struct test_call *call, struct error
     struct choosing *choosing = context;
     if (!is_named(choosing, call))
         return true;
-    choosing->playing.count++;
     int rank = 1;
     uint64_t cost = 0;
     if (!call->obstacle) {
@@ -234,14 +313,15 @@ static bool weigh_call(void *context, const struct test_call *call, struct error
 static bool choose_call(struct engine *engine, struct job *job, struct error *error) {
     const char *metric = option_value(engine->options, OPTION_METRIC);
     struct task task = {.engine = engine, .job = job};
-    struct choosing choosing = {{&task, job->input, 0},
+    struct choosing choosing = {{.task = &task, .suite = job->input},
                                 span_of_text(job->only),
                                 metric ? metric_named(span_of_text(metric)) : METRIC_CPU,
                                 .nearest.typed = span_of_text(job->only)};
     for (size_t i = 0; i < job->amendments.len; i++)
         LIST_PUSH(&task.arena, &task.amendments, job->amendments.items[i]);
-    struct cast cast;
-    bool ok = visit(&task, &cast, &(struct call_visitor){&choosing, .on_call = weigh_call}, error) &&
+    struct call_visitor visitor = {&choosing, wants_test, weigh_call, NULL};
+    job->only = NULL;
+    bool ok = begin(&choosing.playing, error) && calls_visit(&choosing.playing.cast, engine->ledger, &visitor, error) &&
               (choosing.id ||
                error_set(error, "no test calls `%s`%s", text_excerpt(&task.arena, choosing.wanted),
                          *suggest_text(&choosing.nearest) ? suggest_text(&choosing.nearest)

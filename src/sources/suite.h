@@ -18,7 +18,10 @@ struct suite {
     bool (*wants_test)(void *context, const char *full_test);
     bool (*wants_call)(void *context, const struct test_call *call);
     void (*on_obstacle)(void *context, const struct test_call *call); /* for a call that cannot be replayed */
-    void (*on_reached)(void *context, const char *contract, struct span function);
+    void (*on_reached)(void *context, const char *contract, struct span function); /* natively, or as WASM */
+
+    /* The tests may be shared among jobs, as those callbacks and `on_measure` keep nothing but by jobs_deliver. */
+    bool may_share;
 
     bool wants_deployments; /* after the calls, each chosen contract's, as a step PACKAGE::(deploy) */
 

@@ -84,6 +84,14 @@ struct module_symbols *symbols_of(struct symbols *symbols, struct span wasm, con
     return m;
 }
 
+bool symbols_known_code(const struct symbols *symbols, size_t index, struct known_code *code) {
+    if (index >= symbols->modules.len)
+        return false;
+    code->wasm = symbols->modules.items[index]->deployed.module->bytes;
+    span_copy_to(symbols->hashes.keys.items[index], code->hash);
+    return true;
+}
+
 /* Names without DWARF. */
 
 /* The function whose body holds an offset, or else the one before it. */

@@ -37,6 +37,14 @@ const char *symbols_offered_path(struct symbols *symbols, size_t index);
 /* The symbols of a module that the VM accepted. `hash` is the SHA-256 of `wasm`, which is copied on first sight. */
 struct module_symbols *symbols_of(struct symbols *symbols, struct span wasm, const uint8_t hash[32]);
 
+struct known_code {
+    struct span wasm;
+    uint8_t hash[32];
+};
+
+/* Lists what symbols_of was asked for. Returns false past the last. */
+bool symbols_known_code(const struct symbols *symbols, size_t index, struct known_code *code);
+
 /* The source of the instruction at `offset`, counted from the first byte of the module. Any offset in a function's
  * body will do, that of its locals too. The same question gives the same pointer.
  *

@@ -6,7 +6,7 @@
 
 static bool judge_step(void *gate, const struct measurement *measurement, struct error *error) {
     (void)error;
-    gate_note_settings(gate, measurement);
+    gate_note_settings(gate, measurement->world->ledger);
     gate_add(gate, gate_step(gate, measurement, measurement->step->name, &measurement->run->arena));
     return true;
 }

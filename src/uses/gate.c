@@ -178,14 +178,14 @@ static const char *digest(struct arena *arena, struct span first, struct span se
     return digest_of_text(arena, buf_finish(&text, arena));
 }
 
-void gate_note_settings(struct gate *gate, const struct measurement *measurement) {
-    const struct network_settings *network = &measurement->world->ledger->settings;
+void gate_note_settings(struct gate *gate, const struct ledger *ledger) {
+    const struct network_settings *network = &ledger->settings;
     struct session *session = gate->session;
     struct arena *arena = session->arena;
     if (baseline_setting(&gate->after, "protocol"))
         return;
     gate_add_setting(gate, "protocol", arena_printf(arena, "%d", HOST_PROTOCOL));
-    gate_add_setting(gate, "network", measurement->profile->settings_name);
+    gate_add_setting(gate, "network", ledger->settings_name);
     gate_add_setting(gate, "cost-parameters", digest(arena, SPAN_OF(network->cpu), SPAN_OF(network->memory)));
     gate_add_setting(gate, "prices", digest(arena, SPAN_OF(network->fees), SPAN_OF(network->rent)));
     gate_add_setting(gate, "seed", hex_text(arena, SPAN_OF(session->engine.seed)));

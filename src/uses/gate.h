@@ -32,7 +32,7 @@ bool gate_open(struct gate *gate, struct session *session, const char *name, con
 void gate_add_setting(struct gate *gate, const char *name, const char *value);
 
 /* Records the network's settings and the job's, once. */
-void gate_note_settings(struct gate *gate, const struct measurement *measurement);
+void gate_note_settings(struct gate *gate, const struct ledger *ledger);
 
 /* A measurement as a step, which lives in the arena. */
 struct step_verdict gate_step(const struct gate *gate, const struct measurement *measurement, const char *name,

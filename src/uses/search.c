@@ -97,28 +97,26 @@ static const char *repeat_command(const struct session *session, const struct fo
 /* Searching */
 
 struct errand {
-    const struct session *session;
+    struct searching *searching;
     const struct search_input *input;
 };
 
-static struct found *search(const struct errand *errand, struct error *error) {
-    const struct search_input *input = errand->input;
-    struct found *found = search_call(input, errand->session->arena, error);
-    if (!found && input->id)
-        error_prefix(error, "%s", input->id);
-    if (found && found->is_dearer && !input->is_in_scenario)
-        found->repeat = repeat_command(errand->session, found, input->ceiling);
-    return found;
-}
-
-static bool search_as_job(void *errand, struct packet *result, struct error *error) {
-    struct found *found = search(errand, error);
-    return found && found_carry(result, found);
-}
-
-static void take_found(void *context, struct packet *result) {
+static void take_found(void *context, void *found) {
     struct searching *searching = context;
-    LIST_PUSH(searching->session->arena, &searching->results.all, found_carry(result, NULL));
+    LIST_PUSH(searching->session->arena, &searching->results.all, found);
+}
+
+static bool search(void *context, struct error *error) {
+    const struct errand *errand = context;
+    const struct session *session = errand->searching->session;
+    const struct search_input *input = errand->input;
+    struct found *found = search_call(input, session->arena, error);
+    if (!found)
+        return input->id && error_prefix(error, "%s", input->id);
+    if (found->is_dearer && !input->is_in_scenario)
+        found->repeat = repeat_command(session, found, input->ceiling);
+    jobs_deliver(found_carry, found, take_found, errand->searching);
+    return true;
 }
 
 bool searching_take(struct searching *searching, const struct measurement *measurement, const char *contract,
@@ -151,21 +149,17 @@ bool searching_take(struct searching *searching, const struct measurement *measu
         .wants_folder = searching->folder,
         .is_in_scenario = session->job.scenario,
     };
-    struct errand errand = {session, &input};
-    if (is_many) {
-        jobs_start(&searching->jobs, search_as_job, &errand);
-        return true;
-    }
-    struct found *found = search(&errand, error);
-    if (found)
-        LIST_PUSH(session->arena, &searching->results.all, found);
-    return found;
+    struct errand errand = {searching, &input};
+    if (!is_many)
+        return search(&errand, error);
+    jobs_start(&searching->jobs, search, &errand);
+    return true;
 }
 
 bool searching_end(struct searching *searching, bool ok, struct error *error) {
     struct search_results *results = &searching->results;
     struct session *session = searching->session;
-    ok = jobs_finish(&searching->jobs, take_found, searching, session->arena, error) && ok;
+    ok = jobs_finish(&searching->jobs, session->arena, error) && ok;
     arena_free(&searching->examples.arena);
     if (!ok || !results->all.len)
         return ok && error_set(error, "no call was measured, so there is nothing to search from");

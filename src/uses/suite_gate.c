@@ -96,32 +96,33 @@ static void end_test(struct suite_gate *gate) {
     gate->test = NULL;
 }
 
-void suite_gate_add(struct suite_gate *gate, const struct measurement *measurement, const char *bug) {
-    const struct test_call *call = gate->suite->call;
-    gate_note_settings(&gate->gate, measurement);
-    if (call->full_test != gate->test) {
+void suite_gate_add(struct suite_gate *gate, const struct priced_call *priced) {
+    const struct test_call *call = &priced->call;
+    struct arena *arena = gate->session->arena;
+    gate_note_settings(&gate->gate, gate->session->engine.ledger);
+    if (!gate->test || strcmp(call->full_test, gate->test) != 0) {
         end_test(gate);
-        gate->test = call->full_test;
-        if (intern_add(&gate->ran, gate->session->arena, span_of_text(gate->test)) == gate->plain_names.len)
-            LIST_PUSH(gate->session->arena, &gate->plain_names, call->test);
+        gate->test = intern_text(&gate->ran, call->full_test, arena);
+        if (gate->plain_names.len < gate->ran.keys.len)
+            LIST_PUSH(arena, &gate->plain_names, arena_text(arena, span_of_text(call->test)));
     }
-    if (call->kind != CALLEE_OWN || has(&gate->random, span_of_text(gate->test)) || gate->suite->replay->is_excused)
+    if (call->kind != CALLEE_OWN || has(&gate->random, span_of_text(gate->test)) || priced->is_excused)
         return;
-    const char *name = arena_printf(&measurement->run->arena, "%s/%s::%s", gate->test, call->contract, call->function);
+    const char *name = arena_printf(&gate->arena, "%s/%s::%s", gate->test, call->contract, call->function);
     uint32_t number = intern_add(&gate->step_names, &gate->arena, span_of_text(name));
     if (number == gate->steps.len) {
         LIST_PUSH(&gate->arena, &gate->steps, ARENA_NEW(&gate->arena, struct open_step));
         tables_begin(&gate->steps.items[number]->sum, &gate->arena);
     }
     struct open_step *step = gate->steps.items[number];
-    merge_add(&step->sum, measurement->profile, NULL);
-    if (bug && !step->failure)
-        step->failure = arena_text(&gate->arena, span_of_text(bug));
+    merge_add(&step->sum, priced->profile, NULL);
+    if (priced->bug && !step->failure)
+        step->failure = arena_text(&gate->arena, span_of_text(priced->bug));
 }
 
 void suite_gate_add_deployment(struct suite_gate *gate, const struct measurement *measurement) {
     end_test(gate);
-    gate_note_settings(&gate->gate, measurement);
+    gate_note_settings(&gate->gate, measurement->world->ledger);
     gate_add(&gate->gate, gate_step(&gate->gate, measurement, measurement->step->name, &measurement->run->arena));
 }
 

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "profile/tables.h"
-#include "sources/suite.h"
 #include "uses/gate.h"
+#include "uses/priced_call.h"
 
 struct suite_gate {
     struct gate gate;
@@ -26,8 +26,8 @@ bool suite_gate_is_wanted(const struct session *session);
 
 bool suite_gate_open(struct suite_gate *gate, struct session *session, struct error *error);
 
-/* Takes each measured call. `bug` is null, or why the network would not do what the test did. */
-void suite_gate_add(struct suite_gate *gate, const struct measurement *measurement, const char *bug);
+/* Takes each measured call, with its stacks. */
+void suite_gate_add(struct suite_gate *gate, const struct priced_call *priced);
 void suite_gate_add_deployment(struct suite_gate *gate, const struct measurement *measurement);
 
 /* Sets `*again` if tests that failed the gate prove to have random input. The gate is then open anew, and needs the

@@ -17,34 +17,29 @@ static const char *shared_text(struct tally *tally, const char *text) {
     return (const char *)tally->texts.keys.items[number].data;
 }
 
-static struct call_site site_of(const struct test_call *call) {
-    return (struct call_site){call->id,       call->package, call->test, call->contract,
-                              call->function, call->file,    call->line};
+static struct call_site site_of(struct tally *tally, const struct test_call *call) {
+    struct call_site site = {call->id,       call->package, call->test, call->contract,
+                             call->function, call->file,    call->line};
+    const char **texts[] = {&site.package, &site.test, &site.contract, &site.function, &site.file};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        *texts[i] = shared_text(tally, *texts[i]);
+    site.id = arena_text(tally->arena, span_of_text(site.id));
+    return site;
 }
 
 static struct suite_remark remark_on(struct tally *tally, const struct test_call *call, const char *reason) {
-    return (struct suite_remark){site_of(call), shared_text(tally, reason)};
+    return (struct suite_remark){site_of(tally, call), shared_text(tally, reason)};
 }
 
 /* What was reached. */
 
-void tally_reached(struct tally *tally, const char *contract, struct span function) {
+bool tally_reached(struct tally *tally, const char *contract, struct span function) {
     struct buf key = {0};
     buf_printf(&key, "%s %.*s", contract, SPAN_ARGS(function));
+    size_t known = tally->reached.keys.len;
     intern_add(&tally->reached, tally->arena, buf_span(&key));
     buf_free(&key);
-}
-
-static void note_callees(struct tally *tally, const struct replay *replay) {
-    const struct trace *trace = replay->run.trace;
-    for (size_t i = 0; i < trace->nodes.len; i++) {
-        const struct trace_node *node = trace->nodes.items[i];
-        if (node->kind != TRACE_CONTRACT || !node->call->module)
-            continue;
-        const struct role *role = cast_code(replay->input.call->stage->cast, SPAN_OF(node->call->module->hash));
-        if (role)
-            tally_reached(tally, role->name, node->call->function);
-    }
+    return tally->reached.keys.len > known;
 }
 
 void tally_obstacle(struct tally *tally, const struct test_call *call) {
@@ -61,8 +56,8 @@ static void add_call(struct tally *tally, const struct test_call *call, const st
     for (size_t i = 0; i < profile->assumptions.len; i++)
         assumptions[i] = shared_text(tally, profile->assumptions.items[i]);
     LIST_PUSH(tally->arena, &tally->summary.calls,
-              (struct suite_call){site_of(call), profile->answer.ok, profile_is_complete(profile), profile->total,
-                                  assumptions, profile->assumptions.len});
+              (struct suite_call){site_of(tally, call), profile->answer.ok, profile_is_complete(profile),
+                                  profile->total, assumptions, profile->assumptions.len});
 }
 
 static void add_lines(struct tally *tally, const char *id, const struct profile *profile) {
@@ -116,7 +111,8 @@ static void note_nearest_limit(struct suite_function *function, const struct pro
     }
 }
 
-static void add_to_function(struct tally *tally, const struct test_call *call, const struct profile *profile) {
+static void add_to_function(struct tally *tally, const struct test_call *call, const char *id,
+                            const struct profile *profile) {
     struct suite_summary *summary = &tally->summary;
     const char *key[] = {shared_text(tally, call->contract), shared_text(tally, call->function),
                          call->kind == CALLEE_OWN ? "own" : NULL};
@@ -132,7 +128,7 @@ static void add_to_function(struct tally *tally, const struct test_call *call, c
     bool ok = profile->answer.ok, any_ok = kept->successes.len;
     if (!function->calls || ok > any_ok || (ok == any_ok && cost > kept->dearest_cost)) {
         kept->dearest_cost = cost;
-        note_dearest(tally, function, call->id, profile);
+        note_dearest(tally, function, id, profile);
     }
     function->calls++;
     function->failed += !ok;
@@ -144,42 +140,31 @@ static void add_to_function(struct tally *tally, const struct test_call *call, c
     note_nearest_limit(function, profile);
 }
 
-/* A failure's own words say more than that there was one. */
-const char *bug_in(const struct suite *suite, const struct measurement *measurement) {
-    const struct replay *replay = suite->replay;
-    if (measurement->passed || replay->is_excused)
-        return NULL;
-    if (replay->difference && (replay->test_failed || measurement->profile->answer.ok))
-        return replay->difference;
-    struct measurement plain = *measurement;
-    plain.step = NULL;
-    return measurement_failure(&plain, &suite->replay->arena);
-}
-
-bool tally_call(struct tally *tally, const struct suite *suite, const struct measurement *measurement) {
+bool tally_call(struct tally *tally, const struct priced_call *priced) {
     struct suite_summary *summary = &tally->summary;
-    const struct replay *replay = suite->replay;
-    const struct profile *profile = measurement->profile;
-    const char *bug = bug_in(suite, measurement);
-    note_callees(tally, replay);
-    if (bug)
-        LIST_PUSH(tally->arena, &summary->bugs, remark_on(tally, suite->call, bug));
-    if (replay->difference)
-        LIST_PUSH(tally->arena, &summary->unpriced, remark_on(tally, suite->call, bug ? bug : replay->difference));
-    if (replay->difference)
+    const struct test_call *call = &priced->call;
+    const struct profile *profile = priced->profile;
+    if (priced->bug)
+        LIST_PUSH(tally->arena, &summary->bugs, remark_on(tally, call, priced->bug));
+    if (priced->difference) {
+        LIST_PUSH(tally->arena, &summary->unpriced,
+                  remark_on(tally, call, priced->bug ? priced->bug : priced->difference));
         return false;
+    }
     if (!summary->calls.len) {
         summary->settings_name = shared_text(tally, profile->settings_name);
         for (enum resource id = 0; id < RESOURCE_COUNT; id++)
             summary->limits[id] = profile->resources[id].limit;
     }
-    add_call(tally, suite->call, profile);
-    add_lines(tally, suite->call->id, profile);
-    add_to_function(tally, suite->call, profile);
-    const struct test_call *call = suite->call;
-    if (call->kind == CALLEE_OWN && profile->answer.ok)
-        merger_add(&tally->findings, tally->arena, profile, call->id,
-                   arena_printf(&measurement->run->arena, "%s::%s", call->contract, call->function));
+    add_call(tally, call, profile);
+    const char *id = summary->calls.items[summary->calls.len - 1].site.id;
+    add_lines(tally, id, profile);
+    add_to_function(tally, call, id, profile);
+    struct buf name = {0};
+    buf_printf(&name, "%s::%s", call->contract, call->function);
+    if (call->kind == CALLEE_OWN)
+        merger_add(&tally->findings, tally->arena, profile, id, buf_text(&name));
+    buf_free(&name);
     return true;
 }
 

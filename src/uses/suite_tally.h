@@ -3,7 +3,7 @@
 
 #include "advice/merge.h"
 #include "out/suite.h"
-#include "sources/suite.h"
+#include "uses/priced_call.h"
 
 /* A zeroed one, with an arena and its summary's metric, is ready. */
 struct tally {
@@ -17,13 +17,12 @@ struct tally {
 };
 
 void tally_obstacle(struct tally *tally, const struct test_call *call);
-void tally_reached(struct tally *tally, const char *contract, struct span function);
 
-/* Null, or why the network would not do with the measured call what its test did. */
-const char *bug_in(const struct suite *suite, const struct measurement *measurement);
+/* Returns whether that is news. */
+bool tally_reached(struct tally *tally, const char *contract, struct span function);
 
 /* Returns whether the call has a trustworthy price. */
-bool tally_call(struct tally *tally, const struct suite *suite, const struct measurement *measurement);
+bool tally_call(struct tally *tally, const struct priced_call *priced);
 
 void tally_deployment(struct tally *tally, const struct suite_contract *contract,
                       const struct measurement *measurement);

@@ -1,6 +1,7 @@
 /* test.c: the subcommand `test`, which prices every call of a test suite. With --only, other uses take the one call. */
 #include "base/text.h"
 #include "profile/figures.h"
+#include "shell/jobs.h"
 #include "suite/merge.h"
 #include "tx/describe.h"
 #include "uses/suite_gate.h"
@@ -12,6 +13,7 @@ struct pricing {
     struct tally tally;
     struct tables *merged;   /* null unless an output draws all the calls */
     struct suite_gate *gate; /* null without a baseline */
+    bool is_tallied;         /* so the calls come again only for the gate */
 };
 
 static bool has_output(const struct report *report, bool (*is_such)(const struct report *, enum report_view)) {
@@ -29,35 +31,69 @@ static bool is_a_profile(const struct report *report, enum report_view view) {
     return view == VIEW_NONE || view == VIEW_SVG || (view == VIEW_HTML && !report->kind->html);
 }
 
-/* Every call. */
+/* Every call. A function `on_` may run in a job, and delivers to one `take_`. */
 
-static void take_obstacle(void *context, const struct test_call *call) {
-    tally_obstacle(&((struct pricing *)context)->tally, call);
+struct reach {
+    const char *contract;
+    struct span function;
+};
+
+static void *carry_reach(struct packet *packet, void *data) {
+    struct reach *reach = packet_bytes(packet, data, sizeof *reach);
+    packet_text(packet, &reach->contract);
+    reach->function.data = packet_bytes(packet, reach->function.data, reach->function.len);
+    return reach;
 }
 
-static void take_reached(void *context, const char *contract, struct span function) {
-    tally_reached(&((struct pricing *)context)->tally, contract, function);
+static void take_reach(void *tally, void *data) {
+    const struct reach *reach = data;
+    tally_reached(tally, reach->contract, reach->function);
 }
 
-static bool hold_call(void *context, const struct measurement *measurement, struct error *error) {
+/* A job's own copy of the tally tells what it has delivered already. */
+static void on_reached(void *context, const char *contract, struct span function) {
+    struct tally *tally = &((struct pricing *)context)->tally;
+    if (tally_reached(tally, contract, function))
+        jobs_deliver(carry_reach, &(struct reach){contract, function}, take_reach, tally);
+}
+
+static void take_obstacle(void *tally, void *priced) {
+    tally_obstacle(tally, &((struct priced_call *)priced)->call);
+}
+
+static void on_obstacle(void *context, const struct test_call *call) {
+    jobs_deliver(priced_call_carry, &(struct priced_call){.call = *call}, take_obstacle,
+                 &((struct pricing *)context)->tally);
+}
+
+static void take_call(void *context, void *data) {
+    struct pricing *pricing = context;
+    const struct priced_call *priced = data;
+    struct buf label = {0};
+    if (!pricing->is_tallied && tally_call(&pricing->tally, priced) && pricing->merged) {
+        buf_printf(&label, "[%s::%s]", priced->call.contract, priced->call.function);
+        merge_add(pricing->merged, priced->profile, buf_text(&label));
+    }
+    buf_free(&label);
+    if (pricing->gate)
+        suite_gate_add(pricing->gate, priced);
+}
+
+/* The deployments come last, and are measured by no job. */
+static bool on_measure(void *context, const struct measurement *measurement, struct error *error) {
     (void)error;
     struct pricing *pricing = context;
-    if (pricing->gate && pricing->suite->call)
-        suite_gate_add(pricing->gate, measurement, bug_in(pricing->suite, measurement));
-    else if (pricing->gate && measurement->passed)
+    if (pricing->suite->call) {
+        struct priced_call priced = priced_call_of(pricing->suite, measurement);
+        priced.has_stacks = pricing->merged || pricing->gate;
+        jobs_deliver(priced_call_carry, &priced, take_call, pricing);
+        return true;
+    }
+    if (!pricing->is_tallied)
+        tally_deployment(&pricing->tally, pricing->suite->deployed, measurement);
+    if (pricing->gate && measurement->passed)
         suite_gate_add_deployment(pricing->gate, measurement);
     return true;
-}
-
-static bool take_call(void *context, const struct measurement *measurement, struct error *error) {
-    struct pricing *pricing = context;
-    const struct test_call *call = pricing->suite->call;
-    if (!call)
-        tally_deployment(&pricing->tally, pricing->suite->deployed, measurement);
-    else if (tally_call(&pricing->tally, pricing->suite, measurement) && pricing->merged)
-        merge_add(pricing->merged, measurement->profile,
-                  arena_printf(&measurement->run->arena, "[%s::%s]", call->contract, call->function));
-    return hold_call(context, measurement, error);
 }
 
 static bool price_all(struct pricing *pricing, struct error *error) {
@@ -66,16 +102,19 @@ static bool price_all(struct pricing *pricing, struct error *error) {
     if (has_output(report, is_a_profile))
         tables_begin(pricing->merged = ARENA_NEW(session->arena, struct tables), session->arena);
     session->engine.view.needs &= NEED_SOURCES;
-    session->job.on_measure = take_call;
-    pricing->suite->on_obstacle = take_obstacle;
-    pricing->suite->on_reached = take_reached;
+    session->job.on_measure = on_measure;
+    pricing->suite->on_obstacle = on_obstacle;
+    pricing->suite->on_reached = on_reached;
+    pricing->suite->may_share = true;
     pricing->suite->wants_deployments = true;
     bool ok = job_run(&session->engine, &session->job, error);
     if (pricing->merged) {
         const char *title = arena_printf(session->arena, "The tests of %s", pricing->suite->recording.title);
         report_add_profile(report, NULL, merge_finish(pricing->merged, title), METRIC_COUNT);
     }
+    pricing->is_tallied = true;
     pricing->suite->on_obstacle = NULL;
+    pricing->suite->on_reached = NULL;
     session->job.save_case = NULL;
     tally_finish(&pricing->tally, &pricing->suite->recording, &session->engine.store);
     return ok;
@@ -91,7 +130,6 @@ static bool close_gate(struct pricing *pricing, struct error *error) {
     struct session *session = pricing->session;
     struct suite_summary *summary = &pricing->tally.summary;
     bool again;
-    session->job.on_measure = hold_call;
     if (!suite_gate_close(pricing->gate, &again, error) ||
         (again &&
          (!job_run(&session->engine, &session->job, error) || !suite_gate_close(pricing->gate, &again, error))))
@@ -122,6 +160,14 @@ static struct suite_function *function_led_by(struct pricing *pricing, const cha
     return NULL;
 }
 
+static bool has_a_dearest(void *context, const char *full_test) {
+    const struct suite_summary *summary = &((const struct pricing *)context)->tally.summary;
+    for (const struct suite_function *at = summary->functions.items; at < LIST_END(summary->functions); at++)
+        if (span_starts_with(span_of_text(at->dearest), full_test))
+            return true;
+    return false;
+}
+
 static bool is_dearest(void *context, const struct test_call *call) {
     return function_led_by(context, call->id);
 }
@@ -139,7 +185,8 @@ static bool profile_dearest(struct pricing *pricing, struct error *error) {
     struct session *session = pricing->session;
     session->engine.view.needs = report_needs(&session->report);
     session->job.on_measure = keep_profile;
-    pricing->suite->wants_deployments = false;
+    pricing->suite->wants_deployments = pricing->suite->may_share = false;
+    pricing->suite->wants_test = has_a_dearest;
     pricing->suite->wants_call = is_dearest;
     return job_run(&session->engine, &session->job, error);
 }

@@ -1,6 +1,7 @@
 /* tune_trial.c: gives the job a build's files in place of its own, and adds up what its calls cost. */
 #include "uses/tune_trial.h"
 
+#include "shell/jobs.h"
 #include "sources/suite.h"
 #include "symbols/offers.h"
 #include "tune/ending.h"
@@ -74,7 +75,9 @@ static const struct scenario *with_other_code(const struct scenario *own, tuned_
     return any ? scenario : NULL;
 }
 
-static void give_suite_code(struct suite_recording *recording, tuned_contracts contracts, bool is_linked) {
+static void prepare_suite(struct suite *suite, tuned_contracts contracts, bool is_linked) {
+    struct suite_recording *recording = &suite->recording;
+    suite->may_share = true;
     for (struct suite_contract *recorded = recording->contracts.items; recorded < LIST_END(recording->contracts);
          recorded++)
         for (const struct tuned_contract *contract = contracts.items; contract < LIST_END(contracts); contract++)
@@ -93,37 +96,60 @@ struct playing {
     size_t calls;
 };
 
-static void count_stack(struct trial *trial, const struct trace *trace) {
-    for (size_t i = 0; i < trial->contracts.len; i++) {
-        const struct tuned_contract *contract = &trial->contracts.items[i];
-        trial->stack_used[i] =
-            MAX(trial->stack_used[i], stack_deepest(&contract->stack, contract->linked.hash.bytes, trace));
-    }
-    trial->is_stack_folded |= trace->folded || trace->overflow;
+/* What a job delivers of one call. */
+struct sample {
+    LIST(uint64_t) depths; /* of each contract's stack, if those count */
+    bool is_stack_folded;
+    const char *name; /* null unless its costs count */
+    struct hash ending;
+    struct cost total;
+    bool is_complete;
+};
+
+static void *carry_sample(struct packet *packet, void *data) {
+    struct sample *sample = packet_bytes(packet, data, sizeof *sample);
+    PACKET_LIST(packet, sample->depths);
+    packet_text(packet, &sample->name);
+    return sample;
 }
 
-static void count_costs(struct playing *playing, const struct measurement *measurement) {
+static void take_sample(void *context, void *data) {
+    struct playing *playing = context;
+    const struct sample *sample = data;
     struct trial *trial = playing->trial;
     ending_list *endings = playing->endings;
-    struct hash digest = ending_digest(measurement->run->result, trial->contracts);
-    digest.bytes[0] ^= measurement->passed; /* a build may push a call past a limit */
+    for (size_t i = 0; i < sample->depths.len; i++)
+        trial->stack_used[i] = MAX(trial->stack_used[i], sample->depths.items[i]);
+    trial->is_stack_folded |= sample->is_stack_folded;
+    if (!sample->name)
+        return;
     if (trial == playing->tuning->trials.items)
-        LIST_PUSH(playing->arena, endings, digest);
-    if (!trial->fault && (playing->calls >= endings->len || !hash_equal(&digest, &endings->items[playing->calls])))
-        trial->fault = arena_printf(playing->arena, "%s ends otherwise", measurement->step->name);
+        LIST_PUSH(playing->arena, endings, sample->ending);
+    if (!trial->fault &&
+        (playing->calls >= endings->len || !hash_equal(&sample->ending, &endings->items[playing->calls])))
+        trial->fault = arena_printf(playing->arena, "%s ends otherwise", sample->name);
     playing->calls++;
-    playing->tuning->is_complete &= profile_is_complete(measurement->profile);
-    cost_add(&trial->totals, &measurement->profile->total);
+    playing->tuning->is_complete &= sample->is_complete;
+    cost_add(&trial->totals, &sample->total);
 }
 
 /* Deployment is priced apart, for every contract. */
 static bool count_call(void *context, const struct measurement *measurement, struct error *error) {
     (void)error;
     struct playing *playing = context;
-    if (playing->counts_stack)
-        count_stack(playing->trial, measurement->run->trace);
-    if (playing->counts_costs && run_call(measurement->run))
-        count_costs(playing, measurement);
+    struct run *run = measurement->run;
+    tuned_contracts contracts = playing->trial->contracts;
+    struct sample sample = {.is_stack_folded = playing->counts_stack && (run->trace->folded || run->trace->overflow),
+                            .total = measurement->profile->total,
+                            .is_complete = profile_is_complete(measurement->profile)};
+    for (const struct tuned_contract *at = contracts.items; playing->counts_stack && at < LIST_END(contracts); at++)
+        LIST_PUSH(&run->arena, &sample.depths, stack_deepest(&at->stack, at->linked.hash.bytes, run->trace));
+    if (playing->counts_costs && run_call(run)) {
+        sample.name = measurement->step->name;
+        sample.ending = ending_digest(run->result, contracts);
+        sample.ending.bytes[0] ^= measurement->passed; /* a build may push a call past a limit */
+    }
+    jobs_deliver(carry_sample, &sample, take_sample, playing);
     return true;
 }
 
@@ -133,7 +159,7 @@ static bool play(struct session *session, struct playing *playing, bool is_linke
     job.on_measure = count_call;
     job.progress = arena_printf(session->arena, "%s: ", playing->trial->name);
     if (!job.scenario)
-        give_suite_code(&((struct suite *)job.input)->recording, playing->trial->contracts, is_linked);
+        prepare_suite(job.input, playing->trial->contracts, is_linked);
     else if (!(job.scenario = with_other_code(job.scenario, playing->trial->contracts, is_linked, session->arena)))
         return error_set(error, "%s names none of this workspace's contracts, such as %s.wasm",
                          session->job.scenario->path, playing->trial->contracts.items[0].package->crate);

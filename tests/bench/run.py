@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
 """Usage: run.py BUILD_FOLDER RECORDED_CASES [PART...]
 
-Prints the tables of docs/performance.md. The parts are compute, host, process, many, jobs and scale; a case's folder
-in place of a part is timed alone. $RIVAL names a built `tests/oracle/build rival`, and $ROUNDS says how often the sides
-take turns. $RELEASE names the profiler of an earlier release, to set beside the whole process.
+Prints the tables of docs/performance.md. The parts are compute, host, process, many, memory, jobs, scale and tenfold;
+a case's folder in place of a part is timed alone. $RIVAL names a built `tests/oracle/build rival`, and $ROUNDS says how
+often the sides take turns. $RELEASE names the profiler of an earlier release, to set beside the whole process.
 """
 
 import dataclasses
@@ -13,11 +13,12 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterable
 
 import inputs
+from commands import Commands
 from inputs import FIXTURES, HERE
+from tables import row, table
 
 ROUNDS = int(os.environ.get("ROUNDS", "10"))
 RUNS_IN_A_ROUND = 8
@@ -46,16 +47,6 @@ def least_of(*commands: Command, count: int = ROUNDS) -> list[Usage]:
     """The commands take turns, so that a busy spell of the machine falls on all alike."""
     rounds = [[Usage(*map(int, output_of(command).split())) for command in commands] for _ in range(count)]
     return [min(usages) for usages in zip(*rounds, strict=True)]
-
-
-def row(*cells: object) -> None:
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
-
-
-def table(*headings: str) -> None:
-    print()
-    row(*headings)
-    print("|---" + "|--:" * (len(headings) - 1) + "|")
 
 
 def times(ratio: float) -> str:
@@ -129,23 +120,12 @@ class Bench:
             self.alone(name, self.profiler, *words, count=LONG_ROUNDS)
 
         table("Many calls, the whole process", "Time (ms)", "Memory (MB)")
-        scenario, saved = self.folder / "many.scenario", self.folder / "many.json"
+        scenario = self.folder / "many.scenario"
         for steps in (1_000, 10_000):
             scenario.write_text(inputs.borrowing(steps))
             baseline = "--baseline", self.folder / f"{steps}.baseline"
             long(f"check --update of {steps:,} steps", "check", scenario, *baseline, "--update")
             long(f"check of {steps:,} steps", "check", scenario, *baseline)
-        scenario.write_text(inputs.borrowing(200))
-        output_of([self.profiler, "run", scenario, "-q", "-o", saved])
-        long(f"compare of two files of {saved.stat().st_size / 1e6:.0f} MB", "compare", saved, saved)
-
-    def jobs(self) -> None:
-        search = "run", FIXTURES / "vault.scenario", "--search", "--runs", 4000, "--save-case", self.folder / "found"
-        table("--search of four calls", "Elapsed (s)")
-        for jobs in sorted({1, os.cpu_count() or 1}):
-            start = time.perf_counter()
-            output_of([self.profiler, *search, "--jobs", jobs])
-            row(f"--jobs {jobs}", f"{time.perf_counter() - start:.2f}")
 
     def scale(self) -> None:
         table("Growth, the whole process", "Time (ms)", "Memory (MB)")
@@ -175,7 +155,9 @@ class Bench:
 def main(build: str, recorded: str, *words: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(pathlib.Path(build).resolve(), pathlib.Path(recorded), pathlib.Path(folder))
-        methods = bench.compute, bench.host, bench.process, bench.many, bench.jobs, bench.scale
+        commands = Commands(bench.build, bench.folder)
+        methods = bench.compute, bench.host, bench.process, bench.many
+        methods += commands.memory, commands.jobs, bench.scale, commands.tenfold
         parts = {part.__name__: part for part in methods}
         for word in words or parts:
             if word in parts:
