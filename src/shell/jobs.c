@@ -1,5 +1,5 @@
 /* jobs.c: a worker sends messages down a pipe, each with the number of its piece, and the parent merges the pipes by
- * those numbers. A worker whose parent has gone ends at its next message. */
+ * those numbers. A worker whose parent has gone ends at its next write. */
 #include "shell/jobs.h"
 
 #include "base/file.h"
@@ -64,22 +64,25 @@ static uint64_t core_count(void) {
 static struct {
     bool is_worker;
     int to_parent;
+    struct buf unsent;
     uint64_t piece;
     size_t passed;          /* how many pieces it has asked for */
     atomic_size_t *claimed; /* how many all the workers have claimed; null unless they share a work */
 } self;
 
+/* Deliveries wait for some others, or for the next notice. That saves the parent most of its wakings. */
 static void send_message(struct header header, struct span bytes) {
-    struct buf message = {0};
     header.piece = self.piece;
-    put_message(&message, header, bytes);
-    for (size_t at = 0; at < message.len;) {
-        ssize_t sent = write(self.to_parent, message.data + at, message.len - at);
+    put_message(&self.unsent, header, bytes);
+    if (header.kind == DELIVERY && self.unsent.len < READ_SIZE / 2)
+        return;
+    for (size_t at = 0; at < self.unsent.len;) {
+        ssize_t sent = write(self.to_parent, self.unsent.data + at, self.unsent.len - at);
         if (sent < 0)
             _exit(EXIT_FAILURE);
         at += sent;
     }
-    buf_free(&message);
+    self.unsent.len = 0;
 }
 
 static void send_notice(enum notice_kind kind, const char *text) {
