@@ -89,8 +89,8 @@ static void put_outcome(struct terminal *terminal) {
         terminal_put_wrapped(terminal, STYLE_STRONG, profile->verdict, 0);
     terminal_printf(terminal, STYLE_STRONG, "%s", profile->title);
     if (profile->answer.ok) {
-        terminal_printf(terminal, STYLE_GOOD, " returned ");
-        terminal_put_cut(terminal, STYLE_PLAIN, span_of_text(profile->result.text ? profile->result.text : "nothing"),
+        terminal_printf(terminal, STYLE_GOOD, profile->result.text ? " returned " : " succeeded");
+        terminal_put_cut(terminal, STYLE_PLAIN, span_of_text(profile->result.text ? profile->result.text : ""),
                          2 * terminal->width);
         terminal_end_line(terminal);
         put_events(terminal);

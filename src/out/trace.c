@@ -3,7 +3,7 @@
 #include "profile/figures.h"
 #include "profile/story.h"
 
-enum { NUMBER_WIDTH = 12, GAP = 2, INDENT = 2, DEEPEST_INDENT = 40, LAST_STEPS = 8, LEAST_TEXT_WIDTH = 30 };
+enum { LEAST_NUMBER_WIDTH = 12, GAP = 2, INDENT = 2, DEEPEST_INDENT = 40, LAST_STEPS = 8, LEAST_TEXT_WIDTH = 30 };
 
 /* A loop's rounds fold into the first if there are enough, or two that read the same. A round has at most this many
  * steps, not counting those inside them. */
@@ -57,14 +57,21 @@ static row_list rows_of(const struct terminal *terminal, struct arena *arena) {
 
 /* Lines */
 
+/* Of each column, with the space before it. No step costs more than the whole. */
+static int number_width(const struct terminal *terminal) {
+    const struct profile *profile = terminal->profile;
+    uint64_t largest = MAX(profile->total.of[first_column(terminal)], profile->fee.total);
+    return MAX((int)strlen(figure_count(largest).text) + 1, LEAST_NUMBER_WIDTH);
+}
+
 static void put_heading(struct terminal *terminal, const char *title) {
-    terminal_printf(terminal, STYLE_FAINT, "%*s%*s%*s", NUMBER_WIDTH, metric_table[first_column(terminal)].name,
-                    NUMBER_WIDTH, "fee", GAP, "");
+    terminal_printf(terminal, STYLE_FAINT, "%*s%*s%*s", number_width(terminal),
+                    metric_table[first_column(terminal)].name, number_width(terminal), "fee", GAP, "");
     terminal_printf(terminal, STYLE_STRONG, "%s\n", title);
 }
 
 static void indent(struct terminal *terminal, uint32_t depth) {
-    terminal_pad(terminal, 2 * NUMBER_WIDTH + GAP + INDENT * MIN(depth, DEEPEST_INDENT));
+    terminal_pad(terminal, 2 * number_width(terminal) + GAP + INDENT * MIN(depth, DEEPEST_INDENT));
 }
 
 static void put_outcome(struct terminal *terminal, const struct profile_step *step, size_t room) {
@@ -76,8 +83,8 @@ static void put_start(struct terminal *terminal, const struct row *row) {
     static const enum style styles[DEED_COUNT] = {
         [DEED_READ] = STYLE_FAINT,  [DEED_WRITE] = STYLE_WARM, [DEED_DELETE] = STYLE_WARM, [DEED_EXTEND] = STYLE_FAINT,
         [DEED_RESTORE] = STYLE_BAD, [DEED_EVENT] = STYLE_GOOD, [DEED_AUTH] = STYLE_GOOD};
-    terminal_printf(terminal, STYLE_PLAIN, " %*s %*s", NUMBER_WIDTH - 1, figure_count(row->first).text,
-                    NUMBER_WIDTH - 1, figure_count(row->fee).text);
+    terminal_printf(terminal, STYLE_PLAIN, " %*s %*s", number_width(terminal) - 1, figure_count(row->first).text,
+                    number_width(terminal) - 1, figure_count(row->fee).text);
     indent(terminal, row->step->depth);
     if (row->step->kind != DEED_CALL)
         terminal_printf(terminal, styles[row->step->kind], "%s ", deed_names[row->step->kind]);
@@ -218,8 +225,8 @@ void trace_write(struct buf *out, const struct profile *profile, const struct fo
     row_list rows = rows_of(&terminal, &scratch);
     put_rows(&terminal, rows.items, 0, rows.len, NO_PLACE);
     terminal_end_line(&terminal);
-    terminal_printf(&terminal, STYLE_STRONG, " %*s %*s", NUMBER_WIDTH - 1,
-                    figure_count(profile->total.of[first_column(&terminal)]).text, NUMBER_WIDTH - 1,
+    terminal_printf(&terminal, STYLE_STRONG, " %*s %*s", number_width(&terminal) - 1,
+                    figure_count(profile->total.of[first_column(&terminal)]).text, number_width(&terminal) - 1,
                     figure_count(profile->fee.total).text);
     terminal_printf(&terminal, STYLE_PLAIN, "%*s%sin all, with the transaction's own costs\n", GAP, "",
                     profile_bound(profile, METRIC_FEE));

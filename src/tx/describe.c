@@ -117,7 +117,8 @@ struct profile *run_profile(struct world *world, struct run *run, struct profile
         .hint_count = run->notes.len,
     };
     if (run->result->ok) {
-        input.result_value = describe_result(scene, run);
+        if (run_type(run) == INVOKE_HOST_FUNCTION)
+            input.result_value = describe_result(scene, run);
         input.events = describe_events(scene, run);
         input.event_count = run->result->events.len;
     } else {

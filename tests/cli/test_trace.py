@@ -83,6 +83,14 @@ class Steps(StoryTest):
         source = (ROOT / inner[0]["file"]).read_text().splitlines()
         self.assertIn("oracle.price(", source[inner[0]["line"] - 1])
 
+    def test_the_columns_widen_for_a_large_fee(self):
+        mainnet = next(ROOT.glob("src/ledger/mainnet-*.json")).read_text()
+        self.write("dear.json", re.sub(r'("fee_write_ledger_entry": ")', r"\g<1>9000000", mainnet))
+        lines = self.output("trace", "run", VAULT, "--only", "deposit", "--network-settings", "dear.json").splitlines()
+        rows = [match for line in lines[: lines.index("")] if (match := re.match(r" +([\d,]+) +([\d,]+)  ", line))]
+        self.assertGreater(max(len(row[2]) for row in rows), len("1,000,000,000"))
+        self.assertEqual({row.end(2) for row in rows}, {lines[0].index("fee") + len("fee")})
+
     def test_a_write_has_its_old_and_new_value_and_shows_what_differs(self):
         profile = self.step_of(VAULT, "borrow")
         write = of_kind(profile, "write")[0]

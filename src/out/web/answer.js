@@ -49,14 +49,17 @@ function outcome(profile, inspector) {
     return banner("bad", html("p", {}, badge("bad", "Over a network limit"), words, inspector.link(excess)));
   });
   const hints = profile.hints.filter((hint) => hint !== `${profile.refusal}.`);
-  const result = html("code", { class: "result" }, profile.result_text ?? "nothing");
+  const result =
+    typeof profile.result_text === "string"
+      ? [badge("good", "Returned"), html("code", { class: "result" }, profile.result_text)]
+      : badge("good", "Succeeded");
   const lowerBounds = "Some work was not priced, so the network would charge more. The assumptions below say which.";
   return html(
     "section",
     { class: "outcome" },
     profile.verdict && html("p", { class: "verdict" }, profile.verdict),
     profile.refusal && banner("bad", html("p", {}, badge("bad", "Would not pass"), prose(profile.refusal))),
-    profile.ok ? html("p", { class: "returned" }, badge("good", "Returned"), result) : failure(profile, inspector),
+    profile.ok ? html("p", { class: "returned" }, result) : failure(profile, inspector),
     excesses,
     profile.complete === false && banner("warn", html("p", {}, badge("warn", "Lower bounds"), lowerBounds)),
     hints.map((hint) => banner("warn", prose(hint))),
