@@ -1,8 +1,6 @@
 /* found.c: ranks what was found. */
 #include "search/found.h"
 
-#include "regress/changes.h"
-
 #include <stdlib.h>
 
 /* A stranger who can stop a call for everyone is graver than a caller who can spoil only their own. */
@@ -65,8 +63,18 @@ void found_rank(struct search_results *results) {
     free(ranks);
 }
 
-const struct row *found_grown_row(const struct found *found, enum metric metric, struct arena *arena) {
+change_list found_changes(const struct found *found, struct arena *arena) {
     change_list changes = changes_between(found->start.lines, found->worst.lines, arena);
+    size_t kept = 0;
+    for (size_t i = 0; i < changes.len; i++)
+        if (change_row(&changes.items[i])->kind == ROW_LINE)
+            changes.items[kept++] = changes.items[i];
+    changes.len = kept ? kept : changes.len;
+    return changes;
+}
+
+const struct row *found_grown_row(const struct found *found, enum metric metric, struct arena *arena) {
+    change_list changes = found_changes(found, arena);
     const struct change *most = NULL;
     for (const struct change *change = changes.items; change < LIST_END(changes); change++)
         if (change_row(change)->kind == ROW_LINE &&

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "out/report.h"
-#include "regress/breakdown.h"
+#include "regress/changes.h"
 #include "shell/packet.h"
 #include "shell/words.h"
 
@@ -91,6 +91,10 @@ struct found {
     word_list notes;
 };
 
+static inline bool found_breaks_by_growth(const struct found *found) {
+    return found->growths.len && found->growths.items->end == GROWTH_BREAKS;
+}
+
 struct search_results {
     enum metric metric;
     bool is_many; /* the source's calls were all searched, and not one that was chosen */
@@ -107,7 +111,9 @@ void found_rank(struct search_results *results);
 /* Its data is the results. */
 extern const struct report_kind search_report;
 void found_put_json(struct json_writer *json, const struct report *report, const struct output *output);
-void found_put_members(struct json_writer *json, const struct found *found, enum metric metric);
+
+/* From the start to the worst: the lines, or else the functions and host calls, which would say the same again. */
+change_list found_changes(const struct found *found, struct arena *arena);
 
 /* The row whose cost grew most from the start to the worst, or null. */
 const struct row *found_grown_row(const struct found *found, enum metric metric, struct arena *arena);

@@ -1,4 +1,5 @@
 /* found_json.c: the report of a search as JSON. */
+#include "profile/ranking.h"
 #include "regress/difference.h"
 #include "search/sentences.h"
 
@@ -106,7 +107,25 @@ static void put_growth(struct json_writer *json, const struct found *found, cons
     json_end_object(json);
 }
 
-void found_put_members(struct json_writer *json, const struct found *found, enum metric metric) {
+static void put_grown(struct json_writer *json, const struct found *found, enum metric metric, struct arena *scratch) {
+    change_list changes = found_changes(found, scratch);
+    ranking ranks = {0};
+    for (size_t i = 0; i < changes.len; i++)
+        ranking_add(&ranks, scratch, i, change_size(&changes.items[i], metric, GROWN));
+    ranking_sort(&ranks);
+    json_begin_array(json);
+    for (size_t i = 0; i < ranks.len; i++) {
+        const struct change *change = &changes.items[ranks.items[i].row];
+        json_begin_object(json);
+        row_put_json(json, change_row(change));
+        json_put_u64(json_key(json, "before"), row_cost(change->before, metric));
+        json_put_u64(json_key(json, "after"), row_cost(change->after, metric));
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
+static void put_members(struct json_writer *json, const struct found *found, enum metric metric) {
     struct arena scratch = {0};
     json_put_text(json_key(json, "title"), found->function);
     json_put_text(json_key(json, "contract"), found->contract);
@@ -132,6 +151,7 @@ void found_put_members(struct json_writer *json, const struct found *found, enum
     json_put_text(json_key(json, "verdict"), say_arguments(found, metric, &scratch));
     json_put_text(json_key(json, "repeat"), found->repeat);
     put_evidence(json, &found->evidence);
+    put_grown(json_key(json, "grown"), found, metric, &scratch);
     json_end_object(json);
     json_begin_array(json_key(json, "grows_with"));
     for (size_t i = 0; i < found->growths.len; i++)
@@ -152,13 +172,15 @@ void found_put_json(struct json_writer *json, const struct report *report, const
         for (size_t i = 0; i < results->all.len; i++) {
             runs += results->all.items[i]->runs;
             json_begin_object(json);
-            found_put_members(json, results->all.items[i], results->metric);
+            json_put_text(json_key(json, "name"), say_name(results->all.items[i], report->arena));
+            json_put_text(json_key(json, "summary"), say_summary(results->all.items[i], report->arena));
+            put_members(json, results->all.items[i], results->metric);
             json_end_object(json);
         }
         json_end_array(json);
         json_put_u64(json_key(json, "runs"), runs);
     } else {
-        found_put_members(json, results->all.items[0], results->metric);
+        put_members(json, results->all.items[0], results->metric);
     }
     json_end_object(json);
 }

@@ -46,15 +46,6 @@ static void put_changed_arguments(struct document *document, const struct found 
     document_end_table(document);
 }
 
-/* Functions and host calls say the same again, and stand in only for code that has no lines. */
-static void keep_lines(struct difference *difference) {
-    size_t kept = 0;
-    for (size_t i = 0; i < difference->changes.len; i++)
-        if (change_row(&difference->changes.items[i])->kind == ROW_LINE)
-            difference->changes.items[kept++] = difference->changes.items[i];
-    difference->changes.len = kept ? kept : difference->changes.len;
-}
-
 static void put_arguments(struct document *document, const struct found *found, enum metric metric) {
     struct arena *arena = &document->arena;
     const struct reading *worst = &found->worst.reading;
@@ -70,7 +61,7 @@ static void put_arguments(struct document *document, const struct found *found, 
                                     changes_between(found->start.lines, found->worst.lines, arena), .metric = metric};
     put_changed_arguments(document, found);
     difference_put_totals(document, &difference, 0);
-    keep_lines(&difference);
+    difference.changes = found_changes(found, arena);
     difference_put_changes(document, &difference, GROWN, LINES_SHOWN);
     bool is_short = found->repeat && strlen(found->repeat) <= COMMAND_WIDTH;
     if (is_short || found->evidence.replay) {
@@ -123,18 +114,14 @@ static void put_growth(struct document *document, const struct found *found, con
 
 /* The whole */
 
-static bool breaks_by_growth(const struct found *found) {
-    return found->growths.len && found->growths.items->end == GROWTH_BREAKS;
-}
-
 static void put_found(struct document *document, const struct found *found, enum metric metric, bool only_breaks) {
     bool has_arguments = !only_breaks || found->worst.reading.excesses.len;
-    if (has_arguments && !breaks_by_growth(found))
+    if (has_arguments && !found_breaks_by_growth(found))
         put_arguments(document, found, metric);
     for (size_t i = 0; i < found->growths.len; i++)
         if (!only_breaks || found->growths.items[i].end == GROWTH_BREAKS)
             put_growth(document, found, &found->growths.items[i]);
-    if (has_arguments && breaks_by_growth(found))
+    if (has_arguments && found_breaks_by_growth(found))
         put_arguments(document, found, metric);
     if (found->start.lines->bounds >> METRIC_CPU & 1)
         document_paragraph(document, STYLE_WARM,
@@ -160,25 +147,12 @@ static void put_one(struct document *document, const struct found *found, enum m
         document_note(document, !i, "%s", found->notes.items[i]);
 }
 
-static const char *summary_of(const struct found *found, struct arena *arena) {
-    const struct found_growth *growth = found->growths.len ? found->growths.items : NULL;
-    if (found->worst.reading.excesses.len && !breaks_by_growth(found))
-        return found->is_dearer ? "breaks with other arguments" : "passes a limit as it is";
-    if (growth && (growth->end == GROWTH_BREAKS || growth->end == GROWTH_FAILS))
-        return arena_printf(arena, "%s after %s of %s, by %s", growth->end == GROWTH_BREAKS ? "breaks" : "fails",
-                            say_count(growth->calls, "call", arena), growth->function,
-                            growth->anyone ? "anyone" : "one signer");
-    if (growth)
-        return arena_printf(arena, "grows with %s", growth->function);
-    return found->start.reading.failure ? "fails as it is" : "";
-}
-
 static void put_many(struct document *document, const struct search_results *results) {
     struct arena *arena = &document->arena;
     size_t broken = 0;
     uint64_t runs = 0;
     for (size_t i = 0; i < results->all.len; i++) {
-        broken += breaks_by_growth(results->all.items[i]) || results->all.items[i]->worst.reading.excesses.len;
+        broken += found_breaks_by_growth(results->all.items[i]) || results->all.items[i]->worst.reading.excesses.len;
         runs += results->all.items[i]->runs;
     }
     document_heading(document, broken ? STYLE_BAD : STYLE_STRONG, "The search broke %zu of %s", broken,
@@ -190,15 +164,12 @@ static void put_many(struct document *document, const struct search_results *res
     document_column(document, COLUMN_TEXT, "Found");
     for (size_t i = 0; i < results->all.len; i++) {
         const struct found *found = results->all.items[i];
-        if (strchr(found->id, '@')) /* a test's call, which stands for its function */
-            document_cell(document, STYLE_STRONG, "%s::%s", found->contract, found->function);
-        else
-            document_cell(document, STYLE_STRONG, "%s", found->id);
+        document_cell(document, STYLE_STRONG, "%s", say_name(found, arena));
         document_number(document, found->start.reading.total.of[results->metric]);
         document_number(document, found->worst.reading.total.of[results->metric]);
         document_cell(document, STYLE_PLAIN, "%s",
                       found->reachable ? figure_share(found->reached, found->reachable).text : "");
-        document_cell(document, i < broken ? STYLE_BAD : STYLE_PLAIN, "%s", summary_of(found, arena));
+        document_cell(document, i < broken ? STYLE_BAD : STYLE_PLAIN, "%s", say_summary(found, arena));
     }
     document_end_table(document);
     for (size_t i = 0; i < broken; i++)
@@ -220,16 +191,14 @@ static void put_document(struct document *document, const struct report *report,
 }
 
 static void write_page(struct buf *out, const struct report *report, size_t part, const struct output *output) {
+    (void)part;
     const struct search_results *results = report->data;
-    const struct found *found = results->all.items[part];
     struct buf text = {0};
-    struct json_writer json = {.out = &text};
-    json_begin_document(&json);
-    json_put_bool(json_key(&json, "interrupted"), results->was_interrupted);
-    found_put_members(&json, found, results->metric);
-    json_end_object(&json);
-    html_write_json(out, "search", found->function, buf_span(&text), &output->options);
+    found_put_json(&(struct json_writer){.out = &text}, report, output);
+    html_write_json(out, results->is_many ? "searches" : "search",
+                    results->is_many ? "Searches" : results->all.items[0]->function, buf_span(&text), &output->options);
     buf_free(&text);
 }
 
-const struct report_kind search_report = {.document = put_document, .json = found_put_json, .html = write_page};
+const struct report_kind search_report = {
+    .document = put_document, .json = found_put_json, .html = write_page, .is_one_page = true};

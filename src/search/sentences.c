@@ -89,3 +89,20 @@ const char *say_end(const struct found_growth *growth, struct arena *arena) {
                                 : "");
     }
 }
+
+const char *say_summary(const struct found *found, struct arena *arena) {
+    const struct found_growth *growth = found->growths.len ? found->growths.items : NULL;
+    if (found->worst.reading.excesses.len && !found_breaks_by_growth(found))
+        return found->is_dearer ? "breaks with other arguments" : "passes a limit as it is";
+    if (growth && (growth->end == GROWTH_BREAKS || growth->end == GROWTH_FAILS))
+        return arena_printf(arena, "%s after %s of %s, by %s", growth->end == GROWTH_BREAKS ? "breaks" : "fails",
+                            say_count(growth->calls, "call", arena), growth->function,
+                            growth->anyone ? "anyone" : "one signer");
+    if (growth)
+        return arena_printf(arena, "grows with %s", growth->function);
+    return found->start.reading.failure ? "fails as it is" : "";
+}
+
+const char *say_name(const struct found *found, struct arena *arena) {
+    return strchr(found->id, '@') ? arena_printf(arena, "%s::%s", found->contract, found->function) : found->id;
+}

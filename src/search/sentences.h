@@ -15,3 +15,8 @@ const char *say_growth(const struct found *found, const struct found_growth *gro
 
 /* Why no more calls were made. */
 const char *say_end(const struct found_growth *growth, struct arena *arena);
+
+/* For a row among several searches: what was found, which may be nothing, and the step or the function of a test's
+ * call. */
+const char *say_summary(const struct found *found, struct arena *arena);
+const char *say_name(const struct found *found, struct arena *arena);

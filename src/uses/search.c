@@ -165,12 +165,6 @@ bool searching_end(struct searching *searching, bool ok, struct error *error) {
         return ok && error_set(error, "no call was measured, so there is nothing to search from");
     results->was_interrupted = *is_interrupted;
     found_rank(results);
-    for (size_t i = 0; i < results->all.len; i++) {
-        const struct found *found = results->all.items[i];
-        const char *name =
-            session->job.scenario ? found->id : arena_printf(session->arena, "%s.%s", found->contract, found->function);
-        set_add(&session->report.parts, results->is_many ? name : NULL, NULL, session->arena);
-    }
     return true;
 }
 

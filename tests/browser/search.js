@@ -59,7 +59,30 @@ pageTest(
     assertHas(await text(page, ".banner.bad"), worst.verdict);
     assertHas((await texts(page, ".arguments li")).join(), worst.args.kind, worst.args.size);
     assertHas(await text(page, "tbody"), grouped(worst.totals.cpu));
+    const [line] = worst.grown;
+    assertHas(await text(page, "[aria-label^=Where] tbody tr"), `${line.file}:${line.line}`, grouped(line.after));
     await assertFits(page);
+  },
+  { viewport: PHONE },
+);
+
+const ALL = ["run", "fixtures/planted/planted.scenario", "--search", "--runs", "600", "--save-case", scratch("all")];
+
+pageTest(
+  "several searches open on their ranking, where a click leads to one and Back returns",
+  () => output("searches.html", ALL),
+  async (page) => {
+    /** @type {import("../../src/out/web/search.js").Searches} */
+    const { searches } = jsonOf(ALL);
+    const names = searches.map((search) => search.name);
+    assert.deepEqual(await texts(page, "tbody .name"), names);
+    assertHas(await text(page, "tbody tr"), searches[0].summary);
+    await assertFits(page);
+    await page.click("tbody tr:nth-child(2) .name");
+    assertHas(await text(page, "h1"), `What makes ${searches[1].title} dearer`);
+    await page.click(".back");
+    await page.waitForSelector("tbody .name");
+    assert.deepEqual(await texts(page, "tbody .name"), names);
   },
   { viewport: PHONE },
 );

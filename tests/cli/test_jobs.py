@@ -56,6 +56,7 @@ class SearchTest(JobsTest):
         self.assertGreater(len(searches), 1)
         for by_job in searches:
             alone = self.profile(*SEARCH, "--only", by_job["id"], "--save-case", f"cases/{by_job['id']}")
+            del by_job["name"], by_job["summary"]
             self.assertEqual({key: alone[key] for key in by_job}, by_job)
 
     @needs_proc

@@ -2,7 +2,7 @@
 import { showComparison } from "./comparison.js";
 import { PAGE } from "./data.js";
 import { showReport } from "./report.js";
-import { showSearch } from "./search.js";
+import { showSearch, showSearches } from "./search.js";
 import { showSuite } from "./suite.js";
 import { unpackSuite } from "./suite_data.js";
 import { showSweep } from "./sweep.js";
@@ -13,6 +13,7 @@ export const VIEWS = {
   comparison: showComparison,
   sweep: showSweep,
   search: showSearch,
+  searches: showSearches,
   suite: showSuite,
   "packed suite": (packed) => showSuite(unpackSuite(packed)),
 };

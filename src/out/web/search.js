@@ -1,9 +1,9 @@
 // search.js: the page of `--search`: how the call grows as others are repeated, against the limits, and its dearest
-// arguments.
+// arguments. Several searches open on their ranking.
 import { resourceLabel } from "./answer.js";
 import { PAGE } from "./data.js";
-import { fill, html } from "./dom.js";
-import { atLeast, capitalised, count, counted, share } from "./figures.js";
+import { fill, html, link } from "./dom.js";
+import { atLeast, capitalised, count, counted, placeText, share } from "./figures.js";
 import { showPage } from "./layout.js";
 import { assumptionList, banner, commandBlock, panel, prose, shareCell } from "./parts.js";
 import { Plot } from "./plot.js";
@@ -16,6 +16,7 @@ import { Tooltip } from "./tooltip.js";
 /**
  * @typedef {{ok: boolean, failure: string | null, totals: Cost, resources: Record<string, number>}} Reading
  * @typedef {Reading & {args: Record<string, string>, limits_exceeded: {resource: string}[]}} Input
+ * @typedef {{name: string, file: string | null, line: number | null, source: string | null, before: number, after: number}} Grown
  */
 
 /**
@@ -42,10 +43,13 @@ import { Tooltip } from "./tooltip.js";
  * @property {boolean} [interrupted]
  * @property {Record<string, number>} limits
  * @property {Input} start
- * @property {Input & {verdict: string | null, repeat: string | null, replay: string | null}} worst
+ * @property {Input & {verdict: string | null, repeat: string | null, replay: string | null, grown?: Grown[]}} worst
  * @property {Growth[]} grows_with The gravest first.
  * @property {string[]} assumptions
  */
+
+/** @param {string} metric */
+const metricLabel = (metric) => PAGE.metrics.find(({ name }) => name === metric)?.label ?? metric;
 
 /** @param {Growth} growth */
 const endsBadly = ({ end }) => end === "breaks" || end === "fails";
@@ -148,6 +152,27 @@ function argumentsPanel({ start, worst, limits }, measures) {
   );
 }
 
+/** @param {Search} search */
+function linesPanel({ worst: { grown }, metric }) {
+  if (!Array.isArray(grown) || !grown.length) return null;
+  /** @type {Column<Grown>[]} */
+  const columns = [
+    {
+      title: grown[0].file ? "Line" : "Function",
+      isText: true,
+      value: (row) => placeText(row) || row.name,
+      cell: (row) => [placeText(row), " ", html("code", {}, row.source ?? row.name)],
+    },
+    { title: "Start", value: (row) => row.before },
+    { title: "Worst", value: (row) => row.after },
+    { title: "Growth", value: (row) => row.after - row.before },
+  ];
+  const title = `Where they add ${metricLabel(metric)}`;
+  const table = new Table(title, columns, 3);
+  table.show(grown);
+  return panel(title, table.element);
+}
+
 /** The gravest first. @param {Search} search */
 function searchVerdicts({ title, start, worst, grows_with, runs, coverage, interrupted }) {
   const isNews = changedArguments(start, worst).length > 0 || worst.limits_exceeded.length > 0;
@@ -173,18 +198,74 @@ function searchVerdicts({ title, start, worst, grows_with, runs, coverage, inter
   ];
 }
 
-/** @param {Search} search */
-export function showSearch(search) {
+/** @param {Search} search @param {Element} [back] */
+export function showSearch(search, back) {
   const measures = measuresOf(search);
   const growths = search.grows_with.map((growth) => growthPanel(search, growth));
   const sought = PAGE.metrics.find(({ name }) => name === search.metric);
   showPage({
     title: `What makes ${search.title} dearer`,
-    answer: [...searchVerdicts(search), argumentsPanel(search, measures)],
+    back,
+    answer: [...searchVerdicts(search), argumentsPanel(search, measures), linesPanel(search)],
     metrics: growths.length ? measures : [],
     metric: search.grows_with[0]?.breaks_at?.resource ?? sought?.resource ?? search.metric,
     isEmpty: () => false,
     measure: (chosen) => growths.forEach((growth) => growth.measure(chosen)),
     details: [...growths.map((growth) => growth.element), assumptionList(search.assumptions)],
   });
+}
+
+/** @typedef {Search & {name: string, summary: string}} Ranked */
+/** @typedef {{searches: Ranked[], runs: number, interrupted: boolean}} Searches The gravest first. */
+
+/** @param {Searches} all @param {(search: Ranked) => void} open */
+function showRanking({ searches, runs, interrupted }, open) {
+  const { metric } = searches[0];
+  const cost = (/** @type {Input} */ input) => input.totals[metric] ?? 0;
+  /** @type {Column<Ranked>[]} */
+  const columns = [
+    { title: "Call", isText: true, value: (row) => row.name, cell: (row) => link("name", () => open(row), row.name) },
+    { title: "Found", isText: true, value: (row) => row.summary },
+    { title: "Rank", value: (row) => searches.indexOf(row) + 1 },
+    { title: `${metricLabel(metric)} at start`, value: (row) => cost(row.start) },
+    { title: "Worst arguments", value: (row) => cost(row.worst) },
+    {
+      title: "Reached",
+      value: ({ coverage }) => coverage.reached / (coverage.instructions || 1),
+      cell: ({ coverage }) => coverage.instructions > 0 && share(coverage.reached, coverage.instructions),
+    },
+  ];
+  const table = new Table("Searches", columns, 2, { descending: false, firstRows: 50 });
+  table.show(searches);
+  const broken = searches.filter((each) => each.grows_with[0]?.breaks_at || each.worst.limits_exceeded.length).length;
+  const effort = `The search ${interrupted ? "was interrupted after" : "made"} ${counted(runs, "runs")}.`;
+  showPage({
+    title: `The search broke ${broken} of ${counted(searches.length, "calls")}`,
+    answer: [
+      panel(null, table.element),
+      html("p", { class: "faint" }, `${effort} What it did not find may still be there.`),
+    ],
+    metrics: [],
+    metric,
+    isEmpty: () => false,
+    measure: () => {},
+    details: [],
+  });
+}
+
+/** A search is a step in the browser's history. @param {Searches} all */
+export function showSearches(all) {
+  const followHistory = () => {
+    const search = all.searches[history.state?.search];
+    const back = html("button", { class: "back", click: () => history.back() }, "← Ranking");
+    if (search) showSearch({ ...search, interrupted: all.interrupted }, back);
+    else showRanking(all, open);
+    document.querySelector("h1")?.focus();
+  };
+  const open = (/** @type {Ranked} */ search) => {
+    history.pushState({ search: all.searches.indexOf(search) }, "");
+    followHistory();
+  };
+  onpopstate = followHistory;
+  followHistory();
 }
