@@ -41,7 +41,7 @@ assets.c: src/out/web/assets.h $(web_files)
 
 # So is the recorder, which `test` compiles into the SDK.
 recorder_files = contrib/cargo-test/recorder/hooks.rs contrib/cargo-test/recorder/sdk.sed \
-	contrib/cargo-test/recorder/wrapper contrib/cargo-test/src/journal.rs
+	contrib/cargo-test/recorder/wrapper contrib/cargo-test/src/recorder.rs
 EXTRA_DIST += src/cargo/embed
 nodist_libprofiler_a_SOURCES += recorder.c
 CLEANFILES += recorder.c

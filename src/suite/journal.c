@@ -5,7 +5,7 @@
 
 #include <errno.h>
 
-enum { JOURNAL_VERSION = 1, RECORD_LIMIT = 256 << 20 };
+enum { JOURNAL_VERSION = 1, RECORD_LIMIT = 256 << 20, CALL_OF_WASM_CONSTRUCTOR_AT = CALL_OF_WASM_CONSTRUCTOR + 1 };
 
 struct cursor {
     struct span rest;
@@ -155,18 +155,17 @@ static void take_opening(struct cursor *cursor, struct recorded_call *call) {
     for (uint32_t count = take_word(cursor); count && !cursor->failed; count--)
         if (take_value(cursor, &xdr_soroban_authorization_entry, &entry))
             LIST_PUSH(cursor->arena, &call->auths, entry);
-    call->kind = take_word(cursor);
-    bool tried;
-    if (call->kind == CALL_OF_FUNCTION) {
-        call->is_readable = take_invocation(cursor, &call->call, &tried);
-    } else if (call->kind == CALL_OF_NATIVE_CONSTRUCTOR) {
-        bool has_address = take_address(cursor, &call->call.contract_address);
-        call->is_readable = take_arguments(cursor, &call->call.args) && has_address;
-    } else {
-        cursor->failed |= call->kind != CALL_OF_WASM_CONSTRUCTOR;
-        span_copy_to(take(cursor, sizeof call->code), &call->code);
-        call->is_readable = take_arguments(cursor, &call->call.args);
+    uint32_t kind = take_word(cursor);
+    cursor->failed |= kind > CALL_OF_WASM_CONSTRUCTOR_AT;
+    call->kind = MIN(kind, CALL_OF_WASM_CONSTRUCTOR);
+    if (kind == CALL_OF_FUNCTION) {
+        call->is_readable = take_invocation(cursor, &call->call, &(bool){false});
+        return;
     }
+    bool has_address = kind == CALL_OF_WASM_CONSTRUCTOR || take_address(cursor, &call->call.contract_address);
+    if (call->kind == CALL_OF_WASM_CONSTRUCTOR)
+        span_copy_to(take(cursor, sizeof call->code), &call->code);
+    call->is_readable = take_arguments(cursor, &call->call.args) && has_address;
 }
 
 static struct recorded_step take_step(struct cursor *cursor) {

@@ -1,4 +1,4 @@
-/* journal.h: reads what the recorder (contrib/cargo-test/recorder/hooks.rs) wrote of one test's thread.
+/* journal.h: reads what the recorder (contrib/cargo-test/src/recorder.rs) wrote of one test's thread.
  *
  * A journal is a stream of records in XDR: a kind, the number of an `Env`, and a body as opaque bytes. A value of
  * Stellar's is wrapped as opaque bytes too, which are empty if the recorder could not write it. */
@@ -49,15 +49,15 @@ struct recorded_call {
     LIST(struct soroban_authorization_entry) auths; /* of the last `set_auths` */
 
     enum { CALL_OF_FUNCTION, CALL_OF_NATIVE_CONSTRUCTOR, CALL_OF_WASM_CONSTRUCTOR } kind;
-    struct invoke_contract_args call; /* a WASM constructor's has no address */
+    struct invoke_contract_args call; /* a WASM constructor's has an address only if the test chose one */
     struct hash code;                 /* a WASM constructor's */
     bool is_readable;
 
-    bool has_ended;                  /* false if the SDK's own limits stopped it */
-    struct sc_val outcome;           /* its result, or an SCV_ERROR */
-    bool knows_outcome;              /* false for a result that could not be written */
-    LIST(struct sc_address) refused; /* whose authorisation was missing or wrong */
-    LIST(struct recorded_step) steps;
+    bool has_ended;                   /* false if the SDK's own limits stopped it */
+    struct sc_val outcome;            /* its result, or an SCV_ERROR */
+    bool knows_outcome;               /* false for a result that could not be written */
+    LIST(struct sc_address) refused;  /* whose authorisation was missing or wrong */
+    LIST(struct recorded_step) steps; /* none for a native type that has no constructor */
 };
 
 struct record {

@@ -1,6 +1,7 @@
 /* replay.c: a world for each call, with its mocks' answers and its test's signatures. */
 #include "suite/replay.h"
 
+#include "ledger/generated.h"
 #include "spec/describe.h"
 #include "tx/discover.h"
 #include "world/names.h"
@@ -100,6 +101,33 @@ static bool offer_signatures(struct replay *replay, struct error *error) {
     return discover_again(&replay->world, run, &source, "", error);
 }
 
+/* Constructors. */
+
+static struct contract_id_preimage deployment(void) {
+    struct hash deployer = hash_of_name("deployer", span_of_text(""));
+    return (struct contract_id_preimage){CONTRACT_ID_PREIMAGE_FROM_ADDRESS,
+                                         .from_address.address = address_of_account(&deployer)};
+}
+
+/* The test's address for the contract that is being made; null for a function's call, and if the SDK drew one. */
+static const struct hash *address_in_test(const struct recorded_call *recorded) {
+    const struct sc_address *address = &recorded->call.contract_address;
+    return recorded->kind != CALL_OF_FUNCTION && address->type == SC_ADDRESS_TYPE_CONTRACT ? &address->contract_id
+                                                                                           : NULL;
+}
+
+/* What the test gave that address, such as a balance or an allowance, goes to the new contract. An instance that the
+ * test is replacing does not. */
+static void move_to_deployment(struct world *world, const struct hash *in_test) {
+    struct hash_id_preimage preimage = {ENVELOPE_TYPE_CONTRACT_ID,
+                                        .contract_id = {world->ledger->info.network_id, deployment()}};
+    struct moved_contract *move = ARENA_NEW(world->arena, struct moved_contract);
+    *move = (struct moved_contract){*in_test, hash_of_xdr(&xdr_hash_id_preimage, &preimage)};
+    world->move = move;
+    struct ledger_key instance = ledger_key_of_instance(&move->deployed);
+    ledger_delete(world->ledger, &instance);
+}
+
 /* Running. */
 
 /* A contract that the call creates is not on the stage, so it is known by its code. */
@@ -138,15 +166,10 @@ static bool run_with(struct replay *replay, struct sc_vec arguments, struct erro
     const struct recorded_call *recorded = replay->input.call->recorded;
     struct host_function function = {HOST_FUNCTION_TYPE_INVOKE_CONTRACT, .invoke_contract = recorded->call};
     function.invoke_contract.args = arguments;
-    if (recorded->kind != CALL_OF_FUNCTION) {
-        struct hash deployer = hash_of_name("deployer", span_of_text(""));
-        function =
-            (struct host_function){HOST_FUNCTION_TYPE_CREATE_CONTRACT_V2,
-                                   .create_contract_v2 = {{CONTRACT_ID_PREIMAGE_FROM_ADDRESS,
-                                                           .from_address.address = address_of_account(&deployer)},
-                                                          {CONTRACT_EXECUTABLE_WASM, .wasm_hash = recorded->code},
-                                                          arguments}};
-    }
+    if (recorded->kind != CALL_OF_FUNCTION)
+        function = (struct host_function){
+            HOST_FUNCTION_TYPE_CREATE_CONTRACT_V2,
+            .create_contract_v2 = {deployment(), {CONTRACT_EXECUTABLE_WASM, .wasm_hash = recorded->code}, arguments}};
     run_free(&replay->run);
     replay->run = (struct run){.ceiling = replay->input.ceiling};
     if (!discover_call(&replay->world, &replay->run, &function, NULL, "", error) || !offer_signatures(replay, error))
@@ -171,6 +194,8 @@ static bool open_world(struct replay *replay, struct error *error) {
         world_init(world, &replay->arena, ledger, input->store);
     else
         test_ledger_open(world, &replay->arena, ledger, input->store, replay->realism == WITH_ACCOUNTS);
+    if (address_in_test(recorded) && replay->realism != AS_IN_THE_TEST)
+        move_to_deployment(world, address_in_test(recorded));
     world->seed = input->seed;
     world->contracts_sign = true;
     world->mock = answer_mock;
@@ -207,8 +232,11 @@ static const char *excuse_of(const struct replay *replay) {
         return "It draws random numbers, which differ from the test's";
     if (replay->mock_was_surprised)
         return "It calls a mock in a way that the test did not";
-    if (replay->input.call->recorded->kind != CALL_OF_FUNCTION)
-        return "Its constructor ends otherwise in a deployment, which gives the contract another address";
+    const struct recorded_call *recorded = replay->input.call->recorded;
+    if (recorded->kind == CALL_OF_NATIVE_CONSTRUCTOR && !recorded->steps.len)
+        return "The test's contract has no constructor, but its WASM takes one from a dependency";
+    if (address_in_test(recorded) && !generated_number(address_in_test(recorded)))
+        return "The test worked out the contract's address, and the constructor ends otherwise at another";
     return NULL;
 }
 

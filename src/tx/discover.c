@@ -57,7 +57,7 @@ static bool discover(struct world *world, struct run *run, bool source_is_open, 
                      struct error *error) {
     run->prepared = true;
     run_reserve_signature(run);
-    if (world->test_ledger)
+    if (world->test_ledger || world->move)
         run_operation(run)->host_function = stand_ins_function(world, &run->arena, &run_operation(run)->host_function);
     struct host_result *found = NULL;
     do {

@@ -60,8 +60,14 @@ const struct stand_in *stand_ins_find(struct world *world, const struct hash *ac
     return found && hash_equal(&found->account_id, account_id) ? found : NULL;
 }
 
+static bool is_contract(const struct sc_address *address, const struct hash *id) {
+    return address->type == SC_ADDRESS_TYPE_CONTRACT && hash_equal(&address->contract_id, id);
+}
+
 struct sc_address stand_ins_address(struct world *world, const struct sc_address *address) {
     const struct hash *found;
+    if (world->move && is_contract(address, &world->move->in_test))
+        return address_of_contract(&world->move->deployed);
     if (address->type == SC_ADDRESS_TYPE_CONTRACT && (found = account_for(world, &address->contract_id)))
         return address_of_account(found);
     if (address->type == SC_ADDRESS_TYPE_MUXED_CONTRACT &&
@@ -73,6 +79,8 @@ struct sc_address stand_ins_address(struct world *world, const struct sc_address
 
 struct sc_address stand_ins_test_address(struct world *world, const struct sc_address *address) {
     const struct stand_in *found;
+    if (world->move && is_contract(address, &world->move->deployed))
+        return address_of_contract(&world->move->in_test);
     if (address->type == SC_ADDRESS_TYPE_ACCOUNT && (found = stand_ins_find(world, &address->account_id)))
         return address_of_contract(&found->generated);
     if (address->type == SC_ADDRESS_TYPE_MUXED_ACCOUNT &&
@@ -120,9 +128,10 @@ static bool rewrite(const struct rewriter *rewriter, struct sc_val *value) {
     case SCV_MAP: return rewrite_map(rewriter, value->map);
     case SCV_CONTRACT_INSTANCE: return rewrite_map(rewriter, value->instance.storage);
     case SCV_ADDRESS: {
-        enum sc_address_type before = value->address.type;
-        value->address = rewriter->convert(rewriter->world, &value->address);
-        return value->address.type != before;
+        struct sc_address before = value->address;
+        value->address = rewriter->convert(rewriter->world, &before);
+        return value->address.type != before.type ||
+               (before.type == SC_ADDRESS_TYPE_CONTRACT && !is_contract(&value->address, &before.contract_id));
     }
     default: return false;
     }

@@ -16,6 +16,12 @@ struct host_function stand_ins_function(struct world *world, struct arena *arena
 struct sc_address stand_ins_test_address(struct world *world, const struct sc_address *address);
 struct sc_val stand_ins_test_value(struct world *world, struct arena *arena, const struct sc_val *value);
 
+/* A test may put a contract at any address, but a deployment cannot. Wherever the test has the one, the other stands.
+ */
+struct moved_contract {
+    struct hash in_test, deployed;
+};
+
 struct stand_in {
     struct hash generated, account_id;
     struct hash seed; /* of the account's key */

@@ -36,6 +36,7 @@ struct world {
     struct ledger *test_ledger; /* as the test left it; null unless accounts stand for its generated addresses */
     struct intern stand_ins;    /* the ids of those that have been met */
     size_t stand_in_count;
+    const struct moved_contract *move; /* of a contract that is being deployed, or null */
 
     /* names.c */
     struct intern names;          /* in lower case */

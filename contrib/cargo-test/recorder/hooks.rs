@@ -1,24 +1,22 @@
-//! Records a test's calls from inside soroban-sdk, for `soroban-cost-profiler test`. `sdk.sed` puts in the calls of
-//! these functions. Each thread writes a journal, which src/suite/journal.h describes.
+//! Tells the recorder of a test's calls from inside soroban-sdk, for `soroban-cost-profiler test`. `sdk.sed` puts in the
+//! calls of these functions. Each thread has a journal.
 //!
 //! A test must not notice. Turning a `Val` into XDR is charged to its budget, so a call is written only when the budget
 //! is about to be reset or dropped: at the next call in its `Env`, or at that `Env`'s end.
 
-#[path = "../src/journal.rs"]
-mod journal;
+#[path = "../src/recorder.rs"]
+mod recorder;
 
 use std::cell::RefCell;
 use std::collections::HashSet;
 use std::convert::Infallible;
-use std::fs::File;
-use std::io::{BufWriter, Write};
 use std::panic::Location;
 use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::{env, mem, process, thread};
 
-use journal::Xdr;
+use recorder::{Call, Ending, Header, Invocation, Journal, Step, Target, Value};
 use soroban_env_host::storage::SnapshotSource;
 use soroban_env_host::xdr::{
     ContractEventBody, ContractExecutable, LedgerEntry, LedgerKey, Limits, ScError, ScErrorCode, ScErrorType, ScVal,
@@ -28,43 +26,16 @@ use soroban_env_host::{
     AddressObject, ContractFunctionSet, Env, EnvBase, Error, Host, HostError, Symbol, TryFromVal, Val, VecObject,
 };
 
-const VERSION: u32 = 1;
-
-#[derive(Clone, Copy)]
-enum Record {
-    Test,
-    Entry,
-    Native,
-    Reached,
-    Call,
-    Close,
-}
-
 type Stored = (Rc<LedgerEntry>, Option<u32>);
 type Entries = Vec<(Rc<LedgerKey>, Option<Stored>)>;
 
-/// What native contracts did during a call.
-enum Step {
-    Enter(&'static str, String),
-    Call([Val; 3], bool),
-    Leave(Val),
-}
-
-enum Target {
-    /// The contract, the function and the arguments, and whether it was by `try_`.
-    Function([Val; 3], bool),
-    NativeConstructor(AddressObject, VecObject),
-    WasmConstructor([u8; 32], VecObject),
-}
-
-#[derive(Default)]
-struct Call {
-    opening: Xdr,
-    steps: Vec<Step>,
-    /// None if the host panicked, as it does at the SDK's limits.
+/// A call that is not written yet, with its ending as the host has it.
+struct Pending {
+    number: u32,
+    call: Call,
     outcome: Option<Val>,
-    /// The addresses whose authorisation was missing or wrong.
-    refused: Vec<ScVal>,
+    refused: Vec<Value>,
+    steps: Vec<Step<Val>>,
 }
 
 /// What is kept of one `Env`.
@@ -74,15 +45,17 @@ struct Watched {
     number: u32,
     entries: Entries,
     auths: Vec<SorobanAuthorizationEntry>,
-    call: Option<Call>,
+    call: Option<Pending>,
     running: bool,
     depth: u32,
     last_error: Option<Error>,
     auth_failed: bool,
+    /// The native function that ended last does not exist.
+    was_missing: bool,
 }
 
-struct Journal {
-    file: BufWriter<File>,
+struct Test {
+    journal: Journal,
     envs: Vec<Watched>,
     env_count: u32,
     call_count: u32,
@@ -90,47 +63,35 @@ struct Journal {
 }
 
 thread_local! {
-    static JOURNAL: RefCell<Option<Journal>> = RefCell::new(Journal::create());
+    static TEST: RefCell<Option<Test>> = RefCell::new(Test::begin());
 }
 
-impl Journal {
-    fn create() -> Option<Self> {
+impl Test {
+    fn begin() -> Option<Self> {
         static COUNT: AtomicU32 = AtomicU32::new(0);
         let folder = PathBuf::from(env::var_os("SOROBAN_COST_JOURNALS")?);
         // A test program may have two versions of the SDK.
         let (program, sdk) = (process::id(), env!("CARGO_PKG_VERSION"));
         let path = folder.join(format!("{program}-{sdk}-{}.journal", COUNT.fetch_add(1, Ordering::Relaxed)));
-        let file = File::create(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
-        let mut journal =
-            Self { file: BufWriter::new(file), envs: vec![], env_count: 0, call_count: 0, reached: HashSet::new() };
-        let package = env::var("CARGO_PKG_NAME").unwrap_or_default();
-        let mut body = Xdr::default();
-        body.words(&[VERSION]).opaque(package).opaque(journal::program_name()).opaque(journal::test_name());
-        journal.write(Record::Test, 0, &body);
-        Some(journal)
-    }
-
-    fn write(&mut self, record: Record, env: u32, body: &Xdr) {
-        let mut whole = Xdr::default();
-        whole.words(&[record as u32, env]).opaque(&body.0);
-        self.file.write_all(&whole.0).expect("room for the journal of calls");
+        let journal = Journal::create(&path, &env::var("CARGO_PKG_NAME").unwrap_or_default());
+        Some(Self { journal, envs: vec![], env_count: 0, call_count: 0, reached: HashSet::new() })
     }
 }
 
 /// An `Env` that was leaked never ends. Any host can read those of its last call's values that are not objects.
-impl Drop for Journal {
+impl Drop for Test {
     fn drop(&mut self) {
         for env in mem::take(&mut self.envs) {
-            if let Some(call) = env.call {
-                self.write(Record::Call, env.number, &call_record(&Host::default(), call));
+            if let Some(pending) = env.call {
+                self.journal.call(env.number, pending.number, &pending.call, &ending(&Host::default(), &pending));
             }
         }
     }
 }
 
 /// The host may call back, so `body` must not call it.
-fn with_journal<T>(body: impl FnOnce(&mut Journal) -> T) -> Option<T> {
-    JOURNAL.try_with(|journal| journal.borrow_mut().as_mut().map(body)).ok()?
+fn with_test<T>(body: impl FnOnce(&mut Test) -> T) -> Option<T> {
+    TEST.try_with(|test| test.borrow_mut().as_mut().map(body)).ok()?
 }
 
 /// Where a host keeps its ledger's header, which is the same for all its clones.
@@ -140,22 +101,22 @@ fn identity(host: &Host) -> usize {
 
 fn with_env<T>(host: &Host, body: impl FnOnce(&mut Watched) -> T) -> Option<T> {
     let identity = identity(host);
-    with_journal(|journal| journal.envs.iter_mut().rfind(|env| env.identity == identity).map(body))?
+    with_test(|test| test.envs.iter_mut().rfind(|env| env.identity == identity).map(body))?
 }
 
-fn write(host: &Host, record: Record, body: &Xdr) {
+fn write(host: &Host, record: impl FnOnce(&mut Journal, u32)) {
     if let Some(env) = with_env(host, |env| env.number) {
-        with_journal(|journal| journal.write(record, env, body));
+        with_test(|test| record(&mut test.journal, env));
     }
 }
 
-// XDR. What cannot be written is left empty, and the profiler says so.
+// XDR.
 
 fn bytes(value: &impl WriteXdr) -> Vec<u8> {
     value.to_xdr(Limits::none()).unwrap_or_default()
 }
 
-fn value(host: &Host, value: Val) -> Vec<u8> {
+fn value(host: &Host, value: Val) -> Value {
     let convert = || ScVal::try_from_val(host, &value).ok();
     // The test's last call may have used up the budget.
     convert()
@@ -164,18 +125,14 @@ fn value(host: &Host, value: Val) -> Vec<u8> {
         .unwrap_or_default()
 }
 
-fn put_call(out: &mut Xdr, host: &Host, parts: [Val; 3], tried: bool) {
-    out.words(&[tried.into()]);
-    for part in parts {
-        out.opaque(value(host, part));
-    }
+fn invocation(host: &Host, made: &Invocation<Val>) -> Invocation {
+    Invocation { parts: made.parts.map(|part| value(host, part)), tried: made.tried }
 }
 
-fn entry_record(key: &LedgerKey, stored: Option<&Stored>, is_original: bool) -> Xdr {
-    let mut body = Xdr::default();
-    body.opaque(bytes(key)).opaque(stored.map(|(entry, _)| bytes(&**entry)).unwrap_or_default());
-    body.words(&[stored.and_then(|(_, live_until)| *live_until).unwrap_or_default(), is_original.into()]);
-    body
+fn put_entry(journal: &mut Journal, env: u32, key: &LedgerKey, stored: Option<&Stored>, is_original: bool) {
+    let entry = stored.map(|(entry, _)| bytes(&**entry)).unwrap_or_default();
+    let live_until = stored.and_then(|(_, live_until)| *live_until).unwrap_or_default();
+    journal.entry(env, &bytes(key), &entry, live_until, is_original);
 }
 
 // The ledger.
@@ -190,33 +147,30 @@ impl SnapshotSource for Source {
     fn get(&self, key: &Rc<LedgerKey>) -> Result<Option<Stored>, HostError> {
         let found = self.inner.get(key)?;
         if found.is_some() {
-            with_journal(|journal| journal.write(Record::Entry, self.env, &entry_record(key, found.as_ref(), true)));
+            with_test(|test| put_entry(&mut test.journal, self.env, key, found.as_ref(), true));
         }
         Ok(found)
     }
 }
 
 pub fn watch(inner: Rc<dyn SnapshotSource>) -> Rc<Source> {
-    let env = with_journal(|journal| {
-        journal.env_count += 1;
-        journal.env_count
+    let env = with_test(|test| {
+        test.env_count += 1;
+        test.env_count
     });
     Rc::new(Source { inner, env: env.unwrap_or_default() })
 }
 
 pub fn open(host: &Host, source: &Source) {
     let watched = Watched { identity: identity(host), number: source.env, ..Watched::default() };
-    with_journal(|journal| journal.envs.push(watched));
+    with_test(|test| test.envs.push(watched));
 }
 
 pub fn close(host: &Host) {
     write_call(host);
-    write(host, Record::Close, &Xdr::default());
+    write(host, Journal::close);
     let identity = identity(host);
-    with_journal(|journal| {
-        journal.envs.retain(|env| env.identity != identity);
-        journal.file.flush().expect("room for the journal of calls");
-    });
+    with_test(|test| test.envs.retain(|env| env.identity != identity));
 }
 
 #[cfg(host_22)]
@@ -243,12 +197,12 @@ fn write_changes(host: &Host) {
         };
         next += usize::from(known);
         if !same {
-            changed.push(entry_record(key, stored.as_ref(), false));
+            changed.push((key, stored));
         }
     }
     // Code comes before the instances that have it.
-    for record in changed.iter().rev() {
-        write(host, Record::Entry, record);
+    for (key, stored) in changed.into_iter().rev() {
+        write(host, |journal, env| put_entry(journal, env, key, stored.as_ref(), false));
     }
     with_env(host, |env| env.entries = now);
 }
@@ -256,32 +210,42 @@ fn write_changes(host: &Host) {
 // Calls.
 
 fn write_call(host: &Host) {
-    if let Some(call) = with_env(host, |env| if env.running { None } else { env.call.take() }).flatten() {
-        write(host, Record::Call, &call_record(host, call));
+    if let Some(pending) = with_env(host, |env| if env.running { None } else { env.call.take() }).flatten() {
+        let ending = ending(host, &pending);
+        write(host, |journal, env| journal.call(env, pending.number, &pending.call, &ending));
     }
 }
 
-fn call_record(host: &Host, Call { opening: mut body, steps, outcome, refused }: Call) -> Xdr {
-    body.words(&[outcome.is_some().into()]).opaque(value(host, outcome.unwrap_or(Val::VOID.into())));
-    body.words(&[refused.len() as u32]);
-    for address in &refused {
-        body.opaque(bytes(address));
+fn ending(host: &Host, pending: &Pending) -> Ending {
+    let step = |step: &Step<Val>| match step {
+        Step::Enter(contract, function) => Step::Enter(contract, function.clone()),
+        Step::Call(made) => Step::Call(invocation(host, made)),
+        Step::Leave(result) => Step::Leave(value(host, *result)),
+    };
+    Ending {
+        outcome: pending.outcome.map(|outcome| value(host, outcome)),
+        refused: pending.refused.clone(),
+        steps: pending.steps.iter().map(step).collect(),
     }
-    for step in steps {
-        match step {
-            Step::Enter(contract, function) => _ = body.words(&[0]).opaque(contract).opaque(function),
-            Step::Call(parts, tried) => put_call(body.words(&[1]), host, parts, tried),
-            Step::Leave(result) => _ = body.words(&[2]).opaque(value(host, result)),
-        }
-    }
-    body
 }
 
-fn refused_addresses(host: &Host) -> Vec<ScVal> {
+fn header(host: &Host) -> Option<Header> {
+    let info = host.with_ledger_info(|info| Ok(info.clone())).ok()?;
+    Some(Header {
+        protocol: info.protocol_version,
+        sequence: info.sequence_number,
+        timestamp: info.timestamp,
+        network_id: info.network_id,
+        base_reserve: info.base_reserve,
+        ttls: [info.min_persistent_entry_ttl, info.min_temp_entry_ttl, info.max_entry_ttl],
+    })
+}
+
+fn refused_addresses(host: &Host) -> Vec<Value> {
     let log = host.get_diagnostic_events().map(|events| events.0).unwrap_or_default();
     let address = |ContractEventBody::V0(body): ContractEventBody| match (body.topics.get(1), &body.data) {
         (Some(ScVal::Error(ScError::Auth(_))), ScVal::Vec(Some(details))) => {
-            details.iter().find(|detail| matches!(detail, ScVal::Address(_))).cloned()
+            details.iter().find(|detail| matches!(detail, ScVal::Address(_))).map(bytes)
         }
         _ => None,
     };
@@ -294,39 +258,22 @@ pub struct Running(Host);
 impl Running {
     /// None for a call by a contract, by the SDK's file `sdk`, or inside `as_contract`: no transaction makes those.
     #[track_caller]
-    fn begin(host: &Host, sdk: &str, target: Target) -> Option<Self> {
+    fn begin(host: &Host, sdk: &str, target: impl FnOnce() -> Target) -> Option<Self> {
         let place = Location::caller();
         if place.file() == sdk || host.has_frame().ok()? {
             return None;
         }
-        let auths = with_env(host, |env| env.auths.clone())?;
+        let auths = with_env(host, |env| env.auths.iter().map(bytes).collect())?;
         write_call(host);
         write_changes(host);
 
-        let number = with_journal(|journal| {
-            journal.call_count += 1;
-            journal.call_count
+        let number = with_test(|test| {
+            test.call_count += 1;
+            test.call_count
         })?;
-        let mut body = Xdr::default();
-        body.words(&[number]).opaque(place.file()).words(&[place.line()]);
-        let info = host.with_ledger_info(|info| Ok(info.clone())).ok()?;
-        body.words(&[info.protocol_version, info.sequence_number]).raw(&info.timestamp.to_be_bytes());
-        body.raw(&info.network_id).words(&[info.base_reserve, info.min_persistent_entry_ttl]);
-        body.words(&[info.min_temp_entry_ttl, info.max_entry_ttl, auths.len() as u32]);
-        for entry in &auths {
-            body.opaque(bytes(entry));
-        }
-        match target {
-            Target::Function(parts, tried) => put_call(body.words(&[0]), host, parts, tried),
-            Target::NativeConstructor(address, arguments) => {
-                body.words(&[1]).opaque(value(host, address.into())).opaque(value(host, arguments.into()));
-            }
-            Target::WasmConstructor(hash, arguments) => {
-                body.words(&[2]).raw(&hash).opaque(value(host, arguments.into()));
-            }
-        }
+        let call = Call { place, header: header(host)?, auths, target: target() };
         with_env(host, |env| {
-            env.call = Some(Call { opening: body, ..Call::default() });
+            env.call = Some(Pending { number, call, outcome: None, refused: vec![], steps: vec![] });
             (env.running, env.auth_failed) = (true, false);
         });
         Some(Self(host.clone()))
@@ -351,7 +298,7 @@ impl Drop for Running {
     }
 }
 
-fn note(env: &mut Watched, step: impl FnOnce() -> Step) {
+fn note(env: &mut Watched, step: impl FnOnce() -> Step<Val>) {
     if let Some(call) = env.call.as_mut().filter(|_| env.running && env.depth > 0) {
         call.steps.push(step());
     }
@@ -371,9 +318,9 @@ pub fn call(
     function: Symbol,
     arguments: VecObject,
 ) -> Result<Val, Infallible> {
-    let parts = [contract.into(), function.into(), arguments.into()];
-    with_env(host, |env| note(env, || Step::Call(parts, tried)));
-    let running = Running::begin(host, sdk, Target::Function(parts, tried));
+    let made = || Invocation { parts: [contract.into(), function.into(), arguments.into()], tried };
+    with_env(host, |env| note(env, || Step::Call(made())));
+    let running = Running::begin(host, sdk, || Target::Function(invocation(host, &made())));
     let result =
         if tried { host.try_call(contract, function, arguments) } else { host.call(contract, function, arguments) };
     if let Some(running) = running {
@@ -410,15 +357,26 @@ impl Drop for Constructing {
 }
 
 #[track_caller]
-pub fn constructing(host: &Host, sdk: &str, executable: &ContractExecutable, arguments: VecObject) -> Constructing {
+pub fn constructing(
+    host: &Host,
+    sdk: &str,
+    address: Option<Val>,
+    executable: &ContractExecutable,
+    arguments: VecObject,
+) -> Constructing {
     let ContractExecutable::Wasm(hash) = executable else { return Constructing(None) };
-    Constructing(Running::begin(host, sdk, Target::WasmConstructor(hash.0, arguments)))
+    Constructing(Running::begin(host, sdk, || Target::WasmConstructor {
+        address: address.map(|address| value(host, address)),
+        hash: hash.0,
+        arguments: value(host, arguments.into()),
+    }))
 }
 
 /// `what` is a contract's address, or the hash that its code was uploaded under.
 pub fn native(host: &Host, contract: &str, what: Val) {
     write_call(host);
-    write(host, Record::Native, Xdr::default().opaque(contract).opaque(value(host, what)));
+    let what = value(host, what);
+    write(host, |journal, env| journal.native(env, contract, &what));
 }
 
 pub trait Register {
@@ -444,10 +402,15 @@ impl Register for Host {
         arguments: VecObject,
     ) -> Result<(), HostError> {
         native(self, contract, address.into());
-        let running = Running::begin(self, sdk, Target::NativeConstructor(address, arguments));
+        let running = Running::begin(self, sdk, || Target::NativeConstructor {
+            address: value(self, address.into()),
+            arguments: value(self, arguments.into()),
+        });
         let result = self.register_test_contract_with_constructor(address, functions, arguments);
         if let Some(running) = running {
             running.end(outcome_of(&result.clone().map(|()| Val::VOID.into())));
+            // A type with no constructor leaves no steps.
+            with_env(self, |env| env.call.as_mut().filter(|_| env.was_missing).map(|call| call.steps.clear()));
         }
         result
     }
@@ -456,14 +419,19 @@ impl Register for Host {
 // Native contracts.
 
 /// A native contract's function, until it returns or unwinds.
-struct Frame<'a>(&'a Host, Option<Val>);
+struct Frame<'a> {
+    host: &'a Host,
+    result: Option<Val>,
+    is_missing: bool,
+}
 
 impl Drop for Frame<'_> {
     fn drop(&mut self) {
         let trap = Error::from_type_and_code(ScErrorType::WasmVm, ScErrorCode::InvalidAction);
-        with_env(self.0, |env| {
-            let result = self.1.unwrap_or(env.last_error.take().unwrap_or(trap).into());
+        with_env(self.host, |env| {
+            let result = self.result.unwrap_or(env.last_error.take().unwrap_or(trap).into());
             note(env, || Step::Leave(result));
+            env.was_missing = self.is_missing;
             env.depth -= 1;
         });
     }
@@ -478,17 +446,18 @@ pub fn native_call<E>(
     sdk_env: E,
     arguments: &[Val],
 ) -> Option<Val> {
-    if with_journal(|journal| journal.reached.insert((contract, function.to_owned()))) == Some(true) {
-        write(host, Record::Reached, Xdr::default().opaque(contract).opaque(function));
+    if with_test(|test| test.reached.insert((contract, function.to_owned()))) == Some(true) {
+        write(host, |journal, env| journal.reached(env, contract, function));
     }
     with_env(host, |env| {
         env.depth += 1;
         env.last_error = None;
         note(env, || Step::Enter(contract, function.to_owned()));
     });
-    let mut frame = Frame(host, None);
+    let mut frame = Frame { host, result: None, is_missing: false };
     let result = run(function, sdk_env, arguments);
     let missing = Error::from_type_and_code(ScErrorType::Context, ScErrorCode::MissingValue);
-    frame.1 = Some(result.unwrap_or(if function == "__constructor" { Val::VOID.into() } else { missing.into() }));
+    frame.is_missing = result.is_none();
+    frame.result = Some(result.unwrap_or(if function == "__constructor" { Val::VOID.into() } else { missing.into() }));
     result
 }

@@ -4,7 +4,8 @@
 //! Both expand to code that uses the test's own `soroban_sdk`.
 
 mod budget;
-mod journal;
+#[allow(dead_code)] // the macros keep no journal
+mod recorder;
 mod saved;
 
 pub use saved::last_saved;

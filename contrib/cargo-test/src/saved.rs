@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use crate::journal::{program_name, test_name, Xdr};
+use crate::recorder::{program_name, test_name, Invocation};
 
 thread_local! {
     /// The folders that this thread's test has saved.
@@ -27,23 +27,6 @@ fn test_folder(package: &str) -> PathBuf {
 
 fn write_file(path: PathBuf, content: impl AsRef<[u8]>) {
     fs::write(&path, content).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
-}
-
-/// An envelope with no Soroban data, as `--build-only` makes, so that the profiler finds its footprint and auth.
-fn envelope(contract: &[u8], function: &[u8], logged: &[u8], arity: usize) -> Vec<u8> {
-    // The log has a void for no arguments, a lone one as it is, and several as a vector: its tag, a flag, its length.
-    let arguments = match arity {
-        0 => &[],
-        1 => logged,
-        _ => &logged[12..],
-    };
-    let mut out = Xdr::default();
-    out.words(&[2, 0]).raw(&[0; 32]); // a transaction, whose source is a plain account
-    out.words(&[100, 0, 1, 0, 0]); // the fee, the sequence number, no conditions, no memo
-    out.words(&[1, 0, 24, 0, 1]).raw(contract); // one operation, with no source, invokes a contract
-    out.opaque(function).words(&[arity as u32]).raw(arguments);
-    out.words(&[0, 0, 0]); // no authorisations, no Soroban data, no signatures
-    out.0
 }
 
 pub struct SavedCall {
@@ -99,10 +82,11 @@ impl SavedCall {
         self.function = String::from_utf8_lossy(function).into_owned();
         self.failed = failed;
         let method = method.trim_start_matches("r#");
-        if method != self.function && method.strip_prefix("try_") != Some(&self.function) {
+        let tried = method.strip_prefix("try_") == Some(&self.function);
+        if method != self.function && !tried {
             return false;
         }
-        write_file(self.envelope_path(), envelope(id, function, data, arity));
+        write_file(self.envelope_path(), Invocation::logged(id, &self.function, data, arity, tried).envelope());
         let call = serde_json::json!({
             "schema": 1,
             "package": self.package,
