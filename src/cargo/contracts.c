@@ -57,8 +57,7 @@ static bool build_with_stellar(const struct contracts *contracts, struct built_c
     if (stat(code, &status) != 0 || !file_read_raw(arena, stamp_path, stamp.len, &old, error) ||
         !span_equal(old, stamp)) {
         word_list variables = {0};
-        WORDS_ADD(arena, &variables, arena_printf(arena, "CARGO_TARGET_DIR=%s/cargo", contracts->folder),
-                  arena_printf(arena, "CARGO_BUILD_BUILD_DIR=%s/cargo", contracts->folder));
+        tool_work_in(arena, arena_printf(arena, "%s/cargo", contracts->folder), &variables);
         WORDS_ADD(arena, &variables, "STELLAR_NO_UPDATE_CHECK=true");
         if (words_have(workspace->request.others, "--offline"))
             WORDS_ADD(arena, &variables, "CARGO_NET_OFFLINE=true");

@@ -68,8 +68,7 @@ bool tests_open(struct tests *tests, const struct workspace *workspace, const st
     folder = tool_folder(arena, folder, error);
     if (!folder || !install_recorder(tests, folder, error))
         return false;
-    WORDS_ADD(arena, &tests->variables, arena_printf(arena, "CARGO_TARGET_DIR=%s", folder),
-              arena_printf(arena, "CARGO_BUILD_BUILD_DIR=%s", folder));
+    tool_work_in(arena, folder, &tests->variables);
     WORDS_ADD(arena, &tests->command, "cargo", "test", "--tests");
     add_packages(tests, workspace);
     words_append(arena, &tests->command, request->flags);

@@ -78,6 +78,11 @@ const char *tool_folder(struct arena *arena, const char *path, struct error *err
     return folder;
 }
 
+void tool_work_in(struct arena *arena, const char *folder, word_list *variables) {
+    WORDS_ADD(arena, variables, arena_printf(arena, "CARGO_TARGET_DIR=%s", folder),
+              arena_printf(arena, "CARGO_BUILD_BUILD_DIR=%s", folder));
+}
+
 bool tool_write(struct arena *arena, const char *path, struct span content, bool *changed, struct error *error) {
     struct span old;
     bool same = file_read_raw(arena, path, content.len, &old, &(struct error){{0}}) && span_equal(old, content);

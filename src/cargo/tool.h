@@ -24,6 +24,9 @@ const char *variable_or(const char *name, const char *otherwise);
 /* Makes the folder, and gives its path from the root. */
 const char *tool_folder(struct arena *arena, const char *path, struct error *error);
 
+/* Adds the variables that make Cargo build there. */
+void tool_work_in(struct arena *arena, const char *folder, word_list *variables);
+
 /* Writes a file unless it has this content already, since Cargo rebuilds what depends on a file that is newer. */
 bool tool_write(struct arena *arena, const char *path, struct span content, bool *changed, struct error *error);
 

@@ -34,8 +34,7 @@ bool twin_builder_open(struct twin_builder *builder, const struct workspace *wor
     if (!folder ||
         !tool_wrap_rustc(arena, arena_printf(arena, "%s/rustc-with-dwarf", folder), wrapper_script, &variables, error))
         return false;
-    WORDS_ADD(arena, &variables, arena_printf(arena, "CARGO_TARGET_DIR=%s", folder),
-              arena_printf(arena, "CARGO_BUILD_BUILD_DIR=%s", folder));
+    tool_work_in(arena, folder, &variables);
     /* The SDK builds only for a tool that says it shakes the spec: from version 30 on, one that is no older than
      * itself. A twin's spec is never deployed. */
     WORDS_ADD(arena, &variables, "SOROBAN_SDK_BUILD_SYSTEM_SUPPORTS_SPEC_SHAKING_V2=1",

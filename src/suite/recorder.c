@@ -1,21 +1,9 @@
 /* recorder.c: the order of the builds and the tests. */
 #include "suite/recorder.h"
 
-#include "base/notice.h"
 #include "base/text.h"
+#include "cargo/claim.h"
 #include "suite/binding.h"
-
-#include <errno.h>
-#include <fcntl.h>
-#include <sys/file.h>
-
-static bool lock_folder(struct arena *arena, const char *folder, struct error *error) {
-    const char *path = arena_printf(arena, "%s/lock", folder);
-    int file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-    if (file >= 0 && flock(file, LOCK_EX | LOCK_NB) != 0)
-        notice(NOTICE_WARNING, "waiting for another run in %s", folder);
-    return (file >= 0 && flock(file, LOCK_EX) == 0) || error_set(error, "%s: %s", path, strerror(errno));
-}
 
 static bool build_contracts(struct recorder *recorder, struct error *error) {
     struct contracts *contracts = &recorder->contracts;
@@ -37,9 +25,8 @@ bool recorder_open(struct recorder *recorder, struct arena *arena, const struct 
     struct workspace *workspace = &recorder->workspace;
     if (!workspace_open(workspace, arena, request, "test", error))
         return false;
-    const char *folder = recorder->folder =
-        tool_folder(arena, arena_printf(arena, "%s/" SUITE_FOLDER, workspace->request.target_dir), error);
-    return folder && lock_folder(arena, folder, error) &&
+    const char *folder = recorder->folder = workspace_claim(workspace, error);
+    return folder &&
            contracts_open(&recorder->contracts, workspace, arena_printf(arena, "%s/wasm", folder),
                           (struct build_settings){0}, error) &&
            build_contracts(recorder, error) &&

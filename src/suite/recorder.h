@@ -5,9 +5,6 @@
 #include "cargo/tests.h"
 #include "suite/recording.h"
 
-/* Inside Cargo's target folder. */
-#define SUITE_FOLDER "cost-tests"
-
 struct recorder {
     struct workspace workspace;
     struct contracts contracts;

@@ -27,8 +27,8 @@ static struct build_settings cargo_settings(const struct tuner *tuner, struct tu
     struct arena *arena = workspace->arena;
     struct build_settings cargo = {.folder = folder};
     const char *shared = arena_printf(arena, "%s/" TWIN_FOLDER "/cargo", workspace->request.target_dir);
-    WORDS_ADD(arena, &cargo.variables, arena_printf(arena, "CARGO_TARGET_DIR=%s", shared),
-              arena_printf(arena, "CARGO_BUILD_BUILD_DIR=%s", shared), "CARGO_TERM_QUIET=true");
+    tool_work_in(arena, shared, &cargo.variables);
+    WORDS_ADD(arena, &cargo.variables, "CARGO_TERM_QUIET=true");
     override(workspace, "opt-level", tuner->own.opt_level, settings.opt_level, &cargo.variables);
     override(workspace, "lto", tuner->own.lto, settings.lto, &cargo.variables);
     override(workspace, "codegen-units", tuner->own.codegen_units, settings.codegen_units, &cargo.variables);

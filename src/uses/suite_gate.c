@@ -123,7 +123,9 @@ void suite_gate_add(struct suite_gate *gate, const struct priced_call *priced) {
 void suite_gate_add_deployment(struct suite_gate *gate, const struct measurement *measurement) {
     end_test(gate);
     gate_note_settings(&gate->gate, measurement->world->ledger);
-    gate_add(&gate->gate, gate_step(&gate->gate, measurement, measurement->step->name, &measurement->run->arena));
+    struct step_verdict step = gate_step(&gate->gate, measurement, measurement->step->name, &measurement->run->arena);
+    step.assumptions.len = 0; /* the report says once how the contracts were built, and whose prices these are */
+    gate_add(&gate->gate, step);
 }
 
 /* The tests whose steps grew or went missing. A thread that a test started has no name to run it by, so then all run.

@@ -1,6 +1,7 @@
 /* tune.c: `tune`, which chooses the builds to try. Each starts from the changes that can hardly do harm, a smaller
  * stack and whole-program optimisation, and varies one thing more. */
 #include "base/notice.h"
+#include "cargo/claim.h"
 #include "profile/figures.h"
 #include "sources/suite.h"
 #include "symbols/symbols.h"
@@ -201,7 +202,8 @@ static bool run(struct session *session, struct error *error) {
     session->engine.view.needs = 0;
     suite_requests(session->options, session->arena, &request, &(struct test_request){0});
     bool ok = workspace_open(&plan->workspace, session->arena, &request, "tune", error) &&
-              tuner_open(&plan->tuner, &plan->workspace, error) && try_own(plan, error);
+              workspace_claim(&plan->workspace, error) && tuner_open(&plan->tuner, &plan->workspace, error) &&
+              try_own(plan, error);
     if (ok) {
         plan->tuning.calls = plan->endings.len;
         try_others(plan);

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times `test` against plain `cargo test`, both compiled already, on thousands of deposits in ./workspace.
+"""Times `test` against plain `cargo test`, both compiled already, on thousands of calls in ./workspace.
 
 Usage: PYTHONPATH=tests/cli tests/suite/bench.py
 """
@@ -16,13 +16,17 @@ TEST = """
 #[test]
 fn bench_{name}() {{
     let t = town();
+    let feed = FeedClient::new(&t.env, &t.env.register(Feed, ()));
     t.asset.mint(&t.alice, &{calls});
-    for _ in 0..{calls} {{
-        t.bank.deposit(&t.alice, &1);
+    for turn in 0..{calls} {{
+        {call};
     }}
 }}
 """
-SHAPES = {"many": (100, 100), "short": (1, 1000)}
+# Each deposit leaves a nonce in the ledger, and the SDK's own time for a call grows with the ledger.
+CALLS = {"deposit": "t.bank.deposit(&t.alice, &(turn % 2))", "report": "feed.report(&turn)"}
+SHAPES = [("deposit", 100, 100), ("deposit", 1, 1000), ("report", 1, 1000), ("report", 1, 10_000)]
+ROUNDS = 3
 
 # The peak of the profiler alone, which its children's would hide.
 PEAK = "import resource, subprocess, sys; subprocess.run(sys.argv[1:]); print(resource.getrusage(-1).ru_maxrss)"
@@ -34,42 +38,38 @@ def seconds(command: list[str], folder: pathlib.Path, variables: dict[str, str])
     return time.perf_counter() - start
 
 
+def row(number: int, folder: pathlib.Path) -> list[str]:
+    """The two commands take turns, and each time is the least of its rounds."""
+    chosen = ["-p", "bank", f"bench_{number}_"]
+    recording = folder / "target/cost-tests/recording"
+    replay = [str(PROFILER), "test", "--recording", str(recording), "--quiet", "--output=costs.json"]
+    runs = [
+        (["cargo", "test", "--tests", *chosen], {**VARIABLES, "CARGO_TARGET_DIR": str(CACHE / "plain")}),
+        ([str(PROFILER), "test", *chosen], VARIABLES),
+        (replay, VARIABLES),
+    ]
+    rounds = [[seconds(command, folder, variables) for command, variables in runs] for _ in range(ROUNDS)]
+    theirs, ours, replayed = map(min, zip(*rounds, strict=True))
+    size = sum(path.stat().st_size for path in recording.iterdir()) / 1e6
+    peak = int(subprocess.check_output(["python3", "-c", PEAK, *replay], cwd=folder)) / 1024
+    return [f"{theirs:.1f}", f"{ours:.1f}", f"{ours / theirs:.2f}", f"{replayed:.2f}", f"{size:.1f}", f"{peak:.0f}"]
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = pathlib.Path(scratch) / "town"
         make_workspace(folder, "newest")
         with (folder / "bank/src/test.rs").open("a") as source:
-            for shape, (tests, calls) in SHAPES.items():
-                source.writelines(TEST.format(name=f"{shape}_{test}", calls=calls) for test in range(tests))
-        ours, theirs = [str(PROFILER), "test", "-p", "bank"], ["cargo", "test", "-p", "bank", "--tests"]
-        plain = {**VARIABLES, "CARGO_TARGET_DIR": str(CACHE / "plain")}
-        seconds([*ours, "overdraws"], folder, VARIABLES)
-        seconds([*theirs, "overdraws"], folder, plain)
-
-        print("| Tests | Calls in each | `cargo test`, s | `test`, s | Ratio | Recording, MB | Peak memory, MB |")
-        print("|--:|--:|--:|--:|--:|--:|--:|")
-        for shape, (tests, calls) in SHAPES.items():
-            before = seconds([*theirs, f"bench_{shape}"], folder, plain)
-            after = seconds([*ours, f"bench_{shape}"], folder, VARIABLES)
-            recording = folder / "target/cost-tests/recording"
-            size = sum(path.stat().st_size for path in recording.iterdir())
-            replay = [
-                "python3",
-                "-c",
-                PEAK,
-                PROFILER,
-                "test",
-                "--recording",
-                recording,
-                "--quiet",
-                "--output=costs.json",
-            ]
-            peak = int(subprocess.run(replay, cwd=folder, capture_output=True, text=True, check=True).stdout)
-            print(
-                f"| {tests} | {calls:,} | {before:.1f} | {after:.1f} | {after / before:.2f} | {size / 1e6:.1f} "
-                f"| {peak / 1024:.0f} |",
-                flush=True,
-            )
+            for number, (function, tests, calls) in enumerate(SHAPES):
+                source.writelines(
+                    TEST.format(name=f"{number}_{test}", calls=calls, call=CALLS[function]) for test in range(tests)
+                )
+        print(
+            "| Tests | Calls in each | `cargo test`, s | `test`, s | Ratio | Replay, s | Recording, MB | Memory, MB |"
+        )
+        print("|--:|--:|--:|--:|--:|--:|--:|--:|")
+        for number, (function, tests, calls) in enumerate(SHAPES):
+            print("|", " | ".join([str(tests), f"{calls:,} of `{function}`", *row(number, folder)]), "|", flush=True)
 
 
 if __name__ == "__main__":

@@ -3,13 +3,16 @@
 Run with tests/cli on PYTHONPATH. ORACLE is the path of tests/oracle's program.
 """
 
+import hashlib
 import json
 import os
 import pathlib
 import re
 import shutil
+import signal
 import subprocess
 import tempfile
+import time
 
 import survey
 from support import PROFILER, ROOT, ProfilerTest
@@ -19,15 +22,20 @@ CACHE = pathlib.Path(os.environ.get("XDG_CACHE_HOME", pathlib.Path.home() / ".ca
 NO_STELLAR = os.pathsep.join(folder for folder in os.get_exec_path() if not shutil.which("stellar", path=folder))
 VARIABLES = {**os.environ, "PATH": NO_STELLAR, "CARGO_PROFILE_DEV_DEBUG": "0", "CARGO_INCREMENTAL": "0"}
 VARIABLES.pop("CARGO_TARGET_DIR", None)
+VARIABLES["SOROBAN_COST_PROFILER"] = str(PROFILER)
 BANK = "bank/src/lib.rs"
 
 
 def make_workspace(folder, sdk):
-    """A copy of the workspace for the SDK of a lock file. Its builds are kept from one run to the next."""
+    """A copy of the workspace for the SDK of a lock file, or for a version of it with no lock file.
+
+    Its builds are kept from one run to the next.
+    """
     shutil.copytree(HERE / "workspace", folder, copy_function=shutil.copy)
-    lock = (HERE / "locks" / f"{sdk}.lock").read_text()
-    version = re.search(r'name = "soroban-sdk"\nversion = "(.*)"', lock)[1]
-    (folder / "Cargo.lock").write_text(lock)
+    version, lock = sdk, HERE / "locks" / f"{sdk}.lock"
+    if lock.exists():
+        version = re.search(r'name = "soroban-sdk"\nversion = "(.*)"', lock.read_text())[1]
+        shutil.copy(lock, folder / "Cargo.lock")
     manifest = folder / "Cargo.toml"
     manifest.write_text(re.sub(r'soroban-sdk = ".*"', f'soroban-sdk = "={version}"', manifest.read_text()))
     for ours in "cost-tests", "debug-twins":
@@ -49,6 +57,8 @@ def users_files(folder):
 class EverySdk:
     """What must hold with any SDK."""
 
+    can_upload = True
+
     @classmethod
     def setUpClass(cls):
         scratch = tempfile.TemporaryDirectory()
@@ -56,7 +66,7 @@ class EverySdk:
         cls.workspace = pathlib.Path(scratch.name).resolve() / "my town"
         make_workspace(cls.workspace, cls.sdk)
         cls.files = users_files(cls.workspace)
-        command = [PROFILER, "test", "--locked", "--format=json", "--output=-"]
+        command = [PROFILER, "test", "--format=json", "--output=-"]
         run = subprocess.run(command, cwd=cls.workspace, env=VARIABLES, capture_output=True, text=True, check=False)
         assert run.returncode == 0, run.stderr
         cls.report = json.loads(run.stdout)
@@ -70,6 +80,21 @@ class EverySdk:
 
     def json(self, *args, **options):
         return json.loads(self.command("--format=json", "--output=-", *args, **options).stdout)
+
+    def edit(self, file, old, new):
+        path = self.workspace / file
+        text = path.read_text()
+        self.addCleanup(path.write_text, text)
+        self.assertIn(old, text)
+        path.write_text(text.replace(old, new))
+
+    def add_escrow(self):
+        """It uses the macros, and leaves the lock file out of date. Gives the options that choose it."""
+        if not (self.workspace / "escrow").exists():
+            shutil.copytree(HERE / "escrow", self.workspace / "escrow", copy_function=shutil.copy)
+            (self.workspace.parent / "helper").symlink_to(ROOT / "contrib/cargo-test")
+        self.edit("Cargo.toml", '"bank", ', '"bank", "escrow", ')
+        return ["-p", "escrow", *(["--features=upload"] if self.can_upload else [])]
 
     def calls(self, test):
         calls = [call for call in self.report["calls"] if call["test"].endswith(test) and call["contract"] != "asset"]
@@ -141,16 +166,38 @@ class EverySdk:
         self.assertIn(f"{BANK}:{line_of(BANK, 'side as usize')}", report["bugs"][0]["reason"])
         self.assertNotIn("area", [row["function"] for row in report["functions"]])
 
+    def test_a_lock_file_that_is_out_of_date_stays_so(self):
+        escrow = self.add_escrow()
+        before = users_files(self.workspace)
+        self.assertRegex(self.command(*escrow).stderr, "Cargo.lock is (out of date|missing)")
+        self.assertEqual(users_files(self.workspace), before)
+        self.assertIn("--locked", self.command(*escrow, "--locked", status=2).stderr)
+
+    def test_a_constructor_has_what_the_test_gave_its_address(self):
+        report = self.json(*self.add_escrow())
+        self.assertEqual(report["unpriced"], [])
+        made = {call["test"]: call["ok"] for call in report["calls"] if call["function"] == "__constructor"}
+        self.assertEqual(made, {"is_funded_natively": True, "is_funded_as_wasm": True, "holds_a_budget": True})
+        released = [call["test"] for call in report["calls"] if call["function"] == "release"]
+        self.assertEqual(released, ["holds_a_budget"] + ["is_uploaded_natively"] * self.can_upload)
+        counts = survey.survey(self.workspace / "target/cost-tests/recording")
+        self.assertEqual(counts, {"complete, and the real host agrees": len(report["calls"])})
+
+    def test_a_constructor_that_fails_only_as_wasm_is_a_bug(self):
+        (bug,) = self.json(*self.add_escrow(), "bug_", "--", "--ignored", status=1)["bugs"]
+        self.assertEqual(bug["function"], "__constructor")
+        self.assertIn(f"escrow/src/lib.rs:{line_of('../escrow/src/lib.rs', 'price as usize')}", bug["reason"])
+
+    def test_the_macros_give_the_same_figures(self):
+        saved = self.folder / "saved"
+        report = self.json(*self.add_escrow(), "holds", env={**VARIABLES, "SOROBAN_COST_CALLS": str(saved)})
+        profile = json.loads((saved / "escrow/escrow.holds_a_budget/1/profile.json").read_text())
+        self.assertEqual(profile["totals"], report["calls"][-1]["totals"])
+
 
 class OldestTest(EverySdk, ProfilerTest):
     sdk = "oldest"
-
-    def edit(self, file, old, new):
-        path = self.workspace / file
-        text = path.read_text()
-        self.addCleanup(path.write_text, text)
-        self.assertIn(old, text)
-        path.write_text(text.replace(old, new))
+    can_upload = False
 
     def baseline(self):
         for name in "cost.baseline", "cost.baseline.detail":
@@ -168,6 +215,41 @@ class OldestTest(EverySdk, ProfilerTest):
         self.command("aborts", "--update", "--", "--ignored", status=1)
         self.assertFalse(baseline.exists())
 
+    def interrupt(self, *args, by):
+        """Stops a run in the middle of a test, as a terminal does: the signal goes to all its processes."""
+        waiting = self.workspace / "target/waiting"
+        command = [PROFILER, "test", *args, "--", "--include-ignored", "--skip=bug_"]
+        options = {"cwd": self.workspace, "env": VARIABLES, "stderr": subprocess.PIPE, "start_new_session": True}
+        self.addCleanup(signal.signal, by, signal.signal(by, signal.SIG_DFL))  # a background job inherits SIG_IGN
+        with subprocess.Popen(command, **options) as run:
+            while not waiting.exists():
+                self.assertIsNone(run.poll())
+                time.sleep(0.05)
+            os.killpg(run.pid, by)
+            waiting.unlink()
+            run.communicate()
+        self.assertNotEqual(run.returncode, 0)
+
+    def test_ctrl_c_leaves_nothing_that_a_later_run_trusts(self):
+        escrow = self.add_escrow()
+        before = users_files(self.workspace)
+        for by in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:
+            self.command(*escrow)
+            self.interrupt(*escrow, "--update", "-o", "costs.json", by=by)
+            self.assertEqual(users_files(self.workspace), before)
+            self.command("--recording", "target/cost-tests/recording", status=2)
+        self.assertIn("test result", self.command(*escrow, "--only=escrow::release").stderr)
+
+    def test_a_missing_lock_file_stays_missing_and_its_versions_hold(self):
+        lock = self.workspace / "Cargo.lock"
+        self.addCleanup(lock.write_bytes, lock.read_bytes())
+        kept = self.workspace / f"target/cost-tests/Cargo.{hashlib.sha256().hexdigest()[:16]}.lock"
+        lock.rename(kept)  # as an earlier run would have left it, and so nothing is compiled again
+        run = self.command("audits")
+        self.assertIn("Cargo.lock is missing", run.stderr)
+        self.assertNotIn("Compiling soroban", run.stderr)
+        self.assertFalse(lock.exists())
+
     def test_only_runs_the_tests_again_after_a_change(self):
         self.command("audits")
         run = self.command("audits", "--only=bank::audit", "--format=json", "--output=-")
@@ -178,7 +260,7 @@ class OldestTest(EverySdk, ProfilerTest):
 
     def test_a_baseline_holds_and_a_growth_names_its_line(self):
         baseline = self.baseline()
-        self.command("--update")
+        self.assertEqual(self.command("--update").stdout.count("wasm-opt"), 1)
         whole = baseline.read_text()
         self.assertIn("without wasm-opt", whole)
         self.command()
