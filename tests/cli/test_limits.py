@@ -31,6 +31,17 @@ class LimitTest(CallTest):
             with self.subTest(reader):
                 self.assertRegex(self.refused(reader, bomb), r"input: it is larger than the limit of \d+ MiB")
 
+    def test_a_gzip_bomb_beside_the_input(self):
+        bomb = gzip.compress(b" " * (16 << 20)) * 200
+        self.write("report", "p::f [CPU Instructions] value=2 inst. limit=1 inst. FAIL")
+        for name, limit, *words in (
+            ("budget.toml", 4, "explain", "report"),
+            ("recording.json", 16, "test", "--recording=."),
+        ):
+            self.write(name, bomb)
+            refusal = self.refusal(*words, preexec_fn=limit_address_space)
+            self.assertIn(f"{name}: it is larger than the limit of {limit} MiB", refusal)
+
     def test_a_million_open_brackets(self):
         for reader in ("state", "settings", "envelope", "profile", "report"):
             with self.subTest(reader):

@@ -224,8 +224,12 @@ function showRanking({ searches, runs, interrupted }, open) {
   const cost = (/** @type {Input} */ input) => input.totals[metric] ?? 0;
   /** @type {Column<Ranked>[]} */
   const columns = [
-    { title: "Call", isText: true, value: (row) => row.name, cell: (row) => link("name", () => open(row), row.name) },
-    { title: "Found", isText: true, value: (row) => row.summary },
+    {
+      title: "Call",
+      isText: true,
+      value: (row) => row.name,
+      cell: (row) => [link("name", () => open(row), row.name), " ", row.summary],
+    },
     { title: "Rank", value: (row) => searches.indexOf(row) + 1 },
     { title: `${metricLabel(metric)} at start`, value: (row) => cost(row.start) },
     { title: "Worst arguments", value: (row) => cost(row.worst) },
@@ -235,7 +239,7 @@ function showRanking({ searches, runs, interrupted }, open) {
       cell: ({ coverage }) => coverage.instructions > 0 && share(coverage.reached, coverage.instructions),
     },
   ];
-  const table = new Table("Searches", columns, 2, { descending: false, firstRows: 50 });
+  const table = new Table("Searches", columns, 1, { descending: false, firstRows: 50 });
   table.show(searches);
   const broken = searches.filter((each) => each.grows_with[0]?.breaks_at || each.worst.limits_exceeded.length).length;
   const effort = `The search ${interrupted ? "was interrupted after" : "made"} ${counted(runs, "runs")}.`;
