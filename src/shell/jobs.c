@@ -37,10 +37,10 @@ struct header {
 enum { READ_SIZE = 65536 };
 
 /* A worker that is this many bytes ahead of its turn is made to wait. */
-enum { LONGEST_LEAD = 8 << 20 };
+enum { LONGEST_LEAD = 2 << 20 };
 
 /* Each worker has caches of its own, and one parent takes what they all deliver. */
-enum { USUAL_SHARERS = 4 };
+enum { USUAL_SHARERS = 4, MOST_SHARERS = 16 };
 
 static void put_message(struct buf *out, struct header header, struct span bytes) {
     header.size = bytes.len;
@@ -100,12 +100,15 @@ void jobs_deliver(jobs_carry *carry, void *data, jobs_take *take, void *context)
     buf_free(&packet.packed);
 }
 
+/* What a worker says after passing a piece by comes after all that the piece's owner says. */
 bool jobs_claim(void) {
-    size_t piece = self.passed++;
-    if (self.claimed && !atomic_compare_exchange_strong(self.claimed, &piece, piece + 1))
-        return false;
-    self.piece = self.claimed ? piece : self.piece;
-    return true;
+    if (!self.claimed)
+        return true;
+    size_t next = self.passed++;
+    self.piece = 2 * next;
+    bool is_claimed = atomic_compare_exchange_strong(self.claimed, &next, next + 1);
+    self.piece += !is_claimed;
+    return is_claimed;
 }
 
 static _Noreturn void become_worker(const struct jobs *jobs, const int ends[2], jobs_work *work, void *context) {
@@ -116,7 +119,6 @@ static _Noreturn void become_worker(const struct jobs *jobs, const int ends[2], 
     self.is_worker = true;
     self.to_parent = ends[1];
     self.piece = self.claimed ? 0 : jobs->workers.len;
-    self.passed = 0;
     notice_listen(send_notice);
     struct error error;
     struct buf used = {0};
@@ -281,8 +283,8 @@ bool jobs_finish(struct jobs *jobs, struct arena *arena, struct error *error) {
     return ok;
 }
 
-bool jobs_share(uint64_t limit, size_t count, jobs_work *work, void *context, struct error *error) {
-    struct jobs jobs = {.limit = MIN(limit ? limit : MIN(core_count(), USUAL_SHARERS), count)};
+bool jobs_share(uint64_t limit, jobs_work *work, void *context, struct error *error) {
+    struct jobs jobs = {.limit = limit ? MIN(limit, MOST_SHARERS) : MIN(core_count(), USUAL_SHARERS)};
     if (jobs.limit < 2)
         return work(context, error);
     self.claimed = shared_memory(sizeof *self.claimed);

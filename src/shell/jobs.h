@@ -37,9 +37,9 @@ void jobs_start(struct jobs *jobs, jobs_work *work, void *context);
  * last only while they are taken. */
 bool jobs_finish(struct jobs *jobs, struct arena *arena, struct error *error);
 
-/* Short pieces, of which there are at most `count`. Each fork runs `work`, which goes through all the pieces and does
+/* Short pieces. Each fork runs `work`, which goes through all the pieces and does
  * those that it can claim. Nothing is forked for one job. A limit of 0 is one on each core, up to a few. */
-bool jobs_share(uint64_t limit, size_t count, jobs_work *work, void *context, struct error *error);
+bool jobs_share(uint64_t limit, jobs_work *work, void *context, struct error *error);
 
 /* Whether the next piece is this process's. Outside a shared work, it always is. */
 bool jobs_claim(void);

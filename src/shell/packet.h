@@ -22,5 +22,8 @@ static inline void packet_text(struct packet *packet, const char **text) {
     *text = packet_bytes(packet, *text, *text && !packet->arena ? strlen(*text) + 1 : 0);
 }
 
+/* For a long text that is the same whenever it has that name. A process sends it once, and the receiver keeps it. */
+void packet_named_text(struct packet *packet, const char *name, const char **text);
+
 #define PACKET_LIST(packet, list)                                                                                      \
     ((list).items = packet_bytes(packet, (list).items, ((list).capacity = (list).len) * sizeof *(list).items))

@@ -14,8 +14,6 @@ struct playing {
     struct suite *suite;
     size_t count; /* of calls so far */
     struct cast cast;
-    const char *test; /* at hand */
-    bool is_claimed;
     size_t journals, modules; /* that it has come to, and that the first process knows of */
 };
 
@@ -153,7 +151,7 @@ static bool play_call(void *context, const struct test_call *call, struct error 
     const struct job *job = task->job;
     struct suite *suite = playing->suite;
     if ((job->only && strcmp(call->id, job->only) != 0) ||
-        (suite->wants_call && !suite->wants_call(job->context, call)))
+        (suite->wants_call && !suite->wants_call(job->context, call)) || !jobs_claim())
         return true;
     playing->count++;
     if (call->obstacle && job->only)
@@ -181,14 +179,10 @@ static bool is_asked_for(const struct playing *playing, const char *full_test) {
     return !playing->suite->wants_test || playing->suite->wants_test(job->context, full_test);
 }
 
-/* The journals of one name follow each other, and are one piece of work. */
 static bool wants_test(void *context, const char *full_test) {
     struct playing *playing = context;
     playing->journals++;
-    if (full_test != playing->test)
-        playing->is_claimed = jobs_claim();
-    playing->test = full_test;
-    if (!playing->is_claimed || !is_asked_for(playing, full_test))
+    if (!is_asked_for(playing, full_test))
         return false;
     notice(NOTICE_PROGRESS, "%spricing test %zu of %zu, %s", playing->task->job->progress, playing->journals,
            playing->suite->recording.journals.len, full_test);
@@ -235,8 +229,8 @@ static bool can_share(const struct playing *playing) {
 }
 
 /* The contracts are paired with their twins and their source first. So that is done once, and each job knows the same
- * of them, whichever tests it gets. */
-static bool share_tests(struct playing *playing, struct error *error) {
+ * of them, whichever calls it gets. Each job reads every journal, which is little beside the calls. */
+static bool share_calls(struct playing *playing, struct error *error) {
     const struct suite_recording *recording = &playing->suite->recording;
     const struct engine *engine = playing->task->engine;
     for (const struct suite_contract *at = recording->contracts.items; at < LIST_END(recording->contracts); at++)
@@ -249,12 +243,12 @@ static bool share_tests(struct playing *playing, struct error *error) {
     symbols_warning(engine->store.symbols, 0);
     while (symbols_known_code(engine->store.symbols, playing->modules, &(struct known_code){0}))
         playing->modules++;
-    return jobs_share(engine->jobs, recording->journals.len, play_tests, playing, error);
+    return jobs_share(engine->jobs, play_tests, playing, error);
 }
 
 static bool play(struct task *task, struct error *error) {
     struct playing playing = {.task = task, .suite = task->job->input};
-    if (!begin(&playing, error) || !(can_share(&playing) ? share_tests(&playing, error) : play_tests(&playing, error)))
+    if (!begin(&playing, error) || !(can_share(&playing) ? share_calls(&playing, error) : play_tests(&playing, error)))
         return false;
     if (task->job->only && !playing.count)
         return error_set(error, "the tests made no call %s; `test --format json` lists their ids",

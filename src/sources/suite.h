@@ -20,7 +20,7 @@ struct suite {
     void (*on_obstacle)(void *context, const struct test_call *call); /* for a call that cannot be replayed */
     void (*on_reached)(void *context, const char *contract, struct span function); /* natively, or as WASM */
 
-    /* The tests may be shared among jobs, as those callbacks and `on_measure` keep nothing but by jobs_deliver. */
+    /* The calls may be shared among jobs, as those callbacks and `on_measure` keep nothing but by jobs_deliver. */
     bool may_share;
 
     bool wants_deployments; /* after the calls, each chosen contract's, as a step PACKAGE::(deploy) */

@@ -50,7 +50,7 @@ static void carry_tables(struct packet *packet, struct profile *profile) {
     PACKET_LIST(packet, profile->files);
     for (struct profile_file *file = profile->files.items; file < LIST_END(profile->files); file++) {
         packet_text(packet, &file->path);
-        packet_text(packet, &file->text);
+        packet_named_text(packet, file->path, &file->text);
     }
     PACKET_LIST(packet, profile->functions);
     for (size_t i = 0; i < profile->functions.len; i++)

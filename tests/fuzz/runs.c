@@ -100,6 +100,6 @@ void fuzz_recording(struct attempt attempt) {
     bool is_journal = attempt.choice % 4;
     fuzz_file("recording/1.journal", is_journal ? attempt.bytes : fuzz_load(attempt.arena, "sound.journal"));
     fuzz_file("recording/recording.json", is_journal ? fuzz_load(attempt.arena, "sound.json") : attempt.bytes);
-    fuzz_command(attempt.arena, COMMAND_LINE("test", "--recording=recording", CEILING, "-o-", "--format",
+    fuzz_command(attempt.arena, COMMAND_LINE("test", "--recording=recording", "--jobs=1", CEILING, "-o-", "--format",
                                              formats[attempt.bytes.len % COUNT_OF(formats)]));
 }
