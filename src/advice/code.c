@@ -8,6 +8,7 @@ enum {
     WASM_CPU = 100000, /* less than it takes to instantiate a small contract is not worth a change to its code */
     PLATEAU_PERCENT = 25,
     HOST_PLATEAU_CPU = 1000000,
+    FEWEST_TEETH = 50,
     TOWER_DEPTH = 20,
     WIDE_TOWER_DEPTH = 8, /* will do with this many calls: */
     WIDE_TOWER_CALLS = 1000,
@@ -23,17 +24,17 @@ static const struct {
     {"call", PATTERN_COUNT, 0},
     {"contract_event", PATTERN_COUNT, 0},
     {"_ttl", PATTERN_COUNT, 0},
-    {"contract_data", PATTERN_TOOTHCOMB_STORAGE, 50},
-    {"require_auth", PATTERN_TOOTHCOMB_AUTH, 50},
-    {"256_", PATTERN_TOOTHCOMB_WIDE, 50},
-    {"_push", PATTERN_TOOTHCOMB_CHANGES, 50},
-    {"_put", PATTERN_TOOTHCOMB_CHANGES, 50},
-    {"_insert", PATTERN_TOOTHCOMB_CHANGES, 50},
-    {"_append", PATTERN_TOOTHCOMB_CHANGES, 50},
-    {"_pop", PATTERN_TOOTHCOMB_CHANGES, 50},
-    {"_del", PATTERN_TOOTHCOMB_CHANGES, 50},
-    {"bytes_get", PATTERN_TOOTHCOMB_BYTES, 50},
-    {"bytes_slice", PATTERN_TOOTHCOMB_BYTES, 50}, /* as the SDK's iterator does for each byte */
+    {"contract_data", PATTERN_TOOTHCOMB_STORAGE, FEWEST_TEETH},
+    {"require_auth", PATTERN_TOOTHCOMB_AUTH, FEWEST_TEETH},
+    {"256_", PATTERN_TOOTHCOMB_WIDE, FEWEST_TEETH},
+    {"_push", PATTERN_TOOTHCOMB_CHANGES, FEWEST_TEETH},
+    {"_put", PATTERN_TOOTHCOMB_CHANGES, FEWEST_TEETH},
+    {"_insert", PATTERN_TOOTHCOMB_CHANGES, FEWEST_TEETH},
+    {"_append", PATTERN_TOOTHCOMB_CHANGES, FEWEST_TEETH},
+    {"_pop", PATTERN_TOOTHCOMB_CHANGES, FEWEST_TEETH},
+    {"_del", PATTERN_TOOTHCOMB_CHANGES, FEWEST_TEETH},
+    {"bytes_get", PATTERN_TOOTHCOMB_BYTES, FEWEST_TEETH},
+    {"bytes_slice", PATTERN_TOOTHCOMB_BYTES, FEWEST_TEETH}, /* as the SDK's iterator does for each byte */
     {"vec_get", PATTERN_TOOTHCOMB_ITEMS, 200},
     {"", PATTERN_TOOTHCOMB, 200},
 };
@@ -91,8 +92,8 @@ static void add_to_spot(struct survey *survey, struct spot *spot, uint32_t index
         spot->avoidable += index < survey->builder->avoidable.len ? survey->builder->avoidable.items[index] : 0;
     } else if (kind == WORK_HOST) {
         uint64_t calls = stack->self.of[METRIC_HOSTCALLS], cpu = stack->self.of[METRIC_CPU];
-        const char *name = name_of(survey, stack->function);
-        spot->is_wide |= strstr(name, "u256") || strstr(name, "i256");
+        const char *digits = strchr(name_of(survey, stack->function), '2');
+        spot->is_wide |= digits && (strstr(digits - 1, "u256") || strstr(digits - 1, "i256"));
         spot->host_calls += calls;
         spot->most_calls = MAX(spot->most_calls, calls);
         spot->host_cpu += cpu;
@@ -249,6 +250,8 @@ static void examine_spot(struct survey *survey, const struct spot *spot) {
     uint64_t leaf_cpu = dearest->self.of[METRIC_CPU];
     /* Without lines a spot is a whole function, where only calls of one kind suggest a loop. */
     uint64_t calls = spot->place.line ? spot->host_calls : spot->most_calls;
+    if (calls < FEWEST_TEETH && leaf_cpu < HOST_PLATEAU_CPU)
+        return;
     size_t row = 0;
     while (!strstr(spot->is_wide && strstr(callee, "bytes_") ? "u256_" : callee, toothcombs[row].part))
         row++;

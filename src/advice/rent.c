@@ -219,7 +219,7 @@ static bool examine_filling(struct scene *scene, const struct tenant *tenant) {
 static bool speaks_of(const char *key, const char *const *words) {
     for (const char *at = key; *at && *at != '('; at++)
         for (const char *const *word = words; *word; word++)
-            if (strncasecmp(at, *word, strlen(*word)) == 0)
+            if ((*at | ' ') == **word && strncasecmp(at, *word, strlen(*word)) == 0)
                 return true;
     return false;
 }

@@ -1,8 +1,8 @@
 /* entries.c: the table of the footprint: what was done to each entry, what it cost, and what it costs to keep. */
+#include "base/encoding.h"
 #include "profile/fee.h"
+#include "profile/figures.h"
 #include "profile/words.h"
-
-#include <time.h>
 
 /* An earlier time than Stellar's first year is one that a test made up, and gives no dates. */
 static const uint64_t first_real_time = 1400000000, last_real_time = 200000000000;
@@ -57,12 +57,8 @@ static const char *expiry_of(struct builder *builder, uint32_t live_until) {
     const struct profile_input *input = builder->input;
     if (input->ledger_time < first_real_time || input->ledger_time > last_real_time)
         return NULL;
-    time_t when = (time_t)input->ledger_time + (live_until + 1LL - input->ledger_sequence) * SECONDS_PER_LEDGER;
-    char day[sizeof "YYYY-MM-DD"];
-    struct tm parts;
-    return gmtime_r(&when, &parts) && strftime(day, sizeof day, "%F", &parts)
-               ? arena_copy(builder->arena, day, sizeof day)
-               : NULL;
+    int64_t when = (int64_t)input->ledger_time + (live_until + 1LL - input->ledger_sequence) * SECONDS_PER_LEDGER;
+    return when < 0 ? NULL : arena_text(builder->arena, span_of_text(figure_date(when).text));
 }
 
 static void add_tenancy(struct builder *builder, const struct host_entry *entry, struct profile_entry *row) {
@@ -85,7 +81,10 @@ static void add_tenancy(struct builder *builder, const struct host_entry *entry,
 
 static struct profile_entry row_of(struct builder *builder, const struct host_entry *entry) {
     struct buf key_xdr = {0};
-    xdr_write_base64(&xdr_ledger_key, entry->key, &key_xdr);
+    if (entry->key_xdr.len)
+        base64_put(&key_xdr, entry->key_xdr);
+    else
+        xdr_write_base64(&xdr_ledger_key, entry->key, &key_xdr);
     const struct sc_address *owner = words_owner(builder, entry->key);
     struct profile_entry row = {
         .key = words_key(builder, entry->key, false),
@@ -111,13 +110,13 @@ static struct profile_entry row_of(struct builder *builder, const struct host_en
 static void add_fees(struct builder *builder) {
     struct profile_entry *rows = builder->profile->entries.items;
     uint64_t *most = ARENA_ARRAY(builder->scratch, uint64_t, builder->profile->entries.len);
-    struct intern payers = {0};
+    struct numbering payers = {0};
     LIST(uint64_t) paid = {0};
     for (const struct outlay *outlay = builder->outlays.items; outlay < LIST_END(builder->outlays); outlay++) {
-        uint32_t entry = outlay->payer.entry, pair[] = {entry, outlay->payer.stack};
+        uint32_t entry = outlay->payer.entry;
         if (entry == PROFILE_NONE || outlay->metric != METRIC_FEE)
             continue;
-        uint32_t payer = intern_add(&payers, builder->scratch, SPAN_OF(pair));
+        uint32_t payer = numbering_add(&payers, builder->scratch, entry, outlay->payer.stack);
         if (payer == paid.len)
             LIST_PUSH(builder->scratch, &paid, 0);
         paid.items[payer] += outlay->amount;

@@ -7,14 +7,13 @@
 #include <stdio.h>
 
 struct figure figure_count(uint64_t count) {
-    char digits[21];
-    int len = snprintf(digits, sizeof digits, "%" PRIu64, count);
     struct figure figure = {{0}};
-    char *next = figure.text;
-    for (int i = 0; i < len; i++) {
-        if (i && (len - i) % 3 == 0)
-            *next++ = ',';
-        *next++ = digits[i];
+    size_t len = 0;
+    for (uint64_t rest = count; !len || rest; rest /= 10)
+        len += 1 + (len % 4 == 3);
+    for (size_t i = 0; i < len; i++) {
+        figure.text[len - 1 - i] = i % 4 == 3 ? ',' : (char)('0' + count % 10);
+        count /= i % 4 == 3 ? 1 : 10;
     }
     return figure;
 }
@@ -32,5 +31,22 @@ struct figure figure_share(uint64_t part, uint64_t whole) {
     uint64_t tenths = (share_of(2000, part, whole) + 1) / 2;
     if (tenths || !part)
         snprintf(figure.text, sizeof figure.text, "%" PRIu64 ".%" PRIu64 "%%", tenths / 10, tenths % 10);
+    return figure;
+}
+
+/* gmtime would read the time zone's file first. */
+struct figure figure_date(uint64_t seconds) {
+    enum { ERA = 146097, CENTURY = 36524, OLYMPIAD = 1461, YEAR = 365, MARCH_OF_YEAR_0 = 719468 };
+    /* Years start in March here, so that each period has its leap day last. */
+    static const uint8_t months[] = {31, 30, 31, 30, 31, 31, 30, 31, 30, 31, 31, 29};
+    uint64_t day = seconds / 86400 + MARCH_OF_YEAR_0;
+    unsigned left = day % ERA, centuries = MIN(left / CENTURY, 3), month = 0;
+    left -= centuries * CENTURY;
+    unsigned years = MIN(left % OLYMPIAD / YEAR, 3);
+    unsigned year = day / ERA * 400 + centuries * 100 + left / OLYMPIAD * 4 + years;
+    for (left = left % OLYMPIAD - years * YEAR; left >= months[month]; month++)
+        left -= months[month];
+    struct figure figure;
+    snprintf(figure.text, sizeof figure.text, "%u-%02u-%02u", year + (month >= 10), (month + 2) % 12 + 1, left + 1);
     return figure;
 }

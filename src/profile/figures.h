@@ -17,3 +17,6 @@ struct figure figure_xlm(uint64_t stroops);
 
 /* "12.3%", or "<0.1%" for a part that is not nothing. */
 struct figure figure_share(uint64_t part, uint64_t whole);
+
+/* The day of a Unix time, in UTC: "2026-11-30". */
+struct figure figure_date(uint64_t seconds);

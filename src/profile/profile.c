@@ -61,6 +61,20 @@ static void state_approximations(struct builder *builder) {
     builder_assume(builder, arena_printf(builder->scratch, "Limits and prices: %s.", profile->settings_name));
 }
 
+/* What a brief profile does without. */
+static void tell_the_rest(struct builder *builder) {
+    const struct profile_input *input = builder->input;
+    tables_summarise(&builder->tables);
+    if (input->trace->mode == TRACE_TIMELINE)
+        builder_make_timeline(builder);
+    builder_sum_host_functions(builder);
+    builder_list_entries(builder);
+    if (input->view.needs & NEED_JOURNAL || !input->result->ok)
+        builder_tell_steps(builder);
+    if (!input->result->ok)
+        builder_name_missing_keys(builder);
+}
+
 void builder_run(struct builder *builder, const struct profile_input *input, struct arena *arena) {
     *builder = (struct builder){.input = input, .arena = arena, .scratch = &builder->tables.scratch};
     tables_begin(&builder->tables, arena);
@@ -75,18 +89,10 @@ void builder_run(struct builder *builder, const struct profile_input *input, str
     builder_attribute_trace(builder);
     builder_attribute_resources(builder);
     builder_describe_deployment(builder);
-    tables_summarise(&builder->tables);
-    if (input->trace->mode == TRACE_TIMELINE)
-        builder_make_timeline(builder);
-    if (!builder_is_brief(builder)) {
-        builder_sum_host_functions(builder);
-        builder_list_entries(builder);
-    }
-    if (input->view.needs & NEED_JOURNAL || !input->result->ok)
-        builder_tell_steps(builder);
-    if (!input->result->ok)
-        builder_name_missing_keys(builder);
-
+    if (builder_is_brief(builder))
+        tables_summarise_briefly(&builder->tables);
+    else
+        tell_the_rest(builder);
     if (input->view.needs & NEED_SOURCES)
         builder_read_sources(builder);
     state_approximations(builder);

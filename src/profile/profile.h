@@ -264,7 +264,7 @@ enum profile_need {
 struct profile_view {
     unsigned needs;
     bool all_frames; /* --frames all */
-    bool only_costs; /* a call that succeeds gets no entries, no table of host functions and no findings */
+    bool only_costs; /* a call that succeeds gets its stacks, and no frames, events, entries, steps or findings */
 };
 
 struct profile_input {

@@ -198,3 +198,13 @@ void tables_summarise(struct tables *tables) {
     sum_lines(tables, totals);
     sort_lines(tables);
 }
+
+void tables_summarise_briefly(struct tables *tables) {
+    struct profile *profile = tables->profile;
+    for (const struct profile_stack *stack = profile->stacks.items; stack < LIST_END(profile->stacks); stack++) {
+        cost_add(&profile->total, &stack->self);
+        cost_add(&profile->functions.items[stack->function].self, &stack->self);
+        tables_line(tables, stack->function, stack->place);
+    }
+    sort_lines(tables);
+}

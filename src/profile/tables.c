@@ -42,8 +42,8 @@ uint32_t tables_function(struct tables *tables, const char *name, enum work_kind
     return row;
 }
 
-const char *tables_join(struct tables *tables, const char *first, const char *second, const char *third) {
-    char *text = arena_alloc(&tables->scratch, strlen(first) + strlen(second) + strlen(third) + 1);
+const char *texts_join(struct arena *arena, const char *first, const char *second, const char *third) {
+    char *text = arena_alloc(arena, strlen(first) + strlen(second) + strlen(third) + 1);
     stpcpy(stpcpy(stpcpy(text, first), second), third);
     return text;
 }

@@ -26,8 +26,12 @@ struct profile *tables_end(struct tables *tables);
 uint32_t tables_file(struct tables *tables, const char *path, bool own);
 uint32_t tables_function(struct tables *tables, const char *name, enum work_kind kind, struct place place);
 
-/* Three texts as one, until tables_end. */
-const char *tables_join(struct tables *tables, const char *first, const char *second, const char *third);
+/* Three texts as one: in any arena, or until tables_end. */
+const char *texts_join(struct arena *arena, const char *first, const char *second, const char *third);
+
+static inline const char *tables_join(struct tables *tables, const char *first, const char *second, const char *third) {
+    return texts_join(&tables->scratch, first, second, third);
+}
 
 /* The line at which `function` is, or PROFILE_NONE if that is not a known line of the user's. */
 uint32_t tables_line(struct tables *tables, uint32_t function, struct place place);
@@ -40,3 +44,6 @@ uint32_t tables_stack(struct tables *tables, uint32_t parent, uint32_t function,
 /* Derives the frames, the total, and the costs of functions and lines from the stacks. It also sorts the lines, so
  * their numbers no longer hold. */
 void tables_summarise(struct tables *tables);
+
+/* In its place, if only stacks will be read: derives the total and the functions' own costs, and lists the lines. */
+void tables_summarise_briefly(struct tables *tables);

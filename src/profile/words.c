@@ -51,7 +51,7 @@ static const char *with_owner(const struct builder *builder, const struct wordin
                               const struct sc_address *owner) {
     const char *name =
         owner ? wording_value(wording, builder->scratch, NULL, &(struct sc_val){SCV_ADDRESS, .address = *owner}) : "";
-    return arena_printf(builder->arena, "%s%s%s", key, owner ? " of " : "", name);
+    return texts_join(builder->arena, key, owner ? " of " : "", name);
 }
 
 const char *words_key(const struct builder *builder, const struct ledger_key *key, bool in_full) {
@@ -82,8 +82,8 @@ const char *words_duration(const struct builder *builder, uint64_t ledgers) {
     size_t unit = 0;
     while (unit + 1 < COUNT_OF(units) && seconds < 2 * units[unit].seconds)
         unit++;
-    return arena_printf(builder->arena, "%s %s",
-                        figure_count((seconds + units[unit].seconds / 2) / units[unit].seconds).text, units[unit].name);
+    return texts_join(builder->arena, figure_count((seconds + units[unit].seconds / 2) / units[unit].seconds).text, " ",
+                      units[unit].name);
 }
 
 const char *words_life(const struct builder *builder, uint32_t live_until) {

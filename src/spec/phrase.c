@@ -18,7 +18,8 @@ const char *phrase_finish(struct phrase *phrase, struct arena *arena) {
 
 bool phrase_begin_item(struct phrase *phrase, size_t index) {
     bool room = phrase->text.len < phrase->wording->width;
-    buf_printf(&phrase->text, "%s%s", index ? ", " : "", room ? "" : "...");
+    buf_put_text(&phrase->text, index ? ", " : "");
+    buf_put_text(&phrase->text, room ? "" : "...");
     return room;
 }
 
@@ -35,10 +36,11 @@ void phrase_put_address(struct phrase *phrase, struct sc_address address) {
         return;
     }
     struct strkey key = strkey_of_address(&address);
-    if (wording->in_full)
-        buf_put_text(&phrase->text, key.text);
-    else
-        buf_printf(&phrase->text, "%.*s..%s", SHOWN_LETTERS, key.text, key.text + strlen(key.text) - SHOWN_LETTERS);
+    if (!wording->in_full) {
+        buf_put(&phrase->text, span_make(key.text, SHOWN_LETTERS));
+        buf_put_text(&phrase->text, "..");
+    }
+    buf_put_text(&phrase->text, wording->in_full ? key.text : strchr(key.text, '\0') - SHOWN_LETTERS);
 }
 
 void phrase_put_code(struct phrase *phrase, const struct hash *hash) {

@@ -12,6 +12,9 @@ enum { EVENT_WIDTH = 300 };
 struct scene {
     struct world *world;
     const struct host_journal *journal;
+    struct intern contracts;
+    LIST(const struct spec *) specs; /* numbered alike */
+    struct arena *arena;
 };
 
 /* The code of a contract that the run created, and that the world therefore lacks; or null. The journal has it even if
@@ -28,12 +31,21 @@ static const struct hash *new_code_of(const struct host_journal *journal, const 
 }
 
 /* A report does without the names of a contract whose spec cannot be read. */
-static const struct spec *spec_or_null(void *context, const struct hash *contract_id) {
-    const struct scene *scene = context;
+static const struct spec *find_spec(const struct scene *scene, const struct hash *contract_id) {
     struct error ignored;
-    const struct spec *spec = contract_id ? contract_spec(scene->world, contract_id, &ignored) : NULL;
-    const struct hash *code = contract_id && !spec ? new_code_of(scene->journal, contract_id) : NULL;
+    const struct spec *spec = contract_spec(scene->world, contract_id, &ignored);
+    const struct hash *code = spec ? NULL : new_code_of(scene->journal, contract_id);
     return code ? code_spec(scene->world, code, &ignored) : spec;
+}
+
+static const struct spec *spec_or_null(void *context, const struct hash *contract_id) {
+    struct scene *scene = context;
+    if (!contract_id)
+        return NULL;
+    uint32_t index = intern_add(&scene->contracts, scene->arena, SPAN_OF(*contract_id));
+    if (index == scene->specs.len)
+        LIST_PUSH(scene->arena, &scene->specs, find_spec(scene, contract_id));
+    return scene->specs.items[index];
 }
 
 static const char *name_or_null(void *context, const struct sc_address *address) {
@@ -91,7 +103,7 @@ struct profile *run_profile(struct world *world, struct run *run, struct profile
         LIST_PUSH(&run->arena, &assumptions, world->assumptions.items[i]);
     for (size_t i = 0; remote && i < remote->assumptions.len; i++)
         LIST_PUSH(&run->arena, &assumptions, remote->assumptions.items[i]);
-    struct scene *scene = &(struct scene){world, &run->result->journal};
+    struct scene *scene = &(struct scene){world, &run->result->journal, .arena = &run->arena};
     if (!world->store->routines)
         world->store->routines = routine_cache_new(&world->store->arena);
     struct profile_input input = {
@@ -116,13 +128,13 @@ struct profile *run_profile(struct world *world, struct run *run, struct profile
         .hints = run->notes.items,
         .hint_count = run->notes.len,
     };
-    if (run->result->ok) {
-        if (run_type(run) == INVOKE_HOST_FUNCTION)
-            input.result_value = describe_result(scene, run);
+    if (!run->result->ok)
+        input.error_name = run_error_name(world, run);
+    else if (run_type(run) == INVOKE_HOST_FUNCTION)
+        input.result_value = describe_result(scene, run);
+    if (!view.only_costs) {
         input.events = describe_events(scene, run);
         input.event_count = run->result->events.len;
-    } else {
-        input.error_name = run_error_name(world, run);
     }
     struct profile *profile = advice_build_profile(&input, arena);
     find_where_cpu_passed(world, run, view, profile);

@@ -46,6 +46,8 @@ struct number_text number_format(const struct sc_val *value) {
     do {
         unsigned __int128 rest = 0;
         for (int i = 0; i < LIMBS; i++) {
+            if (!rest && !limbs[i])
+                continue;
             rest = rest << 64 | limbs[i];
             limbs[i] = (uint64_t)(rest / 10);
             rest %= 10;

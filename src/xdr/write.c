@@ -48,47 +48,53 @@ static bool put_bytes(struct writer *writer, struct span bytes) {
     return true;
 }
 
-/* `depth` is how many more levels there may be. */
-static bool write_value(struct writer *writer, const struct xdr_type *type, const uint8_t *value, int depth) {
-    depth -= type->levels;
-    if (UNLIKELY(depth < type->reach))
-        return false;
-    switch (type->kind) {
-    case XDR_VOID: return true;
-    case XDR_BOOL: return put_word(writer, *(const bool *)value);
-    case XDR_U32:
-    case XDR_I32:
-    case XDR_ENUM: return put_word(writer, *(const uint32_t *)value);
-    case XDR_U64:
-    case XDR_I64: return put_integer(writer, *(const uint64_t *)value, 8);
-    case XDR_FIXED: return put_bytes(writer, span_make(value, type->size));
-    case XDR_OPAQUE:
-    case XDR_STRING: {
-        const struct span *bytes = (const struct span *)value;
-        return put_word(writer, (uint32_t)bytes->len) && put_bytes(writer, *bytes);
+/* An option or a box is a list of one item or none. */
+ALWAYS_INLINE struct xdr_list items_of(const struct xdr_type *type, const uint8_t *value) {
+    return type->kind == XDR_LIST ? xdr_list_at(value)
+                                  : (struct xdr_list){xdr_pointer_at(value), xdr_pointer_at(value) != NULL};
+}
+
+static bool write_parts(struct writer *writer, const struct xdr_type *type, const uint8_t *value, int depth);
+
+/* `depth` is how many more levels there may be. Only a value with parts takes a call. */
+ALWAYS_INLINE bool write_value(struct writer *writer, const struct xdr_type *type, const uint8_t *value, int depth) {
+    for (;;) {
+        depth -= type->levels;
+        if (UNLIKELY(depth < type->reach))
+            return false;
+        if (type->kind < XDR_UNION)
+            break;
+        const struct xdr_field *field = xdr_case_of(type, value);
+        if (!put_word(writer, (uint32_t)field->tag))
+            return false;
+        type = field->type;
+        value += field->offset;
     }
-    case XDR_LIST: {
-        struct xdr_list list = xdr_list_at(value);
-        bool ok = put_word(writer, (uint32_t)list.len);
-        for (size_t i = 0; ok && i < list.len; i++)
-            ok = write_value(writer, type->inner, list.items + i * type->inner->size, depth);
-        return ok;
-    }
-    case XDR_OPTION: {
-        const uint8_t *pointee = xdr_pointer_at(value);
-        return put_word(writer, pointee != NULL) && (!pointee || write_value(writer, type->inner, pointee, depth));
-    }
-    case XDR_BOX: return write_value(writer, type->inner, xdr_pointer_at(value), depth);
-    case XDR_STRUCT:
-        for (const struct xdr_field *field = type->fields; field < type->fields + type->field_count; field++)
+    if (type->kind >= XDR_LIST)
+        return write_parts(writer, type, value, depth);
+    if (type->kind >= XDR_OPAQUE)
+        return put_word(writer, (uint32_t)((const struct span *)value)->len) &&
+               put_bytes(writer, *(const struct span *)value);
+    if (type->kind == XDR_FIXED)
+        return put_bytes(writer, span_make(value, type->size));
+    if (type->kind == XDR_U64 || type->kind == XDR_I64)
+        return put_integer(writer, *(const uint64_t *)value, 8);
+    return type->kind == XDR_VOID ||
+           put_word(writer, type->kind == XDR_BOOL ? *(const bool *)value : *(const uint32_t *)value);
+}
+
+static bool write_parts(struct writer *writer, const struct xdr_type *type, const uint8_t *value, int depth) {
+    if (type->kind == XDR_STRUCT) {
+        for (const struct xdr_field *field = type->fields, *end = field + type->field_count; field < end; field++)
             if (!write_value(writer, field->type, value + field->offset, depth))
                 return false;
         return true;
-    case XDR_UNION:
-    case XDR_ONE_CASE: break;
     }
-    const struct xdr_field *field = xdr_case_of(type, value);
-    return put_word(writer, (uint32_t)field->tag) && write_value(writer, field->type, value + field->offset, depth);
+    struct xdr_list list = items_of(type, value);
+    bool ok = type->kind == XDR_BOX || put_word(writer, (uint32_t)list.len);
+    for (size_t i = 0; ok && i < list.len; i++)
+        ok = write_value(writer, type->inner, list.items + i * type->inner->size, depth);
+    return ok;
 }
 
 bool xdr_write_metered(const struct xdr_type *type, const void *value, struct buf *out,
@@ -128,9 +134,7 @@ static size_t size_of_many(const struct xdr_type *type, const uint8_t *value) {
             size += size_of(field->type, value + field->offset);
         return size;
     }
-    struct xdr_list list = {xdr_pointer_at(value), xdr_pointer_at(value) != NULL};
-    if (type->kind == XDR_LIST)
-        list = xdr_list_at(value);
+    struct xdr_list list = items_of(type, value);
     for (size_t i = 0; i < list.len; i++)
         size += size_of(type->inner, list.items + i * type->inner->size);
     return size + (type->kind == XDR_BOX ? 0 : 4);

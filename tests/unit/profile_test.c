@@ -5,6 +5,8 @@
 #include "profile/tables.h"
 #include "suite.h"
 
+#include <time.h>
+
 START_TEST(leftovers_go_to_the_largest_remainders) {
     uint64_t weights[] = {1, 0, 5, 1, 3};
     ck_assert(share_out(6, weights, COUNT_OF(weights))); /* 0.6, 0, 3, 0.6, 1.8 */
@@ -32,6 +34,16 @@ START_TEST(figures_read_well) {
     const char *const texts[] = {"0", "1,000", "18,446,744,073,709,551,615", "66.7%", "<0.1%", "0.0%"};
     for (size_t i = 0; i < COUNT_OF(figures); i++)
         ck_assert_str_eq(figures[i].text, texts[i]);
+}
+END_TEST
+
+START_TEST(dates_are_the_c_librarys_for_five_centuries) {
+    for (time_t when = 0; when < 500LL * 366 * 86400; when += 86399) {
+        char day[sizeof "YYYY-MM-DD"];
+        strftime(day, sizeof day, "%F", gmtime(&when));
+        if (strcmp(figure_date(when).text, day) != 0)
+            ck_abort_msg("%s is given as %s", day, figure_date(when).text);
+    }
 }
 END_TEST
 
@@ -120,6 +132,7 @@ SUITE(profile) {
     tcase_add_test(tests, leftovers_go_to_the_largest_remainders);
     tcase_add_loop_test(tests, shares_add_up_at_any_size, 0, 50);
     tcase_add_test(tests, figures_read_well);
+    tcase_add_test(tests, dates_are_the_c_librarys_for_five_centuries);
     tcase_add_loop_test(tests, a_total_counts_each_stack_once, 0, 10);
     tcase_add_test(tests, stacks_are_bounded_and_keep_their_lines);
     tcase_add_test(tests, a_path_chooses_its_format);
