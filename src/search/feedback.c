@@ -81,9 +81,11 @@ static bool has_new_outcome(struct feedback *feedback, comparison_list compariso
 
 enum news feedback_take(struct feedback *feedback, const struct run *run, comparison_list comparisons, bool may_hold) {
     feedback->touched.len = 0;
-    for (size_t i = 0; i < run->trace->nodes.len; i++)
-        if (run->trace->nodes.items[i]->kind == TRACE_WASM)
-            count_hits(feedback, run->trace->nodes.items[i]);
+    struct arena scratch = {0};
+    trace_node_list functions = trace_sum_by_function(run->trace, &scratch);
+    for (size_t i = 0; i < functions.len; i++)
+        count_hits(feedback, functions.items[i]);
+    arena_free(&scratch);
     LIST_PUSH(&feedback->arena, &feedback->holds, 0);
     uint8_t how = may_hold ? REACHED_IN_SUCCESS | REACHED_IN_FAILURE : REACHED_IN_FAILURE;
     bool is_new = has_new_outcome(feedback, comparisons);

@@ -166,6 +166,31 @@ size_t trace_read_by(struct trace_reader *reader, const struct trace_node *node,
     return (size_t)(out - reader->instructions);
 }
 
+/* The sums of the slots that hold no counts mean nothing, and no step reads them. */
+trace_node_list trace_sum_by_function(const struct trace *trace, struct arena *arena) {
+    trace_node_list nodes = {0};
+    struct intern codes = {0};
+    LIST(struct trace_wasm *) sums = {0};
+    for (size_t i = 0; i < trace->nodes.len; i++) {
+        const struct trace_wasm *wasm = (const struct trace_wasm *)trace->nodes.items[i];
+        if (trace->nodes.items[i]->kind != TRACE_WASM)
+            continue;
+        const struct trace_code *code = wasm->node.code;
+        uint32_t number = wasm->stops ? INTERN_ABSENT : intern_add(&codes, arena, SPAN_OF(code));
+        if (number < sums.len) {
+            sums.items[number]->node.calls += wasm->node.calls;
+            for (uint32_t slot = 0; slot < code->slot_count; slot++)
+                sums.items[number]->slots[slot].count += wasm->slots[slot].count;
+            continue;
+        }
+        struct trace_wasm *copy = arena_copy(arena, wasm, sizeof *wasm + code->slot_count * sizeof *wasm->slots);
+        if (!wasm->stops)
+            LIST_PUSH(arena, &sums, copy);
+        LIST_PUSH(arena, &nodes, &copy->node);
+    }
+    return nodes;
+}
+
 void trace_reader_free(struct trace_reader *reader) {
     free(reader->instructions);
     free(reader->counts);

@@ -36,6 +36,11 @@ struct trace_reader {
  * paid for are left out, and so are those that cost no fuel, such as `block`. */
 size_t trace_read(struct trace_reader *reader, const struct trace_node *node);
 
+/* Gives one node for each function that ran, with the sum of the counters of its nodes, which is quicker to read than
+ * they are. A node in which a call stopped stays apart. Only trace_read can take them. */
+typedef LIST(const struct trace_node *) trace_node_list;
+trace_node_list trace_sum_by_function(const struct trace *trace, struct arena *arena);
+
 /* The steps of a function as a reader wants them. Instructions in a row, which all run if one does, can be one step
  * with the sum of their fuel and the offset of the last. That is quicker to read, but cannot show where a call stopped.
  */
