@@ -164,12 +164,14 @@ const struct changes *module_changes(struct module_symbols *module) {
     const struct offer *offer = module->twin.offer;
     struct inquest q = {.module = module};
     q.has_twin = offer && offer->build.path && provenance_open(&q.twin, &q.arena, offer->build.path);
-    q.has_code = module->file.path && provenance_open(&q.code, &q.arena, module->file.path);
+    bool is_one_file = q.has_twin && module->file.path && strcmp(module->file.path, offer->build.path) == 0;
+    q.code = q.twin;
+    q.has_code = is_one_file || (module->file.path && provenance_open(&q.code, &q.arena, module->file.path));
     if (offer)
         reader_visit_rows(offer->reader, add_row, &q);
     if (q.has_twin)
         add_listed(&q, &q.twin);
-    if (q.has_code)
+    if (q.has_code && !is_one_file)
         add_listed(&q, &q.code);
     module->changes->is_cargos = q.has_code && q.code.is_cargos;
     module->changes->is_same_source = module_conflict(module).file && is_same_source(&q);
