@@ -159,6 +159,15 @@ uint32_t footprint_use(struct host *h, const struct slot *slot) {
     return h->turns;
 }
 
+bool footprint_is_exact(const struct host *h) {
+    for (size_t i = 0; i < h->storage->slots.len; i++) {
+        const struct host_entry *record = &h->storage->slots.items[i]->record;
+        if (!(record->writable ? record->first_write : record->first_use))
+            return false;
+    }
+    return true;
+}
+
 void footprint_finish(struct host *h) {
     for (size_t i = 0; i < h->storage->slots.len; i++) {
         struct host_entry record = h->storage->slots.items[i]->record;

@@ -48,5 +48,8 @@ struct slot *footprint_record(struct host *h, const struct ledger_key *key);
 /* Gives the turn of a slot's first use, and tells the journal if its entry was restored. */
 uint32_t footprint_use(struct host *h, const struct slot *slot);
 
+/* Whether every declared key has been used, and every writable one written. */
+bool footprint_is_exact(const struct host *h);
+
 /* Puts the entries in the result, whether or not the call succeeded. */
 void footprint_finish(struct host *h);

@@ -127,6 +127,8 @@ struct host_result *host_run(const struct host_input *input) {
 
     val value;
     bool succeeded = host_try(&host, run, &value);
+    result->guess_held =
+        input->is_guess && (succeeded || host_can_recover(&host)) && footprint_is_exact(&host) && auth_is_exact(&host);
     trace_resume(host.trace, host.trace->root);
     if (succeeded || host.events.len)
         trace_enter(host.trace, "encode result");

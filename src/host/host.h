@@ -2,6 +2,7 @@
  * The host reads no file and prints nothing. */
 #pragma once
 
+#include "crypto/ed25519.h"
 #include "host/step.h"
 #include "host/wasm/modules.h"
 #include "xdr/settings.h"
@@ -15,11 +16,6 @@ typedef const struct ledger_entry *host_find_fn(void *context, const struct ledg
 
 /* Stands in for a signature whose key is not at hand. */
 extern const uint8_t host_stand_in_signature[64];
-
-struct host_signature {
-    struct hash key, payload;
-    uint8_t bytes[64];
-};
 
 /* What a test's mock did when it was called: the calls that it made in its turn, and how it ended. */
 struct host_mock_call {
@@ -60,8 +56,9 @@ struct host_input {
 
     host_cache_facts cache_facts;
     struct module_cache *modules;
-    struct trace *trace; /* a new one, or null. The host finishes it. */
-    bool journal;        /* keep the order of what it does, which changes no charge */
+    struct ed25519_memo *signatures; /* or null */
+    struct trace *trace;             /* a new one, or null. The host finishes it. */
+    bool journal;                    /* keep the order of what it does, which changes no charge */
 
     /* A discovery run finds what a transaction has to declare. It charges less than the real run will, so it gets at
      * least as far. Its footprint stops growing at one key more than the network allows, and its entries are
@@ -69,11 +66,13 @@ struct host_input {
     bool record_footprint;
     bool record_auth; /* grants every authorisation, and ignores the operation's entries */
 
+    /* The transaction is a guess at what discovery would find, in the form that discovery gives it. It restores
+     * nothing, and has at most one authorisation entry, the source's. The run ends where it would part from a discovery
+     * run. */
+    bool is_guess;
+
     /* An account's check charges a stand-in signature in full and accepts it. A contract's check is not run. */
     bool accept_stand_ins;
-
-    /* Null, or signatures that the caller has just made, which are charged for and need no check. */
-    const struct intern *own_signatures; /* of struct host_signature */
 
     /* If set, a contract whose code has no bytes is a mock, and this says what it does. */
     host_mock_fn *mock;
@@ -146,6 +145,7 @@ struct host_result {
     bool archived;                        /* that key needs restoring, so the network would not have run anything */
     bool out_of_cpu, out_of_memory;       /* which limit a Budget error was about; neither for a stack overflow */
 
+    bool guess_held;   /* discovery would have found that very transaction. If not, the rest means nothing. */
     size_t mock_calls; /* that were answered */
     bool drew_random;  /* so under another seed it may end otherwise */
 

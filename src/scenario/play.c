@@ -239,5 +239,6 @@ bool scenario_play(struct play *play, struct error *error) {
     variables_free(&player.variables);
     arena_free(&player.scratch);
     arena_free(&player.arena);
+    precedents_free(&player.precedents);
     return ok;
 }

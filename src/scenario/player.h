@@ -3,6 +3,7 @@
 
 #include "scenario/play.h"
 #include "shell/variables.h"
+#include "tx/precedent.h"
 #include "world/signer.h"
 
 struct player {
@@ -15,6 +16,7 @@ struct player {
     struct variable_table variables;
     struct intern measured;       /* the names of the measured steps so far */
     struct custom_signer *signer; /* while its value is being expanded */
+    struct precedents precedents;
     uint64_t step_count;
     uint64_t spare_seconds; /* that `advance` has passed, and that do not yet make a ledger */
     bool finished;          /* the step of `only` has run */

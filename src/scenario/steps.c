@@ -6,7 +6,6 @@
 #include "spec/results.h"
 #include "tx/deployment.h"
 #include "tx/describe.h"
-#include "tx/discover.h"
 #include "tx/set_up.h"
 #include "world/code.h"
 #include "world/interface.h"
@@ -306,9 +305,9 @@ static bool measure_call(struct player *player, const struct step *step, const s
     measure.expects_error = call->expected_error;
     bool wanted = is_wanted(player);
     run->ceiling = measure.expects_error || step_flag(step, FLAG_MAX) ? play->verdict_ceiling : play->ceiling;
-    if (!discover_call(player->world, run, &call->function, call->has_source ? &call->source : NULL, measure.name,
-                       player->error) ||
-        !run_meter(player->world, run, wanted || play->saves_state ? play->trace_mode : TRACE_OFF, player->error))
+    enum trace_mode mode = wanted || play->saves_state ? play->trace_mode : TRACE_OFF;
+    if (!precedents_meter(&player->precedents, player->world, run, &call->function,
+                          call->has_source ? &call->source : NULL, measure.name, mode, player->error))
         return false;
     measure.as_expected = ended_as_expected(player->world, call, run);
     if (measure.expects_error)

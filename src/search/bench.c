@@ -4,7 +4,6 @@
 #include "base/notice.h"
 #include "profile/limit_place.h"
 #include "tx/describe.h"
-#include "tx/discover.h"
 #include "tx/set_up.h"
 #include "tx/validator.h"
 #include "world/signer.h"
@@ -64,13 +63,13 @@ static bool count_run(struct bench *bench, const struct world *world, struct run
     return was_run;
 }
 
-static bool meter(const struct bench *bench, struct world *world, const struct callee *callee,
-                  const struct sc_val *args, struct run *run) {
+static bool meter(struct bench *bench, struct world *world, const struct callee *callee, const struct sc_val *args,
+                  struct run *run) {
     struct host_function function = function_of(callee, args);
     struct error ignored;
     run->ceiling = bench->ceiling;
-    return discover_call(world, run, &function, callee->source, bench->label, &ignored) &&
-           run_meter(world, run, TRACE_COUNTS, &ignored);
+    return precedents_meter(&bench->precedents, world, run, &function, callee->source, bench->label, TRACE_COUNTS,
+                            &ignored);
 }
 
 bool bench_run(struct bench *bench, struct world *world, const struct callee *callee, const struct sc_val *args,

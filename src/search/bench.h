@@ -3,7 +3,7 @@
 
 #include "search/found.h"
 #include "spec/spec.h"
-#include "tx/run.h"
+#include "tx/precedent.h"
 
 #include <signal.h>
 
@@ -24,6 +24,7 @@ struct bench {
     const char *label; /* for its nonces */
     enum metric metric;
     uint64_t ceiling;
+    struct precedents precedents;
 
     uint64_t runs;
     uint64_t spent, bound; /* in runs */

@@ -262,6 +262,7 @@ struct found *search_call(const struct search_input *input, struct arena *arena,
     if (outer.remote)
         LIST_PUSH(arena, &searcher.found->notes,
                   "Only the entries that the first call uses were fetched. The search took any other to be absent.");
+    precedents_free(&searcher.bench.precedents);
     arena_free(&scratch);
     return ok ? searcher.found : NULL;
 }

@@ -26,7 +26,6 @@ static const char stand_in_module[] = "\0asm\1\0\0\0"
 struct signing {
     struct world *world;
     struct arena *arena;
-    struct intern *made; /* the run's own signatures */
     struct soroban_address_credentials *credentials;
     struct hash payload;
     const struct host_result *found;
@@ -71,17 +70,15 @@ static struct sc_map_entry bytes_field(struct arena *arena, const char *name, st
 }
 
 static struct sc_val account_signature(const struct signing *signing, const struct hash *key) {
-    struct host_signature signature = {.key = *key, .payload = signing->payload};
+    uint8_t signature[ED25519_SIG_SIZE];
     const struct stand_in *stand_in = stand_ins_find(signing->world, key);
     const struct hash *seed = stand_in ? &stand_in->seed : world_seed(signing->world, key);
-    if (seed) {
-        ed25519_sign(seed->bytes, SPAN_OF(signing->payload), signature.bytes);
-        intern_add(signing->made, signing->arena, SPAN_OF(signature));
-    } else {
-        memcpy(signature.bytes, host_stand_in_signature, sizeof signature.bytes);
-    }
+    if (seed)
+        ed25519_sign(&signing->world->store->signatures, seed->bytes, SPAN_OF(signing->payload), signature);
+    else
+        memcpy(signature, host_stand_in_signature, sizeof signature);
     struct sc_map_entry fields[] = {bytes_field(signing->arena, "public_key", SPAN_OF(*key)),
-                                    bytes_field(signing->arena, "signature", SPAN_OF(signature.bytes))};
+                                    bytes_field(signing->arena, "signature", SPAN_OF(signature))};
     struct sc_map map = {arena_copy(signing->arena, fields, sizeof fields), COUNT_OF(fields)};
     return (struct sc_val){SCV_MAP, .map = arena_copy(signing->arena, &map, sizeof map)};
 }
@@ -238,13 +235,9 @@ static bool sign(struct authoriser *authoriser, struct soroban_authorization_ent
                                         .soroban_authorization = {info->network_id, credentials->nonce,
                                                                   credentials->signature_expiration_ledger,
                                                                   entry->root_invocation}};
-    struct signing signing = {authoriser->world,
-                              &authoriser->run->arena,
-                              &authoriser->run->own_signatures,
-                              credentials,
-                              hash_of_xdr(&xdr_hash_id_preimage, &preimage),
-                              authoriser->found,
-                              error};
+    struct signing signing = {authoriser->world, &authoriser->run->arena,
+                              credentials,       hash_of_xdr(&xdr_hash_id_preimage, &preimage),
+                              authoriser->found, error};
     return credentials->address.type == SC_ADDRESS_TYPE_ACCOUNT ? sign_for_account(&signing)
                                                                 : sign_for_contract(&signing, possible);
 }

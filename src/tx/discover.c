@@ -10,15 +10,21 @@ static int compare_entries(const void *a, const void *b) {
     return xdr_compare(&xdr_ledger_key, ((const struct host_entry *)a)->key, ((const struct host_entry *)b)->key);
 }
 
+struct soroban_transaction_data *discover_declare(struct run *run) {
+    struct transaction_ext *ext = &run_transaction(run)->ext;
+    *ext = (struct transaction_ext){1, {.resources.instructions = MIN(run->ceiling, UINT32_MAX)}};
+    return &ext->soroban_data;
+}
+
 /* The keys are sorted, as a simulation's are. Their order is an input to the cost. */
 static void declare_footprint(struct run *run, struct host_result *found) {
     struct arena *arena = &run->arena;
     size_t count = found->entries.len;
     if (count)
         qsort(found->entries.items, count, sizeof *found->entries.items, compare_entries);
-    struct soroban_transaction_data data = {.resources.instructions = MIN(run->ceiling, UINT32_MAX)};
-    struct ledger_footprint *footprint = &data.resources.footprint;
-    struct soroban_resources_ext_v0 *restore = &data.ext.resource_ext;
+    struct soroban_transaction_data *data = discover_declare(run);
+    struct ledger_footprint *footprint = &data->resources.footprint;
+    struct soroban_resources_ext_v0 *restore = &data->ext.resource_ext;
     footprint->read_only.items = ARENA_ARRAY(arena, struct ledger_key, count);
     footprint->read_write.items = ARENA_ARRAY(arena, struct ledger_key, count);
     restore->archived_soroban_entries.items = ARENA_ARRAY(arena, uint32_t, count);
@@ -29,8 +35,7 @@ static void declare_footprint(struct run *run, struct host_result *found) {
             restore->archived_soroban_entries.items[restore->archived_soroban_entries.len++] = keys->len;
         xdr_copy(&xdr_ledger_key, arena, entry->key, &keys->items[keys->len++]);
     }
-    data.ext.v = restore->archived_soroban_entries.len > 0;
-    run_transaction(run)->ext = (struct transaction_ext){1, data};
+    data->ext.v = restore->archived_soroban_entries.len > 0;
 }
 
 static void choose_source(struct world *world, struct run *run, const struct host_result *found) {
@@ -53,12 +58,15 @@ static bool is_too_large(const struct world *world, struct run *run) {
     return run_size(run) > world->ledger->settings.limits.transaction_bytes;
 }
 
-static bool discover(struct world *world, struct run *run, bool source_is_open, const char *label,
-                     struct error *error) {
+static void prepare(struct world *world, struct run *run) {
     run->prepared = true;
     run_reserve_signature(run);
     if (world->test_ledger || world->move)
         run_operation(run)->host_function = stand_ins_function(world, &run->arena, &run_operation(run)->host_function);
+}
+
+static bool discover(struct world *world, struct run *run, bool source_is_open, const char *label,
+                     struct error *error) {
     struct host_result *found = NULL;
     do {
         host_result_free(found);
@@ -82,8 +90,8 @@ static bool discover(struct world *world, struct run *run, bool source_is_open, 
     return ok;
 }
 
-bool discover_call(struct world *world, struct run *run, const struct host_function *function,
-                   const struct hash *source, const char *label, struct error *error) {
+void discover_begin(struct world *world, struct run *run, const struct host_function *function,
+                    const struct hash *source) {
     struct operation *operation = ARENA_NEW(&run->arena, struct operation);
     operation->body = (struct operation_body){INVOKE_HOST_FUNCTION, .invoke_host_function_op.host_function = *function};
     struct transaction transaction = {
@@ -92,6 +100,12 @@ bool discover_call(struct world *world, struct run *run, const struct host_funct
         .operations = {operation, 1},
     };
     run->envelope = (struct transaction_envelope){ENVELOPE_TYPE_TX, .v1.tx = transaction};
+    prepare(world, run);
+}
+
+bool discover_call(struct world *world, struct run *run, const struct host_function *function,
+                   const struct hash *source, const char *label, struct error *error) {
+    discover_begin(world, run, function, source);
     return discover(world, run, !source, label, error);
 }
 
@@ -116,5 +130,6 @@ bool discover_again(struct world *world, struct run *run, const struct hash *sou
         transaction->operations.items[0].source_account = NULL;
         drop_signatures_of(run_operation(run), source);
     }
+    prepare(world, run);
     return discover(world, run, false, label, error);
 }

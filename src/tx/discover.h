@@ -12,6 +12,11 @@
 bool discover_call(struct world *world, struct run *run, const struct host_function *function,
                    const struct hash *source, const char *label, struct error *error);
 
+/* Its first step, a transaction with only the call, and its last, which leaves the footprint to be filled in. */
+void discover_begin(struct world *world, struct run *run, const struct host_function *function,
+                    const struct hash *source);
+struct soroban_transaction_data *discover_declare(struct run *run);
+
 /* Finds afresh what the run's envelope must declare. Its signed entries stay if they still fit. */
 bool discover_again(struct world *world, struct run *run, const struct hash *source, const char *label,
                     struct error *error);

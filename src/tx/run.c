@@ -14,11 +14,11 @@ static struct host_result *execute(struct world *world, struct run *run, enum re
         .data = &run_transaction(run)->ext.soroban_data,
         .cpu_limit = ceiling,
         .cache_facts = run->cache_facts,
-        .own_signatures = &run->own_signatures,
         .trace = trace,
         .journal = trace != NULL,
         .record_footprint = recording != RECORD_NOTHING,
         .record_auth = recording == RECORD_EVERYTHING,
+        .is_guess = run->is_guess,
     };
     return world_execute(world, input, error);
 }

@@ -9,12 +9,12 @@ struct run {
     struct arena arena;
     struct transaction_envelope envelope;
     bool prepared;            /* by discovery, so that what it declares is ours and not the user's */
+    bool is_guess;            /* at what discovery would find, for as long as it is metered */
     uint64_t ceiling;         /* on CPU instructions */
     bool ceiling_is_declared; /* by the user's envelope */
     host_cache_facts cache_facts;
-    struct intern own_signatures; /* of struct host_signature */
-    bool time_is_made_up;         /* so its bounds cannot be checked */
-    bool is_past;                 /* the network has had it, and gave it this ending: */
+    bool time_is_made_up; /* so its bounds cannot be checked */
+    bool is_past;         /* the network has had it, and gave it this ending: */
     enum ending past_ending;
 
     struct host_result *result;

@@ -57,11 +57,12 @@ bool signer_is_set(const struct world *world, const struct hash *contract_id) {
     return intern_find(&world->signer_ids, SPAN_OF(*contract_id)) != INTERN_ABSENT;
 }
 
-static struct span fill_slots(const struct custom_signer *signer, const struct hash *payload, struct arena *arena) {
+static struct span fill_slots(struct world *world, const struct custom_signer *signer, const struct hash *payload,
+                              struct arena *arena) {
     char *text = arena_text(arena, span_of_text(signer->value));
     for (size_t i = 0; i < signer->slots.len; i++) {
         uint8_t signature[ED25519_SIG_SIZE];
-        ed25519_sign(signer->slots.items[i].seed.bytes, SPAN_OF(*payload), signature);
+        ed25519_sign(&world->store->signatures, signer->slots.items[i].seed.bytes, SPAN_OF(*payload), signature);
         memcpy(text + signer->slots.items[i].offset, hex_text(arena, SPAN_OF(signature)), 2 * sizeof signature);
     }
     return span_of_text(text);
@@ -71,7 +72,7 @@ bool signer_sign(struct world *world, const struct hash *contract_id, const stru
                  struct sc_val *signature, struct error *error) {
     const struct custom_signer *signer = &world->signers.items[intern_find(&world->signer_ids, SPAN_OF(*contract_id))];
     if (signer->value)
-        return read_signature(world, contract_id, fill_slots(signer, payload, arena), arena, signature, error);
+        return read_signature(world, contract_id, fill_slots(world, signer, payload, arena), arena, signature, error);
     struct span input = span_of_text(arena_printf(arena, "%s\n", hex_text(arena, SPAN_OF(*payload)))), output;
     return (program_run(signer->command, signer->folder, input, SIGNER_OUTPUT_LIMIT, arena, &output, error) &&
             read_signature(world, contract_id, text_trim(output), arena, signature, error)) ||

@@ -11,6 +11,7 @@ void store_open(struct store *store) {
 
 void store_close(struct store *store) {
     symbols_free(store->symbols);
+    ed25519_forget(&store->signatures);
     module_cache_free(store->modules);
     arena_free(&store->arena);
 }

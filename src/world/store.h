@@ -10,6 +10,7 @@ struct store {
     struct arena arena;
     struct module_cache *modules;
     struct symbols *symbols;
+    struct ed25519_memo signatures;
     struct routine_cache *routines; /* null until a profile is built */
     struct remote *remote;          /* null, or the source of the entries that a ledger knows nothing of */
 

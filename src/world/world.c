@@ -163,13 +163,15 @@ struct host_result *world_execute(struct world *world, struct host_input input, 
     input.ledger = world->ledger->info;
     input.settings = &world->ledger->settings;
     input.modules = world->store->modules;
+    input.signatures = &world->store->signatures;
     input.find = find_entry;
     input.find_context = &finder;
     input.accept_stand_ins = true;
     input.mock = world->mock;
     input.mock_context = world->mock_context;
     const struct host_function *function = &input.operation->host_function;
-    if (world->store->on_call && input.record_auth && function->type == HOST_FUNCTION_TYPE_INVOKE_CONTRACT)
+    bool is_prepared = input.record_auth || input.is_guess;
+    if (world->store->on_call && is_prepared && function->type == HOST_FUNCTION_TYPE_INVOKE_CONTRACT)
         world->store->on_call(world->store->on_call_context, &function->invoke_contract);
     struct host_result *result = host_run(&input);
     if (!finder.damaged)

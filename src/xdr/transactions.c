@@ -95,13 +95,13 @@ const struct xdr_type xdr_soroban_authorization_entry = {
 #undef T
 #define T struct ledger_footprint
 static const struct xdr_type ledger_keys = {ARRAY(0, xdr_ledger_key, UNBOUNDED)};
-static const struct xdr_type footprint = {STRUCT(MEMBER(read_only, ledger_keys), MEMBER(read_write, ledger_keys))};
+const struct xdr_type xdr_ledger_footprint = {STRUCT(MEMBER(read_only, ledger_keys), MEMBER(read_write, ledger_keys))};
 
 #undef T
 #define T struct soroban_resources
-const struct xdr_type xdr_soroban_resources = {STRUCT(MEMBER(footprint, footprint), MEMBER(instructions, xdr_u32),
-                                                      RENAMED(disk_read_bytes, xdr_u32, "read_bytes"),
-                                                      MEMBER(write_bytes, xdr_u32))};
+const struct xdr_type xdr_soroban_resources = {
+    STRUCT(MEMBER(footprint, xdr_ledger_footprint), MEMBER(instructions, xdr_u32),
+           RENAMED(disk_read_bytes, xdr_u32, "read_bytes"), MEMBER(write_bytes, xdr_u32))};
 
 #undef T
 #define T struct soroban_resources_ext_v0

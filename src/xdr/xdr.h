@@ -25,7 +25,7 @@ extern const struct xdr_type xdr_asset, xdr_trust_line_asset, xdr_signer_key, xd
 extern const struct xdr_type xdr_config_setting_id, xdr_config_setting_entry, xdr_config_upgrade_set;
 
 extern const struct xdr_type xdr_contract_id_preimage, xdr_invoke_contract_args, xdr_host_function,
-    xdr_soroban_authorized_invocation, xdr_soroban_authorization_entry, xdr_soroban_resources,
+    xdr_soroban_authorized_invocation, xdr_soroban_authorization_entry, xdr_ledger_footprint, xdr_soroban_resources,
     xdr_soroban_transaction_data, xdr_muxed_account, xdr_transaction, xdr_transaction_envelope, xdr_hash_id_preimage;
 
 extern const struct xdr_type xdr_sc_spec_type, xdr_sc_spec_entry;

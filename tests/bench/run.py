@@ -23,9 +23,18 @@ from tables import row, table
 ROUNDS = int(os.environ.get("ROUNDS", "10"))
 RUNS_IN_A_ROUND = 8
 LONG_ROUNDS = min(ROUNDS, 3)
+PROCESS_ROUNDS = 4 * ROUNDS
 
 # The modes of timer.c.
-MODES = {"warm": "Full profile", "cold": "Full profile, cold", "totals": "Totals only", "search": "As a search"}
+MODES = {
+    "warm": "Full profile",
+    "unseen": "With new signatures",
+    "cold": "Full profile, cold",
+    "totals": "Totals only",
+    "search": "As a search",
+    "stray": "As a search, with discovery",
+}
+REALISTIC = "warm", "cold", "totals", "search", "stray"
 
 Command = list[object]
 
@@ -93,23 +102,25 @@ class Bench:
     def host(self) -> None:
         recorded = "objects/heavy-host-calls storage/many-keys auth/random-tree auth/multisig-account "
         saved = "kernels/storage kernels/authorise accounts/multisig"
-        self.calls("Host-bound", self.cases(recorded + saved), ("warm", "cold", "totals"))
-        self.calls("A realistic call", self.cases("vault/borrow"), MODES)
+        self.calls("Host-bound", self.cases(recorded + saved), ("warm", "unseen", "cold", "totals"))
+        self.calls("A realistic call", self.cases("vault/borrow"), REALISTIC)
 
     def process(self) -> None:
         case = self.folder / "vault/borrow"
         replay = "--tx", case / "tx.b64", "--state", case / "state.json.gz", "-q", "-o"
-        outputs = {
-            "to folded stacks": (self.folder / "out.folded",),
-            "with source lines, to HTML": (self.folder / "out.html", "--debug", FIXTURES / "wasm"),
+        small = "--wasm", FIXTURES / "wasm/dummy_contract.wasm", "--fn", "compute_heavy_loop", "--", "--iterations", 10
+        twins = "--debug", FIXTURES / "wasm"
+        jobs = {
+            "vault/borrow, to folded stacks": (*replay, self.folder / "out.folded"),
+            "vault/borrow, with source lines, to HTML": (*replay, self.folder / "out.html", *twins),
+            "A small call by `--wasm`, with source lines, to text": small,
         }
-        commands = {"The real host, to its answer": self.whole(self.rival, "answer", case)}
-        for name, program in (("The profiler", self.profiler), ("The earlier release", os.environ.get("RELEASE"))):
-            if program:
-                commands |= {f"{name}, {how}": self.whole(program, *replay, *words) for how, words in outputs.items()}
-        table("vault/borrow, the whole process", "Time (ms)")
-        for name, usage in zip(commands, least_of(*commands.values()), strict=True):
-            row(name, usage)
+        programs = [self.profiler, *filter(None, [os.environ.get("RELEASE")])]
+        table("The whole process (ms)", *("The profiler", "The earlier release")[: len(programs)], "Real host")
+        real = least_of(self.whole(self.rival, "answer", case), count=PROCESS_ROUNDS)
+        for name, words in jobs.items():
+            usages = least_of(*(self.whole(program, *words) for program in programs), count=PROCESS_ROUNDS)
+            row(name, *usages, real.pop() if real else "")
 
     def alone(self, name: str, *command: object, status: int = 0, count: int = ROUNDS) -> None:
         [usage] = least_of(self.whole(*command, runs=1, status=status), count=count)
@@ -163,7 +174,7 @@ def main(build: str, recorded: str, *words: str) -> None:
             if word in parts:
                 parts[word]()
         if cases := [pathlib.Path(word) for word in words if word not in parts]:
-            bench.calls("Case", cases, MODES)
+            bench.calls("Case", cases, REALISTIC)
 
 
 if __name__ == "__main__":

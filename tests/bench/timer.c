@@ -5,32 +5,34 @@
  *     cold     only the envelope and the ledger are at hand. Each run decodes, validates and translates its modules,
  *              names what ran, and builds a full profile. This is the default.
  *     warm     the same, but with one store for all the runs, as a command has
+ *     unseen   warm, but each run's signatures are new to the store
  *     totals   warm, with no trace and no profile
- *     search   as a search tries a call: it is discovered and signed, and then metered with a trace */
+ *     search   as a search tries a call that needs the keys that the last ones did: it is metered with a trace
+ *     stray    the same for a call with no precedent, which is first discovered and signed */
 #include "base/file.h"
 #include "ledger/snapshot.h"
 #include "tx/describe.h"
-#include "tx/discover.h"
 #include "tx/envelope.h"
+#include "tx/precedent.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 
-enum mode { COLD, WARM, TOTALS, SEARCH, MODE_COUNT };
+enum mode { COLD, WARM, UNSEEN, TOTALS, SEARCH, STRAY, MODE_COUNT };
 
-static const char *const mode_names[MODE_COUNT] = {"cold", "warm", "totals", "search"};
+static const char *const mode_names[MODE_COUNT] = {"cold", "warm", "unseen", "totals", "search", "stray"};
 
-static bool run_once(enum mode mode, struct ledger *ledger, struct store *store, struct run *given,
-                     struct error *error) {
+static bool run_once(enum mode mode, struct ledger *ledger, struct store *store, struct precedents *precedents,
+                     struct run *given, struct error *error) {
     struct run run = {.envelope = given->envelope, .ceiling = given->ceiling};
     struct world world;
     world_init(&world, &run.arena, ledger, store);
-    bool ok = (mode != SEARCH ||
-               discover_call(&world, &run, &run_operation(given)->host_function, run_source(given), "bench", error)) &&
-              run_meter(&world, &run, mode == TOTALS ? TRACE_OFF : TRACE_COUNTS, error) &&
-              (run.result->ok || error_set(error, "the call failed: %s", run.result->cause));
-    if (ok && (mode == COLD || mode == WARM))
+    bool ok = mode >= SEARCH ? precedents_meter(precedents, &world, &run, &run_operation(given)->host_function,
+                                                run_source(given), "bench", TRACE_COUNTS, error)
+                             : run_meter(&world, &run, mode == TOTALS ? TRACE_OFF : TRACE_COUNTS, error);
+    ok = ok && (run.result->ok || error_set(error, "the call failed: %s", run.result->cause));
+    if (ok && mode < TOTALS)
         run_profile(&world, &run, (struct profile_view){0}, "bench", &run.arena);
     run_free(&run);
     return ok;
@@ -48,11 +50,16 @@ static bool time_case(struct run *run, const char *folder, long runs, enum mode 
 
     struct store store;
     store_open(&store);
+    struct precedents precedents = {0};
     clock_t least = 0;
     bool ok = true;
     for (long i = 0; ok && i < runs; i++) {
         clock_t start = clock();
-        ok = run_once(mode, ledger, &store, run, error);
+        ok = run_once(mode, ledger, &store, &precedents, run, error);
+        if (mode == UNSEEN)
+            ed25519_forget(&store.signatures);
+        if (mode == STRAY)
+            precedents_free(&precedents);
         if (mode == COLD) {
             store_close(&store);
             store_open(&store);
@@ -60,6 +67,7 @@ static bool time_case(struct run *run, const char *folder, long runs, enum mode 
         clock_t taken = clock() - start;
         least = i ? MIN(least, taken) : taken;
     }
+    precedents_free(&precedents);
     store_close(&store);
     printf("%ld\n", (long)least);
     return ok;
@@ -68,7 +76,7 @@ static bool time_case(struct run *run, const char *folder, long runs, enum mode 
 int main(int argc, char **argv) {
     heap_prepare();
     struct run run = {0};
-    struct error error = {"usage: bench-timer CASE RUNS [cold|warm|totals|search]"};
+    struct error error = {"usage: bench-timer CASE RUNS [cold|warm|unseen|totals|search|stray]"};
     enum mode mode = COLD;
     while (argc == 4 && mode < MODE_COUNT && strcmp(argv[3], mode_names[mode]) != 0)
         mode++;

@@ -127,3 +127,64 @@ const char *audit_discovery(const struct host_input *input, const struct host_re
     host_result_free(found);
     return same ? NULL : "a run that discovers its footprint goes another way";
 }
+
+static bool has_keys_of(const struct host_result *a, const struct host_result *b) {
+    for (size_t i = 0; i < b->entries.len; i++)
+        if (!is_declared(a, &b->entries.items[i]))
+            return false;
+    return true;
+}
+
+static bool is_discovered(const struct host_input *input, const struct host_result *result) {
+    struct host_input recording = *input;
+    recording.is_guess = false;
+    recording.record_footprint = recording.record_auth = true;
+    struct host_result *found = host_run(&recording);
+    const struct host_authorization *wanted = found->authorizations.items;
+    bool same = has_keys_of(result, found) && has_keys_of(found, result) &&
+                found->authorizations.len == input->operation->auth.len &&
+                (!wanted || (wanted->address.type == SC_ADDRESS_TYPE_ACCOUNT &&
+                             hash_equal(&wanted->address.account_id, &input->source) &&
+                             xdr_equal(&xdr_soroban_authorized_invocation, &wanted->invocation,
+                                       &input->operation->auth.items->root_invocation)));
+    host_result_free(found);
+    return same;
+}
+
+/* Discovery writes a creation in its second form, so no guess has the first. */
+static bool has_old_form(const struct soroban_authorized_invocation *tree) {
+    for (size_t i = 0; i < tree->sub_invocations.len; i++)
+        if (has_old_form(&tree->sub_invocations.items[i]))
+            return true;
+    return tree->function.type == SOROBAN_AUTHORIZED_FUNCTION_TYPE_CREATE_CONTRACT_HOST_FN;
+}
+
+/* Few transactions declare only what they need, so the keys that the run did not use are taken out. */
+const char *audit_guess(const struct host_input *input, const struct host_result *result) {
+    const struct invoke_host_function_op *operation = input->operation;
+    const struct soroban_authorization_entry *entry = operation->auth.len ? operation->auth.items : NULL;
+    if (operation->host_function.type != HOST_FUNCTION_TYPE_INVOKE_CONTRACT || operation->auth.len > 1 ||
+        (entry &&
+         (entry->credentials.type != SOROBAN_CREDENTIALS_SOURCE_ACCOUNT || has_old_form(&entry->root_invocation))))
+        return NULL;
+    struct arena arena = {0};
+    struct soroban_transaction_data data = {0};
+    struct ledger_footprint *footprint = &data.resources.footprint;
+    footprint->read_only.items = ARENA_ARRAY(&arena, struct ledger_key, result->entries.len);
+    footprint->read_write.items = ARENA_ARRAY(&arena, struct ledger_key, result->entries.len);
+    for (const struct host_entry *at = result->entries.items; at < LIST_END(result->entries); at++) {
+        struct ledger_keys *keys = at->first_write ? &footprint->read_write : &footprint->read_only;
+        if (at->first_use)
+            keys->items[keys->len++] = *at->key;
+    }
+    struct host_input guess = *input;
+    guess.data = &data;
+    guess.trace = NULL;
+    guess.on_return = NULL;
+    guess.is_guess = true;
+    struct host_result *guessed = host_run(&guess);
+    bool is_right = !guessed->guess_held || is_discovered(&guess, guessed);
+    host_result_free(guessed);
+    arena_free(&arena);
+    return is_right ? NULL : "a guess holds, and discovery finds another transaction";
+}

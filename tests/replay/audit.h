@@ -16,3 +16,6 @@ const char *audit_profile(const struct host_input *input, const struct host_resu
 /* If the run succeeded, then one that has to discover its footprint does the same, with no key beyond those declared.
  */
 const char *audit_discovery(const struct host_input *input, const struct host_result *result);
+
+/* If the transaction holds as a guess, discovery finds its keys and its authorisation. */
+const char *audit_guess(const struct host_input *input, const struct host_result *result);

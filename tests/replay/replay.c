@@ -25,6 +25,7 @@ static const char *audit(const struct host_input *input, const struct host_resul
     if (!fault && input->trace)
         fault = audit_profile(input, result, symbols);
     symbols_free(symbols);
+    fault = fault ? fault : audit_guess(input, result);
     return fault ? fault : audit_discovery(input, result);
 }
 

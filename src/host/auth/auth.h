@@ -9,6 +9,9 @@ void auth_start(struct host *h);
 /* Puts what a discovery run recorded into the result. It never raises. */
 void auth_finish(struct host *h);
 
+/* Whether every node of a guessed entry has been asked for. */
+bool auth_is_exact(const struct host *h);
+
 /* Is told of a frame before it is pushed, and gives what a rollback needs. */
 struct auth_snapshot *auth_push_frame(struct host *h, const struct frame *frame);
 

@@ -71,6 +71,7 @@ struct auth {
     LIST(struct grant) granted; /* by contracts, oldest first */
     LIST(struct tree *) taken;  /* in time order */
     struct check *check;        /* the innermost */
+    const struct tree *guessed; /* the last node of a guessed entry that was asked for */
     struct {
         uint64_t cpu, memory;
     } unbilled; /* what a discovery run has spent on taking notes */
@@ -128,6 +129,9 @@ val contexts_of_tree(struct host *h, const struct tree *root);
 
 /* Grants a request in a discovery run. */
 void record_request(struct host *h, val address, const struct action *action);
+
+/* Ends the run unless a guessed entry granted the request, by the very node that a discovery run would have added. */
+void record_check_guess(struct host *h, bool was_granted);
 
 /* Reports a request that a custom account's check made in vain, if a new entry would serve it. */
 void record_refusal(struct host *h, val address, const struct action *action);

@@ -76,6 +76,29 @@ void record_refusal(struct host *h, val address, const struct action *action) {
     LIST_PUSH(h->arena, &h->result->authorizations, wanted);
 }
 
+/* The node of a guessed entry that is to be asked for next, or null. They come in preorder, as they would be added. */
+static const struct tree *next_guessed(const struct auth *auth) {
+    const struct tree *node = auth->guessed;
+    if (!node)
+        return auth->entries.len ? auth->entries.items->root : NULL;
+    if (node->first_child)
+        return node->first_child;
+    while (node && !node->next)
+        node = node->parent;
+    return node ? node->next : NULL;
+}
+
+void record_check_guess(struct host *h, bool was_granted) {
+    struct auth *auth = h->auth;
+    if (!was_granted || auth->entries.items->open != next_guessed(auth))
+        host_raise(h, SCE_AUTH, SCEC_INTERNAL_ERROR, "the call needs another authorisation than was guessed");
+    auth->guessed = auth->entries.items->open;
+}
+
+bool auth_is_exact(const struct host *h) {
+    return h->auth && h->auth->entries.len == h->input->operation->auth.len && !next_guessed(h->auth);
+}
+
 static struct soroban_authorized_invocation recorded_tree(struct arena *arena, const struct tree *node) {
     struct soroban_authorized_invocation *items =
         ARENA_ARRAY(arena, struct soroban_authorized_invocation, node->child_count);

@@ -64,6 +64,8 @@ void auth_require(struct host *h, val address, struct vals args) {
     if (!granted_by_contract(h, address, &action)) {
         if (h->input->record_auth) {
             record_request(h, address, &action);
+        } else if (h->input->is_guess) {
+            record_check_guess(h, granted_by_entry(h, address, &action));
         } else if (!granted_by_entry(h, address, &action)) {
             if (h->input->record_footprint && h->auth->check)
                 record_refusal(h, address, &action);

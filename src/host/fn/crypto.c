@@ -34,17 +34,8 @@ HOST_FN_IS(compute_hash_sha256, digest_of(h, COST_COMPUTE_SHA256_HASH, hash_sha2
 HOST_FN_IS(compute_hash_keccak256, digest_of(h, COST_COMPUTE_KECCAK256_HASH, hash_keccak256, arg[0]))
 
 static bool signature_matches(const struct host *h, struct span key, struct span message, struct span signature) {
-    struct host_signature own;
-    if (key.len != ED25519_PUBLIC_SIZE || signature.len != ED25519_SIG_SIZE)
-        return false;
-    if (h->input->own_signatures && message.len == sizeof own.payload) {
-        span_copy_to(key, &own.key);
-        span_copy_to(message, &own.payload);
-        span_copy_to(signature, own.bytes);
-        if (intern_find(h->input->own_signatures, SPAN_OF(own)) != INTERN_ABSENT)
-            return true;
-    }
-    return ed25519_verify(key.data, message, signature.data);
+    return key.len == ED25519_PUBLIC_SIZE && signature.len == ED25519_SIG_SIZE &&
+           ed25519_verify(h->input->signatures, key.data, message, signature.data);
 }
 
 /* The key is decoded, and refused, before the signature is looked at. So a bad key costs less than a bad signature, and
