@@ -43,6 +43,8 @@ if sys.argv[1] == "metadata":
         workspace_root=root, target_directory=root + "/target", packages=[package], workspace_default_members=["one"]
     )))
     sys.exit()
+if sys.argv[1] == "tree":
+    sys.exit()
 plan = json.load(open("plan.json"))
 asked = {"stack": int(size) for size in re.findall("stack-size=([0-9]+)", " ".join(sys.argv))}
 build = {"waste": 50, **asked, **plan.get("all", {}), **plan.get(os.environ.get("CARGO_PROFILE_RELEASE_OPT_LEVEL"), {})}
