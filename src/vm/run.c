@@ -79,9 +79,9 @@ OPERATION(WITHIN, a <= b)
     if (UNLIKELY(address + sizeof stored > vm->written.end))                                                           \
         goto above_window;
 
-#define CASE(op, statements)                                                                                           \
-    case op:                                                                                                           \
-        statements continue;
+/* A sequence has no name, so its line in the file is its opcode, here and in fuse.c. */
+#define PASTE(a, b) a##b
+#define LABEL(op) PASTE(at_, op)
 
 #define RUN(kind, name, form) RUN_##kind(name, form)
 #define RUN_UNARY(name, form) RESULT(compute_##name(FIRST_##form, 0))
@@ -216,17 +216,24 @@ QUICK_TO_COMPILE static enum vm_trap run(struct vm_instance *vm, const struct ir
     struct trace_node *callee_node;
     enum vm_trap trap;
 
+    /* Distances, since addresses would each need a relocation at the start of the process. */
+    static const int32_t handlers[] = {
+#define FORM(kind, name, form) [IR_OP(kind, name, form)] = &&LABEL(IR_OP(kind, name, form)) - &&call,
+#include "vm/ir.def"
+#define SEQUENCE(steps) [IR_SEQUENCES + __LINE__] = &&LABEL(__LINE__) - &&call,
+#include "vm/sequences.def"
+#undef SEQUENCE
+    };
+
     for (;;) {
         OBSERVE(pc);
-        switch (pc->op) {
-#define FORM(kind, name, form) CASE(IR_OP(kind, name, form), RUN(kind, name, form))
+        /* The compiler copies this jump to the end of each handler. */
+        goto *(&&call + handlers[pc->op]);
+#define FORM(kind, name, form) LABEL(IR_OP(kind, name, form)) : RUN(kind, name, form) continue;
 #include "vm/ir.def"
-/* A sequence has no name, so its line in the file is its opcode, here and in fuse.c. */
-#define SEQUENCE(steps) CASE(IR_SEQUENCES + __LINE__, steps)
+#define SEQUENCE(steps) LABEL(__LINE__) : steps continue;
 #define DO RUN
 #include "vm/sequences.def"
-        default: __builtin_unreachable();
-        }
 
     call_indirect : {
         uint64_t entry = fp[pc->b];
