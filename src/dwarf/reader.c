@@ -4,6 +4,7 @@
 
 #include "base/intern.h"
 #include "dwarf/object.h"
+#include "dwarf/walk.h"
 
 #include <stdlib.h>
 
@@ -34,6 +35,7 @@ struct unit {
     bool has_files;
     LIST(struct debug_file) files;
     range_list rows;
+    struct walk walk;
 };
 
 struct reader {
@@ -279,27 +281,23 @@ static struct debug_function *function_at(struct reader *r, Dwarf_Off offset) {
 
 /* Scopes. */
 
-static void add_inner_scopes(struct reader *r, const struct unit *unit, Dwarf_Die parent, range_list *list, int depth) {
-    Dwarf_Die die, next;
-    Dwarf_Off previous = 0;
-    bool more = depth < READER_MAX_DEPTH && ok(r, dwarf_child(parent, &next, &r->error));
-    while (more) {
-        die = next;
-        Dwarf_Off offset = offset_of(r, die);
-        Dwarf_Half tag = 0;
-        ok(r, dwarf_tag(die, &tag, &r->error));
-        size_t first = list->len;
-        if (tag == DW_TAG_namespace || tag == DW_TAG_lexical_block) {
-            add_inner_scopes(r, unit, die, list, depth + 1);
-        } else if (tag == DW_TAG_subprogram || tag == DW_TAG_inlined_subroutine) {
-            add_ranges_of(r, unit, die, list);
-            if (list->len > first)
-                give_ranges(list, first, arena_copy(r->arena, &(struct scope){.die = offset}, sizeof(struct scope)));
-        }
-        more = offset > previous && ok(r, dwarf_siblingof_b(r->debug, die, true, &next, &r->error));
-        previous = offset;
-        dwarf_dealloc_die(die);
-    }
+struct search {
+    struct reader *reader;
+    const struct unit *unit;
+    range_list *list;
+};
+
+static void add_inner_scope(void *context, size_t offset) {
+    const struct search *search = context;
+    struct reader *r = search->reader;
+    size_t first = search->list->len;
+    Dwarf_Die die = die_at(r, offset);
+    if (!die)
+        return;
+    add_ranges_of(r, search->unit, die, search->list);
+    if (search->list->len > first)
+        give_ranges(search->list, first, arena_copy(r->arena, &(struct scope){.die = offset}, sizeof(struct scope)));
+    dwarf_dealloc_die(die);
 }
 
 static void read_scope(struct reader *r, struct unit *unit, struct scope *scope) {
@@ -315,12 +313,20 @@ static void read_scope(struct reader *r, struct unit *unit, struct scope *scope)
         scope->call_file = number_of(r, die, DW_AT_call_file, dwarf_formudata);
         scope->call_line = number_of(r, die, DW_AT_call_line, dwarf_formudata);
     }
-    add_inner_scopes(r, unit, die, &scope->inner, 0);
+    r->damaged |=
+        !walk_functions(&unit->walk, r->arena, scope->die, add_inner_scope, &(struct search){r, unit, &scope->inner});
     sort_ranges(&scope->inner);
     dwarf_dealloc_die(die);
 }
 
-static void read_units(struct reader *r) {
+static struct span section_named(const struct debug_section *sections, size_t count, const char *name) {
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(sections[i].name, name) == 0)
+            return sections[i].bytes;
+    return span_of_text("");
+}
+
+static void read_units(struct reader *r, struct span info, struct span table) {
     Dwarf_Unsigned length, type_offset, next;
     Dwarf_Off abbreviations;
     Dwarf_Half version, address_size, offset_size, extension_size, type;
@@ -332,6 +338,9 @@ static void read_units(struct reader *r) {
         struct unit *unit = ARENA_NEW(r->arena, struct unit);
         unit->scope.die = offset_of(r, die);
         unit->version = version;
+        unit->walk = (struct walk){span_slice(info, 0, MIN(next, info.len)),
+                                   span_slice(table, MIN(abbreviations, table.len), table.len), address_size,
+                                   offset_size, .has_wide_references = version == 2};
         ok(r, dwarf_lowpc(die, &unit->base, &r->error));
         LIST_PUSH(r->arena, &r->units, unit);
         size_t first = r->unit_ranges.len;
@@ -352,7 +361,7 @@ struct reader *reader_open(struct arena *arena, const struct debug_section *sect
     struct reader *r = ARENA_NEW(arena, struct reader);
     *r = (struct reader){.arena = arena, .debug = object_open(arena, sections, count), .code_size = code_size};
     if (r->debug)
-        read_units(r);
+        read_units(r, section_named(sections, count, ".debug_info"), section_named(sections, count, ".debug_abbrev"));
     r->damaged |= r->units.len == 0;
     return r;
 }
