@@ -113,7 +113,7 @@ static void sum_spots(struct survey *survey) {
         is_glue[profile->stacks.items[i].parent] |= kind == WORK_HOST || (kind == WORK_SDK && is_glue[i]);
     }
     is_glue[PROFILE_ROOT] = false;
-    struct intern keys = {0};
+    struct numbering keys = {0};
     uint32_t *spot_of = ARENA_ARRAY(scratch, uint32_t, profile->stacks.len);
     spot_of[PROFILE_ROOT] = PROFILE_NONE;
     for (uint32_t i = 1; i < profile->stacks.len; i++) {
@@ -123,7 +123,7 @@ static void sum_spots(struct survey *survey) {
         spot_of[i] = spot_of[stack->parent];
         if (function->kind == WORK_OWN) {
             struct profile_level key = {stack->function, stack->place.line ? stack->place : function->place};
-            spot_of[i] = intern_add(&keys, scratch, SPAN_OF(key));
+            spot_of[i] = numbering_add(&keys, scratch, key.function, word_of_pair(key.place.file, key.place.line));
             if (spot_of[i] == survey->spots.len)
                 LIST_PUSH(scratch, &survey->spots,
                           (struct spot){.function = key.function, .stack = i, .place = key.place});

@@ -94,8 +94,18 @@ struct cursor attribution_cursor_at(struct attribution *a, const struct trace_no
     return cursor;
 }
 
-uint32_t attribution_stack_at(struct attribution *a, const struct trace_node *node, const struct location *location) {
-    struct cursor cursor = attribution_cursor_at(a, node, location, location->depth);
+/* The same for all of a location's frames. Without lines there is one location, for a node's fuel and all its calls. */
+static struct cursor cursor_inside(struct attribution *a, const struct trace_node *node,
+                                   const struct location *location) {
+    struct context *context = &a->contexts[node->id];
+    if (!context->has_inner)
+        context->inner = attribution_cursor_at(a, node, location, location->depth);
+    context->has_inner = context->routine->only_site;
+    return context->inner;
+}
+
+static uint32_t stack_at(struct attribution *a, const struct trace_node *node, const struct location *location) {
+    struct cursor cursor = cursor_inside(a, node, location);
     attribution_release_entry(a, &cursor, true);
     return cursor.stack;
 }
@@ -130,28 +140,34 @@ static void pay_parcel(struct attribution *a, const struct trace_node *node, con
     site->skipped += (at->entries - at->hits) * parcel->fuel;
 }
 
-static struct worst_skip read_only_site(struct attribution *a, const struct routine *routine, size_t count) {
+/* Most nodes of a small function took the same way through it. */
+static struct worst_skip read_only_site(struct attribution *a, const struct trace_node *node, struct routine *routine) {
     struct site *site = routine->only_site;
-    uint64_t paid = 0, skipped = 0, worst = 0;
-    for (const struct trace_instruction *at = a->reader.instructions; at < a->reader.instructions + count; at++) {
-        paid += at->paid;
-        skipped += at->skipped;
-        worst = MAX(worst, (at->entries - at->hits) * routine->plan.dearest[at->step]);
+    if (!routine->last_read || !trace_reads_alike(&routine->plan, node, routine->last_read)) {
+        size_t count = trace_read_by(&a->reader, node, &routine->plan);
+        uint64_t paid = 0, skipped = 0, worst = 0;
+        for (const struct trace_instruction *at = a->reader.instructions; at < a->reader.instructions + count; at++) {
+            paid += at->paid;
+            skipped += at->skipped;
+            worst = MAX(worst, (at->entries - at->hits) * routine->plan.dearest[at->step]);
+        }
+        site->paid = paid;
+        site->skipped = skipped;
+        routine->worst_skip = worst;
+        routine->last_read = node;
     }
-    site->paid = paid;
-    site->skipped = skipped;
-    if (count)
+    if (site->paid)
         LIST_PUSH(a->builder->scratch, &a->paid_sites, site);
-    return (struct worst_skip){site, worst};
+    return (struct worst_skip){site, routine->worst_skip};
 }
 
 /* Sums a node's fuel by site, and lists those sites. */
 static struct worst_skip read_sites(struct attribution *a, const struct trace_node *node, struct routine *routine) {
     struct worst_skip worst = {0};
     a->paid_sites.len = 0;
-    size_t count = trace_read_by(&a->reader, node, &routine->plan);
     if (routine->only_site)
-        return read_only_site(a, routine, count);
+        return read_only_site(a, node, routine);
+    size_t count = trace_read_by(&a->reader, node, &routine->plan);
     for (const struct trace_instruction *at = a->reader.instructions; count--; at++) {
         const struct stretch *stretch = &routine->stretches[at->step];
         if (!stretch->parcels)
@@ -185,7 +201,7 @@ static void attribute_wasm(struct attribution *a, const struct trace_node *node,
     struct worst_skip worst = read_sites(a, node, context->routine);
     for (size_t i = 0; i < a->paid_sites.len; i++) {
         const struct site *site = a->paid_sites.items[i];
-        struct portion portion = {node->id, attribution_stack_at(a, node, site->location), site->paid * trace->fuel_cpu,
+        struct portion portion = {node->id, stack_at(a, node, site->location), site->paid * trace->fuel_cpu,
                                   site->paid * trace->fuel_mem};
         spend(a, portion, site->location->placement)->of[METRIC_SKIPPED] += site->skipped * trace->fuel_cpu;
         /* A rare path that is moved away leaves a call behind, so the dearest instruction stays. */
@@ -268,9 +284,10 @@ static void attribute_work(struct attribution *a, const struct trace_node *node,
 static void attribute(struct attribution *a, const struct trace_node *node) {
     struct context *context = &a->contexts[node->id];
     const struct location *call = context->call;
-    if (call)
-        context->cursor =
-            attribution_cursor_at(a, node->parent, call, call->depth - (call->forwards && node->kind == TRACE_WASM));
+    if (call && call->forwards && node->kind == TRACE_WASM)
+        context->cursor = attribution_cursor_at(a, node->parent, call, call->depth - 1);
+    else if (call)
+        context->cursor = cursor_inside(a, node->parent, call);
     else
         context->cursor = a->contexts[node->parent->id].cursor;
     if (node->kind == TRACE_WASM)
@@ -317,9 +334,12 @@ void builder_attribute_trace(struct builder *builder) {
     };
     builder->cache = a.routines.cache;
     builder->stack_of = ARENA_ARRAY(builder->scratch, uint32_t, trace->nodes.len);
-    tables_expect_stacks(&builder->tables, 2 * trace->nodes.len);
-    for (size_t i = 1; i < trace->nodes.len; i++)
+    size_t with_lines = 0;
+    for (size_t i = 1; i < trace->nodes.len; i++) {
         locate(&a, trace->nodes.items[i]);
+        with_lines += a.contexts[i].routine && !a.contexts[i].routine->only_site;
+    }
+    tables_expect_stacks(&builder->tables, trace->nodes.len + with_lines);
     attribute_work(&a, trace->root, PROFILE_ROOT);
     for (size_t i = 1; i < trace->nodes.len; i++)
         attribute(&a, trace->nodes.items[i]);

@@ -26,6 +26,8 @@ struct context {
     const struct location *call; /* the instruction that led to it, if one did */
     enum placement placement;    /* of its place in the stack */
     struct cursor cursor;        /* for a WASM node, what its frames go on; otherwise what its children go on */
+    struct cursor inner;         /* for a WASM node without lines, which has one frame: with that on it */
+    bool has_inner;
 };
 
 struct attribution {
@@ -39,10 +41,9 @@ struct attribution {
     struct span panic_text;         /* the source of the panic, if that is known */
 };
 
-/* The stack of a WASM node at the first `depth` frames of a location, and at all of them. */
+/* The stack of a WASM node at the first `depth` frames of a location. */
 struct cursor attribution_cursor_at(struct attribution *a, const struct trace_node *node,
                                     const struct location *location, uint32_t depth);
-uint32_t attribution_stack_at(struct attribution *a, const struct trace_node *node, const struct location *location);
 
 /* Adds the frame that was held back, if there is one: at its first line, or at none. */
 void attribution_release_entry(struct attribution *a, struct cursor *cursor, bool in_wasm);

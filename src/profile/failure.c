@@ -79,9 +79,12 @@ static uint32_t stack_of_failure(struct attribution *a, struct trace_place place
     }
     if (panic.calls.len)
         return stack_of_panic(a, panic);
-    if (routine)
-        return attribution_stack_at(a, place.node,
-                                    routine_locate(routine, MAX(place.offset, routine->code->steps[0].offset)));
+    if (routine) {
+        const struct location *location = routine_locate(routine, MAX(place.offset, routine->code->steps[0].offset));
+        struct cursor cursor = attribution_cursor_at(a, place.node, location, location->depth);
+        attribution_release_entry(a, &cursor, true);
+        return cursor.stack;
+    }
     bool has_returned = place.node->kind == TRACE_CONTRACT && place.node->call->module; /* with an error */
     return has_returned ? builder->profile->stacks.items[stack].parent : stack;
 }

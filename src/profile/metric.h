@@ -38,7 +38,7 @@ struct cost {
     uint64_t of[METRIC_COUNT];
 };
 
-static inline void cost_add(struct cost *sum, const struct cost *part) {
+static inline void cost_add(struct cost *restrict sum, const struct cost *restrict part) {
     for (int metric = 0; metric < METRIC_COUNT; metric++)
         sum->of[metric] += part->of[metric];
 }

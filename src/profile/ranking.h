@@ -21,3 +21,6 @@ static inline void ranking_add(ranking *ranks, struct arena *arena, size_t row, 
 }
 
 void ranking_sort(ranking *ranks);
+
+/* Quicker: puts first, in any order, the `count` rows that would be sorted there. */
+void ranking_select(ranking *ranks, size_t count);

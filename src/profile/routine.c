@@ -72,6 +72,7 @@ struct routine *routines_get(struct routines *routines, const struct module *mod
         routine->turn = cache->turn;
         routine->module = module;
         routine->code = code;
+        routine->last_read = NULL;
         if (!routine->only_site)
             routine->hits = ARENA_ARRAY(&routines->tables->scratch, uint64_t, routine->plan.step_count);
         LIST_PUSH(&routines->tables->scratch, &routines->routines, routine);

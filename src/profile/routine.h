@@ -54,7 +54,9 @@ struct routine {
     uint64_t turn; /* of the last profile that it is in, for which the rest holds */
     const struct module *module;
     const struct trace_code *code;
-    uint64_t *hits; /* by step of the plan, over all its nodes */
+    uint64_t *hits;                     /* by step of the plan, over all its nodes */
+    const struct trace_node *last_read; /* with `only_site`, which has what that node paid; or null */
+    uint64_t worst_skip;                /* of that node */
 };
 
 struct routine_cache {

@@ -22,7 +22,7 @@ bool share_out(uint64_t amount, uint64_t *weights, size_t count) {
         weights[i] = share;
         left -= share;
     }
-    ranking_sort(&remainders);
+    ranking_select(&remainders, left);
     for (size_t i = 0; i < left; i++)
         weights[remainders.items[i].row]++;
     arena_free(&scratch);

@@ -125,13 +125,28 @@ struct trace_plan trace_plan_of(const struct trace_code *code, bool joins, struc
         count += !joins || steps[count].fuel || steps[count].action != TRACE_STEP_PLAIN;
     }
     starts[count] = code->step_count;
-    struct trace_plan plan = {arena_copy(arena, steps, count * sizeof *steps), count,
+    uint32_t *counted = ARENA_ARRAY(arena, uint32_t, code->slot_count), counted_count = 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (steps[i].action == TRACE_STEP_BRANCH || steps[i].action == TRACE_STEP_RUN_TIME)
+            counted[counted_count++] = steps[i].slot;
+    struct trace_plan plan = {arena_copy(arena, steps, count * sizeof *steps),
+                              count,
                               arena_copy(arena, dearest, count * sizeof *dearest),
-                              arena_copy(arena, starts, (count + 1) * sizeof *starts)};
+                              arena_copy(arena, starts, (count + 1) * sizeof *starts),
+                              counted,
+                              counted_count};
     free(steps);
     free(dearest);
     free(starts);
     return plan;
+}
+
+bool trace_reads_alike(const struct trace_plan *plan, const struct trace_node *a, const struct trace_node *b) {
+    const struct trace_wasm *first = (const struct trace_wasm *)a, *second = (const struct trace_wasm *)b;
+    bool alike = a->calls == b->calls && !first->stops && !second->stops;
+    for (uint32_t i = 0; alike && i < plan->counted_count; i++)
+        alike = first->slots[plan->counted[i]].count == second->slots[plan->counted[i]].count;
+    return alike;
 }
 
 size_t trace_read(struct trace_reader *reader, const struct trace_node *node) {

@@ -49,9 +49,14 @@ struct trace_plan {
     uint32_t step_count;
     const uint16_t *dearest; /* by step: the most fuel of one instruction in it */
     const uint32_t *starts;  /* by step, and one more: the first of the function's own steps that it stands for */
+    const uint32_t *counted; /* the slots that its steps read */
+    uint32_t counted_count;
 };
 
 struct trace_plan trace_plan_of(const struct trace_code *code, bool joins, struct arena *arena);
+
+/* Whether two nodes of a plan's function, in neither of which a call stopped, are sure to read alike. */
+bool trace_reads_alike(const struct trace_plan *plan, const struct trace_node *a, const struct trace_node *b);
 
 /* Like trace_read, with each of the plan's steps as one instruction. */
 size_t trace_read_by(struct trace_reader *reader, const struct trace_node *node, const struct trace_plan *plan);

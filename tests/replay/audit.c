@@ -2,6 +2,7 @@
 #include "audit.h"
 
 #include "profile/story.h"
+#include "trace/code.h"
 
 const char *audit_rollback(const struct host_result *result) {
     bool changed = result->changes.len || result->events.len;
@@ -187,4 +188,28 @@ const char *audit_guess(const struct host_input *input, const struct host_result
     host_result_free(guessed);
     arena_free(&arena);
     return is_right ? NULL : "a guess holds, and discovery finds another transaction";
+}
+
+/* It is linear in the counts, and tells the instructions apart. */
+static uint64_t checksum_of(struct trace_reader *reader, const struct trace_node *node) {
+    uint64_t sum = 0;
+    for (size_t i = node->kind == TRACE_WASM ? trace_read(reader, node) : 0; i--;) {
+        const struct trace_instruction *at = &reader->instructions[i];
+        sum += ((at->hits << 32) + at->paid) * ((uintptr_t)node->code + at->offset);
+    }
+    return sum;
+}
+
+const char *audit_sums(const struct trace *trace) {
+    struct arena arena = {0};
+    struct trace_reader reader = {0};
+    trace_node_list sums = trace_sum_by_function(trace, &arena);
+    uint64_t difference = 0;
+    for (size_t i = 0; i < sums.len; i++)
+        difference += checksum_of(&reader, sums.items[i]);
+    for (size_t i = 0; i < trace->nodes.len; i++)
+        difference -= checksum_of(&reader, trace->nodes.items[i]);
+    trace_reader_free(&reader);
+    arena_free(&arena);
+    return difference ? "the sums by function are not those of the nodes" : NULL;
 }

@@ -19,3 +19,6 @@ const char *audit_discovery(const struct host_input *input, const struct host_re
 
 /* If the transaction holds as a guess, discovery finds its keys and its authorisation. */
 const char *audit_guess(const struct host_input *input, const struct host_result *result);
+
+/* A trace that is summed by function gives each instruction the hits and the fuel that its nodes do. */
+const char *audit_sums(const struct trace *trace);

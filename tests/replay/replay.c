@@ -24,6 +24,8 @@ static const char *audit(const struct host_input *input, const struct host_resul
         fault = audit_journal(result);
     if (!fault && input->trace)
         fault = audit_profile(input, result, symbols);
+    if (!fault && input->trace)
+        fault = audit_sums(input->trace);
     symbols_free(symbols);
     fault = fault ? fault : audit_guess(input, result);
     return fault ? fault : audit_discovery(input, result);

@@ -1,6 +1,7 @@
 /* profile_test.c: sharing out, figures, and the sums over stacks, against the plainest way to work them out. */
 #include "out/format.h"
 #include "profile/figures.h"
+#include "profile/ranking.h"
 #include "profile/share.h"
 #include "profile/tables.h"
 #include "suite.h"
@@ -25,6 +26,22 @@ START_TEST(shares_add_up_at_any_size) {
         sum += shares[i];
     }
     ck_assert_uint_eq(sum, amount);
+}
+END_TEST
+
+/* Odd turns rise and then fall, which gives the worst pivots. */
+START_TEST(a_selection_has_the_rows_that_a_sort_puts_first) {
+    enum { ROWS = 300 };
+    struct rank sorted[ROWS], selected[ROWS];
+    uint64_t seed = _i, count = _i * ROWS / 20, is_first[ROWS] = {0};
+    for (uint32_t row = 0; row < ROWS; row++)
+        sorted[row] = selected[row] = (struct rank){row, _i % 2 ? MIN(row, ROWS - row) : random_next(&seed) % 50};
+    ranking_sort(&(ranking){sorted, ROWS, ROWS});
+    ranking_select(&(ranking){selected, ROWS, ROWS}, count);
+    for (size_t i = 0; i < count; i++)
+        is_first[selected[i].row] = true;
+    for (size_t i = 0; i < count; i++)
+        ck_assert(is_first[sorted[i].row]);
 }
 END_TEST
 
@@ -131,6 +148,7 @@ END_TEST
 SUITE(profile) {
     tcase_add_test(tests, leftovers_go_to_the_largest_remainders);
     tcase_add_loop_test(tests, shares_add_up_at_any_size, 0, 50);
+    tcase_add_loop_test(tests, a_selection_has_the_rows_that_a_sort_puts_first, 0, 21);
     tcase_add_test(tests, figures_read_well);
     tcase_add_test(tests, dates_are_the_c_librarys_for_five_centuries);
     tcase_add_loop_test(tests, a_total_counts_each_stack_once, 0, 10);
