@@ -1,6 +1,5 @@
 AM_CPPFLAGS = -I$(srcdir)/src -I$(builddir)/src -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -D_DARWIN_C_SOURCE $(DEPS_CFLAGS) $(DWARF_CFLAGS)
-# Without the alignment, the interpreter's dispatch can straddle a cache line and lose a quarter of its speed.
-AM_CFLAGS = -std=c11 -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -falign-loops=32 $(BUILD_CFLAGS)
+AM_CFLAGS = -std=c11 -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(BUILD_CFLAGS)
 LDADD = libprofiler.a $(DWARF_LIBS) $(DEPS_LIBS)
 ARFLAGS = cr
 
@@ -25,16 +24,12 @@ soroban_cost_profiler_http_CPPFLAGS = $(AM_CPPFLAGS) $(CURL_CFLAGS)
 soroban_cost_profiler_http_LDADD = libprofiler.a $(CURL_LIBS)
 
 # Mainnet's settings, and the scripts and styles of the pages, are turned into C.
-EXTRA_DIST += $(mainnet_file) $(web_files)
+EXTRA_DIST += src/ledger/embed $(mainnet_file) $(web_files)
 nodist_libprofiler_a_SOURCES = assets.c mainnet.c
 CLEANFILES = assets.c mainnet.c
 
-mainnet.c: $(mainnet_file) $(srcdir)/sources.am
-	$(AM_V_GEN){ echo '#include "ledger/built_in.h"' && \
-	  echo $(mainnet_file) | sed 's/.*mainnet-\(.*\)\.json/const char mainnet_date[] = "\1";/' && \
-	  echo 'const unsigned char mainnet_json[] = {' && \
-	  tr -d ' \r\n' <$(srcdir)/$(mainnet_file) | od -A n -v -t u1 | sed 's/[0-9][0-9]*/&,/g' && \
-	  echo '0};'; } >$@.new && mv $@.new $@
+mainnet.c: $(mainnet_file) src/ledger/embed $(srcdir)/sources.am
+	$(AM_V_GEN)$(srcdir)/src/ledger/embed $(srcdir)/$(mainnet_file) >$@.new && mv $@.new $@
 
 assets.c: src/out/web/assets.h $(web_files)
 	$(AM_V_GEN)$(srcdir)/src/out/web/embed $(srcdir)/src/out/web >$@.new && mv $@.new $@

@@ -57,6 +57,8 @@ bool file_read_raw(struct arena *arena, const char *path, size_t limit, struct s
     if (!file)
         return error_set(error, "%s: %s", path, strerror(errno));
     file_note_use(path);
+    if (file != stdin) /* it is read in large pieces, and a buffer would cost two more system calls */
+        setvbuf(file, NULL, _IONBF, 0);
     bool ok = read_open_file(arena, file, limit, content, error);
     if (file != stdin)
         fclose(file);

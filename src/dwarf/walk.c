@@ -6,7 +6,8 @@
 struct abbreviation {
     uint64_t code, tag;
     bool has_children, has_addresses;
-    LIST(uint64_t) forms;
+    uint64_t fixed_size;  /* of the values before the first whose size varies */
+    LIST(uint64_t) forms; /* from that one on */
 };
 
 /* After a failure it is at its end, and reads zeros. */
@@ -20,14 +21,14 @@ static uint64_t fail(struct cursor *cursor) {
     return 0;
 }
 
-static void skip(struct cursor *cursor, uint64_t len) {
+ALWAYS_INLINE void skip(struct cursor *cursor, uint64_t len) {
     if (len > cursor->rest.len)
         fail(cursor);
     else if (len)
         cursor->rest = span_make(cursor->rest.data + len, cursor->rest.len - len);
 }
 
-static uint64_t read_fixed(struct cursor *cursor, size_t size) {
+ALWAYS_INLINE uint64_t read_fixed(struct cursor *cursor, size_t size) {
     uint64_t value = 0;
     if (size <= cursor->rest.len)
         memcpy(&value, cursor->rest.data, size); /* our machines are little-endian */
@@ -35,7 +36,7 @@ static uint64_t read_fixed(struct cursor *cursor, size_t size) {
     return value;
 }
 
-static uint64_t read_leb128(struct cursor *cursor) {
+ALWAYS_INLINE uint64_t read_leb128(struct cursor *cursor) {
     uint64_t value = 0;
     for (unsigned shift = 0; shift < 64; shift += 7) {
         uint64_t byte = read_fixed(cursor, 1);
@@ -46,7 +47,9 @@ static uint64_t read_leb128(struct cursor *cursor) {
     return fail(cursor);
 }
 
-static void skip_value(const struct walk *walk, struct cursor *cursor, uint64_t form) {
+enum { VARIES = -1 };
+
+static int size_of(const struct walk *walk, uint64_t form) {
     static const uint8_t sizes[] = {
         [DW_FORM_data1] = 1,  [DW_FORM_ref1] = 1,  [DW_FORM_strx1] = 1,    [DW_FORM_addrx1] = 1,
         [DW_FORM_flag] = 1,   [DW_FORM_data2] = 2, [DW_FORM_ref2] = 2,     [DW_FORM_strx2] = 2,
@@ -54,17 +57,23 @@ static void skip_value(const struct walk *walk, struct cursor *cursor, uint64_t 
         [DW_FORM_ref4] = 4,   [DW_FORM_strx4] = 4, [DW_FORM_addrx4] = 4,   [DW_FORM_ref_sup4] = 4,
         [DW_FORM_data8] = 8,  [DW_FORM_ref8] = 8,  [DW_FORM_ref_sig8] = 8, [DW_FORM_ref_sup8] = 8,
         [DW_FORM_data16] = 16};
-    while (form == DW_FORM_indirect)
-        form = read_leb128(cursor);
     switch (form) {
     case DW_FORM_flag_present:
-    case DW_FORM_implicit_const: break;
-    case DW_FORM_addr: skip(cursor, walk->address_size); break;
-    case DW_FORM_ref_addr: skip(cursor, walk->has_wide_references ? walk->address_size : walk->offset_size); break;
+    case DW_FORM_implicit_const: return 0;
+    case DW_FORM_addr: return walk->address_size;
+    case DW_FORM_ref_addr: return walk->has_wide_references ? walk->address_size : walk->offset_size;
     case DW_FORM_strp:
     case DW_FORM_line_strp:
     case DW_FORM_strp_sup:
-    case DW_FORM_sec_offset: skip(cursor, walk->offset_size); break;
+    case DW_FORM_sec_offset: return walk->offset_size;
+    default: return form < COUNT_OF(sizes) && sizes[form] ? sizes[form] : VARIES;
+    }
+}
+
+static void skip_value(const struct walk *walk, struct cursor *cursor, uint64_t form) {
+    while (form == DW_FORM_indirect)
+        form = read_leb128(cursor);
+    switch (form) {
     case DW_FORM_udata:
     case DW_FORM_sdata:
     case DW_FORM_ref_udata:
@@ -81,7 +90,7 @@ static void skip_value(const struct walk *walk, struct cursor *cursor, uint64_t 
         while (read_fixed(cursor, 1))
             continue;
         break;
-    default: skip(cursor, form < COUNT_OF(sizes) && sizes[form] ? sizes[form] : UINT64_MAX);
+    default: skip(cursor, size_of(walk, form) == VARIES ? UINT64_MAX : (uint64_t)size_of(walk, form));
     }
 }
 
@@ -99,7 +108,10 @@ static bool read_abbreviation(struct walk *walk, struct arena *arena) {
         if (form == DW_FORM_implicit_const)
             read_leb128(&cursor);
         read.has_addresses |= name == DW_AT_low_pc || name == DW_AT_ranges;
-        LIST_PUSH(arena, &read.forms, form);
+        if (read.forms.len || size_of(walk, form) == VARIES)
+            LIST_PUSH(arena, &read.forms, form);
+        else
+            read.fixed_size += size_of(walk, form);
     }
     skip(&cursor, 1);
     walk->abbreviations = cursor.rest;
@@ -135,6 +147,7 @@ bool walk_functions(struct walk *walk, struct arena *arena, size_t offset, void 
         const struct abbreviation *entry = abbreviation_of(walk, arena, code);
         if (!entry)
             return false;
+        skip(&cursor, entry->fixed_size);
         for (size_t i = 0; i < entry->forms.len; i++)
             skip_value(walk, &cursor, entry->forms.items[i]);
         bool is_function = entry->tag == DW_TAG_subprogram || entry->tag == DW_TAG_inlined_subroutine;

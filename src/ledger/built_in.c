@@ -40,8 +40,14 @@ const struct network_settings *built_in_settings(void) {
     struct config_upgrade_set set = {0};
     const struct json *json = json_parse(&arena, span_of_text((const char *)mainnet_json), &error);
     bool ok = json && xdr_from_json(&xdr_config_upgrade_set, &arena, json, &set, NULL, &error);
-    for (size_t i = 0; ok && i < set.updated_entry.len; i++)
-        ok = settings_apply(&settings, &set.updated_entry.items[i], &error);
+    for (size_t i = 0; ok && i < set.updated_entry.len; i++) {
+        struct config_setting_entry *entry = &set.updated_entry.items[i];
+        if (entry->config_setting_id == CONFIG_SETTING_CONTRACT_COST_PARAMS_CPU_INSTRUCTIONS)
+            entry->contract_cost_params_cpu_insns = mainnet_cpu_instructions;
+        if (entry->config_setting_id == CONFIG_SETTING_CONTRACT_COST_PARAMS_MEMORY_BYTES)
+            entry->contract_cost_params_mem_bytes = mainnet_memory_bytes;
+        ok = settings_apply(&settings, entry, &error);
+    }
     assert(ok && "the file of mainnet's settings is damaged; --network-settings with it says where");
     settings.given = 0;
     arena_free(&arena);

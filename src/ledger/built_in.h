@@ -4,7 +4,8 @@
 
 #include "xdr/settings.h"
 
-/* The build makes these of the file and of its name. */
+/* `embed` makes these of the file and of its name. The JSON's two lists of prices are empty. */
+extern const struct contract_cost_params mainnet_cpu_instructions, mainnet_memory_bytes;
 extern const unsigned char mainnet_json[];
 extern const char mainnet_date[];
 

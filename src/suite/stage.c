@@ -35,7 +35,8 @@ static void read_code(struct cast *cast, struct role *role) {
     struct contract_code_entry entry = {.ext.v = 1};
     struct error error;
     bool is_read = store_code(cast->store, role->contract->code, &entry.code, &error);
-    if (is_read && module_cost_inputs(cast->store->modules, entry.code, &entry.ext.v1.cost_inputs, &error)) {
+    struct hash hash = is_read ? store_code_hash(cast->store, role->contract->code) : (struct hash){0};
+    if (is_read && module_cost_inputs(cast->store->modules, &hash, entry.code, &entry.ext.v1.cost_inputs, &error)) {
         role->code = entry;
         role->module = vm_decode(cast->arena, entry.code, &error);
     } else {

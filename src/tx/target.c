@@ -1,7 +1,6 @@
 /* target.c: binds, replaces or deploys. */
 #include "tx/target.h"
 
-#include "crypto/hash.h"
 #include "tx/set_up.h"
 #include "world/code.h"
 #include "world/interface.h"
@@ -44,10 +43,9 @@ static bool refuse_several(struct world *world, struct contract_ids natives, str
 
 static bool ledger_has_code(struct world *world, const char *path, bool *has, struct error *error) {
     struct span code;
-    struct hash hash;
     if (!store_code(world->store, path, &code, error))
         return false;
-    hash_sha256(code, hash.bytes);
+    struct hash hash = store_code_hash(world->store, path);
     struct ledger_key key = ledger_key_of_code(&hash);
     struct ledger_item item;
     bool ok = world_get(world, &key, &item, error);
@@ -110,11 +108,10 @@ static bool put_in_place(struct world *world, const char *path, struct host_func
     if (!is_upload && executable->type != CONTRACT_EXECUTABLE_WASM)
         return error_set(error, "--wasm: the transaction creates a contract that has no code of its own to replace");
     struct span code;
-    struct hash hash;
     bool had_code;
     if (!store_code(world->store, path, &code, error) || !ledger_has_code(world, path, &had_code, error))
         return false;
-    hash_sha256(code, hash.bytes);
+    struct hash hash = store_code_hash(world->store, path);
     bool is_same = is_upload ? span_equal(code, function->wasm) : hash_equal(&hash, &executable->wasm_hash);
     if (!is_same && !to_be_prepared)
         return error_set(error,

@@ -1,6 +1,6 @@
-/* run.c: the interpreter's loop. What an instruction does is a macro, RUN_KIND or RUN_NAME, so that the cases of its
+/* run.c: the interpreter's loop. What an instruction does is a macro, RUN_KIND or RUN_NAME, so that the code of its
  * forms and of its sequences can share it. One that goes on to the next instruction ends in `pc++`; any other leaves
- * the switch by `continue` or by `goto` to one of the labels after it. */
+ * its handler by `continue` or by `goto` to one of the labels after them. */
 #include "vm/ir.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "loads and stores copy bytes as they are");

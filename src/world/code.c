@@ -5,12 +5,10 @@
 #include "world/floats.h"
 #include "world/interface.h"
 
-bool deploy_code(struct world *world, struct span code, struct hash *hash, struct error *error) {
-    struct contract_code_entry entry = {.ext.v = 1, .code = code};
-    if (!module_cost_inputs(world->store->modules, code, &entry.ext.v1.cost_inputs, error))
+static bool put_code(struct world *world, struct span code, const struct hash *hash, struct error *error) {
+    struct contract_code_entry entry = {.ext.v = 1, .hash = *hash, .code = code};
+    if (!module_cost_inputs(world->store->modules, hash, code, &entry.ext.v1.cost_inputs, error))
         return false;
-    hash_sha256(code, entry.hash.bytes);
-    *hash = entry.hash;
     struct ledger_key key = ledger_key_of_code(hash);
     struct ledger_item item;
     if (!world_get(world, &key, &item, error))
@@ -20,11 +18,17 @@ bool deploy_code(struct world *world, struct span code, struct hash *hash, struc
     return true;
 }
 
+bool deploy_code(struct world *world, struct span code, struct hash *hash, struct error *error) {
+    hash_sha256(code, hash->bytes);
+    return put_code(world, code, hash, error);
+}
+
 bool deploy_file(struct world *world, const char *path, struct hash *hash, struct error *error) {
     struct span code;
     if (!store_code(world->store, path, &code, error))
         return false;
-    bool deployed = deploy_code(world, code, hash, error);
+    *hash = store_code_hash(world->store, path);
+    bool deployed = put_code(world, code, hash, error);
     if (!deployed)
         floats_explain(world->store, path, error);
     if (!deployed || !code_spec(world, hash, error))

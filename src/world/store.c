@@ -2,6 +2,7 @@
 #include "world/store.h"
 
 #include "base/file.h"
+#include "crypto/hash.h"
 #include "symbols/symbols.h"
 #include "vm/module.h"
 
@@ -30,7 +31,13 @@ bool store_code(struct store *store, const char *path, struct span *code, struct
     *code = symbols_offer_code(store->symbols, path, *code);
     intern_add(&store->code_paths, &store->arena, span_of_text(path));
     LIST_PUSH(&store->arena, &store->codes, *code);
+    LIST_PUSH(&store->arena, &store->code_hashes, (struct hash){0});
+    hash_sha256(*code, LIST_END(store->code_hashes)[-1].bytes);
     return true;
+}
+
+struct hash store_code_hash(const struct store *store, const char *path) {
+    return store->code_hashes.items[intern_find(&store->code_paths, span_of_text(path))];
 }
 
 bool store_offer_debug(struct store *store, const char *path, struct error *error) {

@@ -21,6 +21,7 @@ struct store {
     /* Private. */
     struct intern code_paths, debug_paths;
     LIST(struct span) codes;
+    LIST(struct hash) code_hashes;
 
     /* interface.c */
     struct intern spec_keys;
@@ -36,6 +37,9 @@ void store_close(struct store *store);
 
 /* The bytes to deploy for a file of code. */
 bool store_code(struct store *store, const char *path, struct span *code, struct error *error);
+
+/* The hash of those bytes, for a file that store_code has read. */
+struct hash store_code_hash(const struct store *store, const char *path);
 
 /* Offers a debug build, or a folder of them, for source lines. */
 bool store_offer_debug(struct store *store, const char *path, struct error *error);

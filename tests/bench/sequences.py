@@ -23,9 +23,9 @@ HEADER = """\
 /* sequences.def: runs of instructions that are common in Rust contracts, and so share one dispatch, which costs more
  * than most instructions do. Any list gives the same results. tests/bench/sequences.py wrote this one.
  *
- * Clang copies the dispatch into every case, which makes up for much of the second part, and takes time in the square
- * of their number. Sanitizers are slow to compile too. So both get only the first part, and tests/vm/sequences.c
- * runs the whole list under sanitizers. */"""
+ * The second part gains less than the first, and Clang takes time in the square of their number to compile them.
+ * Sanitizers are slow to compile too. So both get only the first part, and tests/vm/sequences.c runs the whole list
+ * under sanitizers. */"""
 
 Ops = tuple[str, ...]
 

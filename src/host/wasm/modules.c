@@ -4,7 +4,6 @@
  *   parse = vm/parsed_module.rs: parse_wasm, check_max_args, check_meta_section
  *   link_imports = vm/parsed_module.rs: check_contract_imports_match_host_protocol, with_import_symbols
  *   count_cost_inputs = vm/parsed_module.rs: extract_refined_contract_cost_inputs */
-#include "crypto/hash.h"
 #include "host/wasm/contract_module.h"
 #include "host/wasm/policy.h"
 
@@ -202,11 +201,9 @@ const struct contract_module *module_cache_get(struct module_cache *cache, const
     return cache->modules.items[index];
 }
 
-bool module_cost_inputs(struct module_cache *cache, struct span code, struct contract_code_cost_inputs *inputs,
-                        struct error *error) {
-    struct hash hash;
-    hash_sha256(code, hash.bytes);
-    const struct contract_module *module = module_cache_get(cache, &hash, code);
+bool module_cost_inputs(struct module_cache *cache, const struct hash *hash, struct span code,
+                        struct contract_code_cost_inputs *inputs, struct error *error) {
+    const struct contract_module *module = module_cache_get(cache, hash, code);
     const struct refusal *stages[] = {&module->parsing, &module->linking, &module->counting};
     for (size_t i = 0; i < COUNT_OF(stages); i++)
         if (stages[i]->cause)

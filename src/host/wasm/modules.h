@@ -17,8 +17,8 @@ struct module_cache *module_cache_watched(struct module_watcher *watcher);
 void module_cache_free(struct module_cache *cache); /* after every trace that points into it */
 
 /* The cost inputs that an upload stores with this code, or why the network refuses it. */
-bool module_cost_inputs(struct module_cache *cache, struct span code, struct contract_code_cost_inputs *inputs,
-                        struct error *error);
+bool module_cost_inputs(struct module_cache *cache, const struct hash *hash, struct span code,
+                        struct contract_code_cost_inputs *inputs, struct error *error);
 
 /* The protocol of the SDK that built the code. */
 uint32_t module_protocol(struct module_cache *cache, const struct hash *hash, struct span code);
