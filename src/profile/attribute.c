@@ -42,21 +42,28 @@ static struct profile_function *function_at(const struct attribution *a, uint32_
     return &a->builder->profile->functions.items[row];
 }
 
-static void push(struct attribution *a, struct cursor *cursor, uint32_t function, struct place place, bool inlined) {
+/* This and its callers are inline so that a cursor stays in registers: reading one whole just after its fields were
+ * written stalls the processor. */
+ALWAYS_INLINE void push(struct attribution *a, struct cursor *cursor, uint32_t function, struct place place,
+                        bool inlined) {
     cursor->stack = tables_stack(&a->builder->tables, cursor->stack, function, place, inlined);
     cursor->entry = NULL;
 }
 
-void attribution_release_entry(struct attribution *a, struct cursor *cursor, bool in_wasm) {
+ALWAYS_INLINE void release_entry(struct attribution *a, struct cursor *cursor, bool in_wasm) {
     if (!cursor->entry)
         return;
     struct place place = function_at(a, cursor->entry->function)->place;
     push(a, cursor, cursor->entry->function, (struct place){place.file, in_wasm ? place.line : 0}, false);
 }
 
+void attribution_release_entry(struct attribution *a, struct cursor *cursor, bool in_wasm) {
+    release_entry(a, cursor, in_wasm);
+}
+
 /* Offers a frame to a stack, which may fold it away. */
-static void push_frame(struct attribution *a, struct cursor *cursor, const struct module *module,
-                       const struct source_frame *frame, bool inlined) {
+ALWAYS_INLINE void push_frame(struct attribution *a, struct cursor *cursor, const struct module *module,
+                              const struct source_frame *frame, bool inlined) {
     bool shown = routines_show(&a->routines, cursor->last, frame->origin);
     cursor->last = frame->origin;
     if (!shown)
@@ -64,13 +71,13 @@ static void push_frame(struct attribution *a, struct cursor *cursor, const struc
     uint32_t function = routines_function(&a->routines, module, frame);
     bool is_entry = cursor->entry && cursor->entry->function == function;
     if (!is_entry)
-        attribution_release_entry(a, cursor, true);
+        release_entry(a, cursor, true);
     uint32_t line = is_entry && !frame->line ? frame->decl_line : frame->line;
     push(a, cursor, function, routines_place(&a->routines, frame, line), inlined && !is_entry);
 }
 
 /* An export's outermost frame gives way to the call's. It may have another export's name, if the two were merged. */
-static void push_export(struct attribution *a, struct cursor *cursor, const struct source_frame *frame) {
+ALWAYS_INLINE void push_export(struct attribution *a, struct cursor *cursor, const struct source_frame *frame) {
     if (!origin_is_own(frame->origin))
         return;
     push(a, cursor, cursor->entry->function, routines_place(&a->routines, frame, frame->line), false);
@@ -95,22 +102,23 @@ struct cursor attribution_cursor_at(struct attribution *a, const struct trace_no
 }
 
 /* The same for all of a location's frames. Without lines there is one location, for a node's fuel and all its calls. */
-static struct cursor cursor_inside(struct attribution *a, const struct trace_node *node,
-                                   const struct location *location) {
+ALWAYS_INLINE struct cursor cursor_inside(struct attribution *a, const struct trace_node *node,
+                                          const struct location *location) {
     struct context *context = &a->contexts[node->id];
-    if (!context->has_inner)
-        context->inner = attribution_cursor_at(a, node, location, location->depth);
+    if (context->has_inner)
+        return context->inner;
+    struct cursor cursor = attribution_cursor_at(a, node, location, location->depth);
     context->has_inner = context->routine->only_site;
-    return context->inner;
+    return context->inner = cursor;
 }
 
 static uint32_t stack_at(struct attribution *a, const struct trace_node *node, const struct location *location) {
     struct cursor cursor = cursor_inside(a, node, location);
-    attribution_release_entry(a, &cursor, true);
+    release_entry(a, &cursor, true);
     return cursor.stack;
 }
 
-static struct cost *spend(struct attribution *a, struct portion portion, enum placement placement) {
+ALWAYS_INLINE struct cost *spend(struct attribution *a, struct portion portion, enum placement placement) {
     struct builder *builder = a->builder;
     struct cost *self = &builder->profile->stacks.items[portion.stack].self;
     self->of[METRIC_CPU] += portion.cpu;
@@ -187,7 +195,7 @@ static struct worst_skip read_sites(struct attribution *a, const struct trace_no
 /* What a library's function skips, its caller can do nothing about, unless it was inlined. */
 static void count_avoidable(struct builder *builder, const struct location *location, uint32_t stack, uint64_t cpu) {
     uint32_t level = 0;
-    while (level < location->depth && !origin_is_own(location->frames[level].origin))
+    while (cpu && level < location->depth && !origin_is_own(location->frames[level].origin))
         level++;
     if (!cpu || level == location->depth)
         return;

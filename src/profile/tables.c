@@ -68,7 +68,7 @@ struct stack_key {
 #define WORDS_OF(key)                                                                                                  \
     word_of_pair((key).parent, (key).function << 1 | (key).inlined), word_of_pair((key).place.file, (key).place.line)
 
-static uint32_t add_stack(struct tables *tables, struct stack_key key) {
+ALWAYS_INLINE uint32_t add_stack(struct tables *tables, struct stack_key key) {
     uint32_t row = numbering_add(&tables->stacks, &tables->scratch, WORDS_OF(key));
     if (row == tables->profile->stacks.len)
         LIST_PUSH(tables->arena, &tables->profile->stacks,
