@@ -1,6 +1,6 @@
 """What test_cargo.py holds of the oldest and the newest SDK, for each one between them. There is no SDK 24.
 
-It compiles each SDK, which is too slow for CI. These have no lock file, so they take today's dependencies.
+It compiles each SDK, which is too slow for CI. With no lock file, they take today's dependencies.
 Usage: ORACLE=$(tests/oracle/build) PYTHONPATH=tests/cli:tests/suite python3 -m unittest every_sdk
 """
 
@@ -22,11 +22,12 @@ fn mints() {
 
 
 class Sdk23(test_cargo.EverySdk, ProfilerTest):
-    sdk, can_upload = "23.5.3", False
+    version, can_upload = "23.5.3", False
+    lock = "oldest"  # its host does not compile with today's ed25519-dalek
 
 
 class Sdk25(test_cargo.EverySdk, ProfilerTest):
-    sdk, can_upload = "25.3.2", False
+    version, can_upload = "25.3.2", False
 
     def test_two_sdks_in_one_test(self):
         older = 'older = { package = "soroban-sdk", version = "=23.5.3", features = ["testutils"] }'
@@ -38,16 +39,16 @@ class Sdk25(test_cargo.EverySdk, ProfilerTest):
 
 
 class Sdk26(test_cargo.EverySdk, ProfilerTest):
-    sdk, can_upload = "26.1.1", False
+    version, can_upload = "26.1.1", False
 
 
 class Sdk27(test_cargo.EverySdk, ProfilerTest):
-    sdk, can_upload = "27.0.6", False
+    version, can_upload = "27.0.6", False
 
 
 class Sdk28(test_cargo.EverySdk, ProfilerTest):
-    sdk = "28.0.0"
+    version = "28.0.0"
 
 
 class Sdk29(test_cargo.EverySdk, ProfilerTest):
-    sdk = "29.0.1"
+    version = "29.0.1"

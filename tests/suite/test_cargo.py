@@ -26,16 +26,15 @@ VARIABLES["SOROBAN_COST_PROFILER"] = str(PROFILER)
 BANK = "bank/src/lib.rs"
 
 
-def make_workspace(folder, sdk):
-    """A copy of the workspace for the SDK of a lock file, or for a version of it with no lock file.
+def make_workspace(folder, lock, version=None):
+    """A copy of the workspace with one of ./locks or with none, for that lock's SDK or for another version.
 
     Its builds are kept from one run to the next.
     """
     shutil.copytree(HERE / "workspace", folder, copy_function=shutil.copy)
-    version, lock = sdk, HERE / "locks" / f"{sdk}.lock"
-    if lock.exists():
-        version = re.search(r'name = "soroban-sdk"\nversion = "(.*)"', lock.read_text())[1]
-        shutil.copy(lock, folder / "Cargo.lock")
+    if lock:
+        locked = pathlib.Path(shutil.copy(HERE / "locks" / f"{lock}.lock", folder / "Cargo.lock")).read_text()
+        version = version or re.search(r'name = "soroban-sdk"\nversion = "(.*)"', locked)[1]
     manifest = folder / "Cargo.toml"
     manifest.write_text(re.sub(r'soroban-sdk = ".*"', f'soroban-sdk = "={version}"', manifest.read_text()))
     for ours in "cost-tests", "debug-twins":
@@ -57,6 +56,7 @@ def users_files(folder):
 class EverySdk:
     """What must hold with any SDK."""
 
+    lock = version = None
     can_upload = True
 
     @classmethod
@@ -64,7 +64,7 @@ class EverySdk:
         scratch = tempfile.TemporaryDirectory()
         cls.addClassCleanup(scratch.cleanup)
         cls.workspace = pathlib.Path(scratch.name).resolve() / "my town"
-        make_workspace(cls.workspace, cls.sdk)
+        make_workspace(cls.workspace, cls.lock, cls.version)
         cls.files = users_files(cls.workspace)
         command = [PROFILER, "test", "--format=json", "--output=-"]
         run = subprocess.run(command, cwd=cls.workspace, env=VARIABLES, capture_output=True, text=True, check=False)
@@ -196,7 +196,7 @@ class EverySdk:
 
 
 class OldestTest(EverySdk, ProfilerTest):
-    sdk = "oldest"
+    lock = "oldest"
     can_upload = False
 
     def baseline(self):
@@ -316,4 +316,4 @@ class OldestTest(EverySdk, ProfilerTest):
 
 
 class NewestTest(EverySdk, ProfilerTest):
-    sdk = "newest"
+    lock = "newest"
