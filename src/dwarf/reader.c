@@ -205,6 +205,9 @@ static struct debug_file *file_of(struct reader *r, struct unit *unit, Dwarf_Uns
     if (die)
         dwarf_dealloc_die(die);
     Dwarf_Unsigned index = number - (unit->version < 5);
+    /* Some versions of libdwarf start DWARF 5's rows at file 0, and not 1. That is no file if rustc named the unit. */
+    if (!number && !index && unit->files.len && strstr(unit->files.items[0].path, "/@/"))
+        index = 1;
     return index < unit->files.len ? &unit->files.items[index] : NULL;
 }
 
