@@ -29,9 +29,8 @@ static struct {
 
 /* Waits for the pipe to close. If that gave the digest of Cargo's file, any other file is the user's later work. */
 static _Noreturn void keep(struct arena *arena, const char *path, struct span users, int pipe) {
-    static const int endings[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
-    for (size_t i = 0; i < COUNT_OF(endings); i++)
-        signal(endings[i], SIG_IGN);
+    setsid();
+    signal(SIGTERM, SIG_IGN);
     uint8_t told[HASH_SIZE], found[HASH_SIZE], more;
     bool was_told = read(pipe, told, sizeof told) == sizeof told && read(pipe, &more, 1) == 0;
     struct span now = content_of(arena, path);
@@ -61,16 +60,16 @@ static bool start_keeper(struct arena *arena, const char *path, struct span user
     return true;
 }
 
-/* This is the quickest command that settles the lock file just as a build does. */
-static bool resolve(const struct workspace *workspace, const char *folder, struct error *error) {
-    word_list command = {0}, variables = {0};
-    tool_work_in(workspace->arena, folder, &variables);
-    WORDS_ADD(workspace->arena, &command, "cargo", "tree", "--depth=0", "--edges=normal", "--manifest-path",
-              workspace->chosen.items[0]->manifest);
+/* This is the quickest command that settles the lock file just as a build does. To check is to change nothing. */
+static bool resolve(const struct workspace *workspace, const char *folder, bool only_checks) {
+    struct arena *arena = workspace->arena;
+    word_list command = only_checks ? tool_silently(arena) : (word_list){0}, variables = {0};
+    tool_work_in(arena, folder, &variables);
+    WORDS_ADD(arena, &command, "cargo", "tree", "--depth=0", "--edges=normal", "--manifest-path",
+              workspace->chosen.items[0]->manifest, only_checks ? "--locked" : NULL);
     if (words_have(workspace->request.others, "--offline"))
-        WORDS_ADD(workspace->arena, &command, "--offline");
-    return tool_run(workspace->arena, variables, command, &(struct span){0}, error) ||
-           error_set(error, "Cargo could not resolve the workspace's dependencies");
+        WORDS_ADD(arena, &command, "--offline");
+    return tool_run(arena, variables, command, &(struct span){0}, &(struct error){{0}});
 }
 
 static bool borrow_lock_file(const struct workspace *workspace, const char *folder, struct error *error) {
@@ -85,34 +84,40 @@ static bool borrow_lock_file(const struct workspace *workspace, const char *fold
     hash_sha256(users, digest);
     const char *copy = arena_printf(arena, "%s/Cargo.%s.lock", folder, hex_text(arena, span_make(digest, SHORT_HASH)));
     struct span last = content_of(arena, copy);
-    if (!start_keeper(arena, path, users, error) || (last.data && !file_write(path, last, error)) ||
-        !resolve(workspace, folder, error))
+    if (last.data && users.data && resolve(workspace, folder, true))
+        return unlink(copy) == 0 || error_set(error, "%s: %s", copy, strerror(errno));
+    if (!start_keeper(arena, path, users, error) || (last.data && !file_write(path, last, error)))
         return false;
+    if (!resolve(workspace, folder, false))
+        return error_set(error, "Cargo could not resolve the workspace's dependencies");
     struct span ours = content_of(arena, path);
     hash_sha256(ours, digest);
     if (write(keeper.pipe, digest, sizeof digest) < 0)
         return error_set(error, "%s: %s", path, strerror(errno));
     if (span_equal(ours, users))
-        return !last.data || unlink(copy) == 0 || error_set(error, "%s: %s", copy, strerror(errno));
-    notice(NOTICE_WARNING, "Cargo.lock is %s, so this run has its own. `cargo update --workspace` writes yours",
+        return true;
+    notice(NOTICE_WARNING,
+           "Cargo.lock is %s, so this run has its own. Afterwards, `cargo update --workspace` writes yours",
            users.data ? "out of date" : "missing");
     return file_write(copy, ours, error);
 }
 
 /* The keeper shares the descriptor, so the next run waits for it too. */
-static bool wait_for_others(struct arena *arena, const char *folder, struct error *error) {
-    const char *path = arena_printf(arena, "%s/lock", folder);
-    int file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+static bool wait_for_others(const char *path, int flags, struct error *error) {
+    int file = open(path, flags | O_CLOEXEC, 0666);
     if (file >= 0 && flock(file, LOCK_EX | LOCK_NB) != 0)
-        notice(NOTICE_WARNING, "waiting for another run in %s", folder);
+        notice(NOTICE_WARNING, "waiting for another run, which holds %s", path);
     return (file >= 0 && flock(file, LOCK_EX) == 0) || error_set(error, "%s: %s", path, strerror(errno));
 }
 
+/* Two runs may share a workspace, a target folder, or both. */
 const char *workspace_claim(const struct workspace *workspace, struct error *error) {
     static bool is_claimed;
     struct arena *arena = workspace->arena;
     const char *folder = tool_folder(arena, arena_printf(arena, "%s/cost-tests", workspace->request.target_dir), error);
     if (folder && !is_claimed)
-        is_claimed = wait_for_others(arena, folder, error) && borrow_lock_file(workspace, folder, error);
+        is_claimed = wait_for_others(arena_printf(arena, "%s/Cargo.toml", workspace->root), O_RDONLY, error) &&
+                     wait_for_others(arena_printf(arena, "%s/lock", folder), O_RDWR | O_CREAT, error) &&
+                     borrow_lock_file(workspace, folder, error);
     return is_claimed ? folder : NULL;
 }

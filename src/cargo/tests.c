@@ -113,10 +113,9 @@ bool tests_run(const struct tests *tests, const char *journals) {
 }
 
 void tests_repeat(const struct tests *tests, word_list names, const char *journals) {
-    word_list silently = {0}, filters = {0};
-    WORDS_ADD(tests->arena, &silently, "sh", "-c", "exec \"$@\" >/dev/null 2>&1", "sh");
+    word_list filters = {0};
     words_append(tests->arena, &filters, names);
     if (names.len && !words_have(tests->request.arguments, "--exact"))
         WORDS_ADD(tests->arena, &filters, "--exact");
-    run(tests, silently, filters, journals);
+    run(tests, tool_silently(tests->arena), filters, journals);
 }

@@ -42,6 +42,12 @@ bool tool_run(struct arena *arena, word_list variables, word_list command, struc
     return program_run(whole, NULL, span_of_text(""), PRINTED_LIMIT, arena, printed ? printed : &unused, error);
 }
 
+word_list tool_silently(struct arena *arena) {
+    word_list words = {0};
+    WORDS_ADD(arena, &words, "sh", "-c", "exec \"$@\" >/dev/null 2>&1", "sh");
+    return words;
+}
+
 void tool_show_errors(struct span messages) {
     struct arena scratch = {0};
     for (int shown = 0; messages.len && shown < ERRORS_SHOWN;) {

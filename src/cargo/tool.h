@@ -13,6 +13,9 @@ bool words_have(word_list list, const char *word);
 /* `variables`, each as NAME=VALUE, are set for this command alone. `printed` may be null, to show its stdout too. */
 bool tool_run(struct arena *arena, word_list variables, word_list command, struct span *printed, struct error *error);
 
+/* The first words of a command that shows nothing. */
+word_list tool_silently(struct arena *arena);
+
 /* Shows the compiler's first errors, of what Cargo printed with --message-format=json. */
 void tool_show_errors(struct span messages);
 

@@ -145,9 +145,10 @@ struct host_result {
     bool archived;                        /* that key needs restoring, so the network would not have run anything */
     bool out_of_cpu, out_of_memory;       /* which limit a Budget error was about; neither for a stack overflow */
 
-    bool guess_held;   /* discovery would have found that very transaction. If not, the rest means nothing. */
-    size_t mock_calls; /* that were answered */
-    bool drew_random;  /* so under another seed it may end otherwise */
+    bool guess_held;    /* discovery would have found that very transaction. If not, the rest means nothing. */
+    size_t mock_calls;  /* that were answered */
+    bool drew_random;   /* so under another seed it may end otherwise */
+    bool read_protocol; /* and so under another protocol */
 
     uint64_t cpu, peak_memory;
     struct trace_tally costs[COST_TYPE_COUNT];

@@ -21,14 +21,24 @@ struct remark_group {
 
 typedef LIST(struct remark_group) remark_groups;
 
-static remark_groups group_remarks(struct arena *arena, const struct suite_remark *remarks, size_t count,
-                                   bool by_reason) {
+/* A reason without its figures, but with the line that it ends with. */
+static const char *kind_of(struct arena *arena, const char *reason) {
+    const char *line = strrchr(reason, ':');
+    char *kind = arena_text(arena, span_of_text(reason)), *end = kind;
+    for (const char *at = reason; *at; at++)
+        if (!strchr("0123456789,", *at) || (line && at > line))
+            *end++ = *at;
+    *end = '\0';
+    return kind;
+}
+
+static remark_groups group_remarks(struct arena *arena, const struct suite_remark *remarks, size_t count) {
     struct intern keys = {0};
     remark_groups groups = {0};
     for (size_t i = 0; i < count; i++) {
         const struct call_site *site = &remarks[i].site;
         const char *key =
-            arena_printf(arena, "%s %s %s", site->contract, site->function, by_reason ? remarks[i].reason : "");
+            arena_printf(arena, "%s %s %s", site->contract, site->function, kind_of(arena, remarks[i].reason));
         uint32_t number = intern_add(&keys, arena, span_of_text(key));
         if (number == groups.len)
             LIST_PUSH(arena, &groups, (struct remark_group){&remarks[i], 0});
@@ -37,14 +47,20 @@ static remark_groups group_remarks(struct arena *arena, const struct suite_remar
     return groups;
 }
 
+static void put_rest(struct document *document, remark_groups groups) {
+    if (groups.len > REMARKS_SHOWN)
+        document_paragraph(document, STYLE_FAINT, "%zu more are in --format json.", groups.len - REMARKS_SHOWN);
+}
+
 static void put_bugs(struct document *document, const struct suite_summary *summary) {
     size_t count = summary->bugs.len;
     if (!count)
         return;
     document_heading(document, STYLE_BAD, "%zu call%s would not do on the network what %s in the tests", count,
                      plural(count), count == 1 ? "it does" : "they do");
-    remark_groups groups = group_remarks(&document->arena, summary->bugs.items, count, false);
-    for (const struct remark_group *group = groups.items; group < LIST_END(groups); group++) {
+    remark_groups groups = group_remarks(&document->arena, summary->bugs.items, count);
+    for (const struct remark_group *group = groups.items; group < groups.items + MIN(groups.len, REMARKS_SHOWN);
+         group++) {
         const struct call_site *site = &group->first->site;
         const char *more = group->count > 1 ? arena_printf(&document->arena, " So do %zu more.", group->count - 1) : "";
         if (!site->line) {
@@ -57,6 +73,7 @@ static void put_bugs(struct document *document, const struct suite_summary *summ
         document_verbatim(document,
                           span_of_text(arena_printf(&document->arena, "%s --only %s\n", summary->command, site->id)));
     }
+    put_rest(document, groups);
 }
 
 /* Functions. */
@@ -157,7 +174,7 @@ static void put_uncalled(struct document *document, const struct suite_summary *
 }
 
 static void put_unpriced(struct document *document, const struct suite_summary *summary) {
-    remark_groups groups = group_remarks(&document->arena, summary->unpriced.items, summary->unpriced.len, true);
+    remark_groups groups = group_remarks(&document->arena, summary->unpriced.items, summary->unpriced.len);
     if (!groups.len)
         return;
     document_heading(document, STYLE_STRONG, "Calls that were not priced");
@@ -173,8 +190,7 @@ static void put_unpriced(struct document *document, const struct suite_summary *
         document_cell(document, STYLE_PLAIN, "%s", groups.items[i].first->reason);
     }
     document_end_table(document);
-    if (groups.len > REMARKS_SHOWN)
-        document_paragraph(document, STYLE_FAINT, "%zu more rows are in --format json.", groups.len - REMARKS_SHOWN);
+    put_rest(document, groups);
 }
 
 static void put_document(struct document *document, const struct report *report, const struct output *output) {

@@ -123,7 +123,7 @@ static void pass_on_callees(const struct playing *playing, const struct trace *t
             continue;
         const struct role *role = cast_code(&playing->cast, SPAN_OF(node->call->module->hash));
         if (role)
-            playing->suite->on_reached(playing->task->job->context, role->name, node->call->function);
+            playing->suite->on_reached(playing->task->job->context, role->name, node->call->function, true);
     }
 }
 
@@ -192,7 +192,7 @@ static bool wants_test(void *context, const char *full_test) {
 static void pass_on_reached(void *context, const char *contract, struct span function) {
     const struct playing *playing = context;
     if (playing->suite->on_reached)
-        playing->suite->on_reached(playing->task->job->context, contract, function);
+        playing->suite->on_reached(playing->task->job->context, contract, function, false);
 }
 
 static bool play_deployments(struct task *task, struct cast *cast, struct error *error) {

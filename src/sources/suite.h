@@ -18,7 +18,7 @@ struct suite {
     bool (*wants_test)(void *context, const char *full_test);
     bool (*wants_call)(void *context, const struct test_call *call);
     void (*on_obstacle)(void *context, const struct test_call *call); /* for a call that cannot be replayed */
-    void (*on_reached)(void *context, const char *contract, struct span function); /* natively, or as WASM */
+    void (*on_reached)(void *context, const char *contract, struct span function, bool is_metered);
 
     /* The calls may be shared among jobs, as those callbacks and `on_measure` keep nothing but by jobs_deliver. */
     bool may_share;

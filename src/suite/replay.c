@@ -11,7 +11,7 @@
 
 #include <stdlib.h>
 
-enum { VALUE_WIDTH = 80 };
+enum { VALUE_WIDTH = 80, SEEDS_TRIED = 16 };
 
 /* Mocks. */
 
@@ -211,6 +211,8 @@ static bool open_world(struct replay *replay, struct error *error) {
 
 /* Comparing. */
 
+static const char by_chance[] = "It draws random numbers, which differ from the test's";
+
 /* A `try_` call hides which error of the host's it met, and a native contract meets other ones than its WASM does. */
 static bool is_same_error(struct sc_error a, struct sc_error b) {
     return (a.type == SCE_CONTRACT) == (b.type == SCE_CONTRACT) && (a.type != SCE_CONTRACT || a.code == b.code);
@@ -224,20 +226,35 @@ static const char *ending(struct arena *arena, const struct sc_val *value, bool 
                : "succeeded";
 }
 
+static bool replaces_a_contract(const struct test_call *call) {
+    const struct hash *address = address_in_test(call->recorded);
+    if (!address)
+        return false;
+    struct ledger_key key = ledger_key_of_instance(address);
+    struct ledger_item item;
+    return ledger_get(call->stage->ledger, &key, &item, &(struct error){{0}}) && item.entry;
+}
+
+/* What the test had that the network does not, if that may be why the two differ. */
 static const char *excuse_of(const struct replay *replay) {
     const struct host_result *result = replay->run.result;
+    const struct recorded_call *recorded = replay->input.call->recorded;
+    const struct sc_val *theirs = &recorded->outcome;
     if (!result->ok && result->error.type == SCE_BUDGET)
         return NULL;
-    if (result->drew_random)
-        return "It draws random numbers, which differ from the test's";
     if (replay->mock_was_surprised)
         return "It calls a mock in a way that the test did not";
-    const struct recorded_call *recorded = replay->input.call->recorded;
+    if (result->read_protocol && recorded->info.protocol_version != HOST_PROTOCOL)
+        return "It reads the protocol's version, and the test's is not the network's";
+    if (theirs->type == SCV_ERROR && theirs->error.type == SCE_STORAGE && theirs->error.code == SCEC_INTERNAL_ERROR)
+        return "The test's SDK stopped it at an archived entry, which the network restores";
     if (recorded->kind == CALL_OF_NATIVE_CONSTRUCTOR && !recorded->steps.len)
         return "The test's contract has no constructor, but its WASM takes one from a dependency";
+    if (replaces_a_contract(replay->input.call))
+        return "The test registers it over another contract, which no deployment can do";
     if (address_in_test(recorded) && !generated_number(address_in_test(recorded)))
         return "The test worked out the contract's address, and the constructor ends otherwise at another";
-    return NULL;
+    return result->drew_random ? by_chance : NULL;
 }
 
 static void compare(struct replay *replay) {
@@ -277,6 +294,27 @@ static struct replay *attempt(const struct replay_input *input, enum realism rea
     return replay;
 }
 
+static bool traps_unlike_its_test(const struct replay *replay) {
+    const struct host_result *result = replay->run.result;
+    return !replay->test_failed && !result->ok && result->error.type != SCE_CONTRACT;
+}
+
+/* Chance is no excuse for a trap that comes whatever is drawn. */
+static void rule_out_chance(struct replay *replay) {
+    struct replay_input input = replay->input;
+    bool always = replay->difference == by_chance && traps_unlike_its_test(replay);
+    for (int tried = 1; always && tried < SEEDS_TRIED; tried++) {
+        input.seed.bytes[0]++;
+        struct replay *other = attempt(&input, replay->realism, &(struct error){{0}});
+        always = other && traps_unlike_its_test(other);
+        replay_free(other);
+    }
+    if (always) {
+        replay->is_excused = false;
+        replay->difference = "It succeeded in its test, but fails as WASM with each random seed that was tried";
+    }
+}
+
 /* 0 is best. */
 static int shortfall(struct replay *replay) {
     return replay->difference ? 2 : lacks_a_signature(replay);
@@ -294,6 +332,8 @@ struct replay *replay_call(const struct replay_input *input, struct error *error
         replay_free(is_taken ? best : other);
         best = is_taken ? other : best;
     }
+    if (best)
+        rule_out_chance(best);
     return best;
 }
 

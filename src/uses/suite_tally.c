@@ -33,16 +33,18 @@ static struct suite_remark remark_on(struct tally *tally, const struct test_call
 
 /* What was reached. */
 
-bool tally_reached(struct tally *tally, const char *contract, struct span function) {
+bool tally_reached(struct tally *tally, const char *contract, struct span function, bool is_metered) {
+    struct intern *names = is_metered ? &tally->reported : &tally->reached;
     struct buf key = {0};
-    buf_printf(&key, "%s %.*s", contract, SPAN_ARGS(function));
-    size_t known = tally->reached.keys.len;
-    intern_add(&tally->reached, tally->arena, buf_span(&key));
+    buf_printf(&key, "%s::%.*s", contract, SPAN_ARGS(function));
+    size_t known = names->keys.len;
+    intern_add(names, tally->arena, buf_span(&key));
     buf_free(&key);
-    return tally->reached.keys.len > known;
+    return names->keys.len > known;
 }
 
 void tally_obstacle(struct tally *tally, const struct test_call *call) {
+    tally_reached(tally, call->contract, span_of_text(call->function), true);
     struct suite_remark remark = remark_on(tally, call, call->obstacle);
     LIST_PUSH(tally->arena, &tally->summary.unpriced, remark);
     if (call->is_refused)
@@ -224,7 +226,8 @@ static int by_name(const void *left, const void *right) {
 }
 
 /* The SDK exports a function `_` that is no contract's. */
-static void find_uncalled(struct tally *tally, const struct suite_contract *contract, struct store *store) {
+static void find_uncalled(struct tally *tally, const struct suite_contract *contract, struct store *store,
+                          struct buf *unseen) {
     struct arena scratch = {0};
     struct span code;
     struct error told_of_by_its_calls;
@@ -233,9 +236,13 @@ static void find_uncalled(struct tally *tally, const struct suite_contract *cont
                                          : NULL;
     for (uint32_t i = 0; module && i < module->export_count; i++) {
         const struct vm_export *export = &module->exports[i];
-        const char *key = arena_printf(&scratch, "%s %.*s", contract->name, SPAN_ARGS(export->name));
-        if (export->kind == VM_EXTERN_FUNCTION && !span_is(export->name, "_") &&
-            intern_find(&tally->reached, span_of_text(key)) == INTERN_ABSENT)
+        struct span key = span_of_text(arena_printf(&scratch, "%s::%.*s", contract->name, SPAN_ARGS(export->name)));
+        if (export->kind != VM_EXTERN_FUNCTION || span_is(export->name, "_") ||
+            intern_find(&tally->reported, key) != INTERN_ABSENT)
+            continue;
+        if (intern_find(&tally->reached, key) != INTERN_ABSENT)
+            buf_printf(unseen, "%s%s", unseen->len ? ", " : "", text_safe(&scratch, key));
+        else
             LIST_PUSH(tally->arena, &tally->summary.uncalled,
                       (struct uncalled_function){contract->name, text_safe(tally->arena, export->name)});
     }
@@ -248,9 +255,17 @@ void tally_finish(struct tally *tally, const struct suite_recording *recording, 
     struct suite_summary *summary = &tally->summary;
     for (size_t i = 0; i < summary->functions.len; i++)
         find_spread(tally, &summary->functions.items[i], &tally->function_tallies.items[i]);
+    struct buf unseen = {0};
     for (const struct suite_contract *at = recording->contracts.items; at < LIST_END(recording->contracts); at++)
         if (at->code && at->is_chosen)
-            find_uncalled(tally, at, store);
+            find_uncalled(tally, at, store, &unseen);
+    if (unseen.len)
+        LIST_PUSH(tally->arena, &summary->notes,
+                  arena_printf(tally->arena,
+                               "These ran only where a test makes no transaction, such as inside `as_contract` or a "
+                               "mock, so they were neither priced nor tried as WASM: %s.",
+                               buf_text(&unseen)));
+    buf_free(&unseen);
     summary->findings = merger_finish(&tally->findings, tally->arena);
     SORT(summary->functions, by_function);
     SORT(summary->lines, by_place);

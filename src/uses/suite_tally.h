@@ -12,14 +12,15 @@ struct tally {
 
     /* Private. */
     struct merger findings;
-    struct intern texts, functions, lines, files, reached;
+    struct intern texts, functions, lines, files;
+    struct intern reached, reported; /* functions that ran natively, and those that a replay or a remark has */
     LIST(struct function_tally) function_tallies;
 };
 
 void tally_obstacle(struct tally *tally, const struct test_call *call);
 
 /* Returns whether that is news. */
-bool tally_reached(struct tally *tally, const char *contract, struct span function);
+bool tally_reached(struct tally *tally, const char *contract, struct span function, bool is_metered);
 
 /* Returns whether the call has a trustworthy price. */
 bool tally_call(struct tally *tally, const struct priced_call *priced);

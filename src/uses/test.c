@@ -36,6 +36,7 @@ static bool is_a_profile(const struct report *report, enum report_view view) {
 struct reach {
     const char *contract;
     struct span function;
+    bool is_metered;
 };
 
 static void *carry_reach(struct packet *packet, void *data) {
@@ -47,14 +48,14 @@ static void *carry_reach(struct packet *packet, void *data) {
 
 static void take_reach(void *tally, void *data) {
     const struct reach *reach = data;
-    tally_reached(tally, reach->contract, reach->function);
+    tally_reached(tally, reach->contract, reach->function, reach->is_metered);
 }
 
 /* A job's own copy of the tally tells what it has delivered already. */
-static void on_reached(void *context, const char *contract, struct span function) {
+static void on_reached(void *context, const char *contract, struct span function, bool is_metered) {
     struct tally *tally = &((struct pricing *)context)->tally;
-    if (tally_reached(tally, contract, function))
-        jobs_deliver(carry_reach, &(struct reach){contract, function}, take_reach, tally);
+    if (tally_reached(tally, contract, function, is_metered))
+        jobs_deliver(carry_reach, &(struct reach){contract, function, is_metered}, take_reach, tally);
 }
 
 static void take_obstacle(void *tally, void *priced) {

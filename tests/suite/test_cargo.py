@@ -183,10 +183,13 @@ class EverySdk:
         counts = survey.survey(self.workspace / "target/cost-tests/recording")
         self.assertEqual(counts, {"complete, and the real host agrees": len(report["calls"])})
 
-    def test_a_constructor_that_fails_only_as_wasm_is_a_bug(self):
-        (bug,) = self.json(*self.add_escrow(), "bug_", "--", "--ignored", status=1)["bugs"]
-        self.assertEqual(bug["function"], "__constructor")
-        self.assertIn(f"escrow/src/lib.rs:{line_of('../escrow/src/lib.rs', 'price as usize')}", bug["reason"])
+    def test_a_trap_is_a_bug_in_a_constructor_and_after_a_random_draw(self):
+        text = " ".join(self.command(*self.add_escrow(), "bug_", "--", "--ignored", status=1).stdout.split())
+        places = [("__constructor", "price as usize"), ("__constructor", "checked_mul"), ("guess", "side as usize")]
+        self.assertEqual(
+            re.findall(r"escrow::(\w+), called at .*? at escrow/src/lib.rs:(\d+)", text),
+            [(function, str(line_of("../escrow/src/lib.rs", code))) for function, code in places],
+        )
 
     def test_the_macros_give_the_same_figures(self):
         saved = self.folder / "saved"
@@ -218,9 +221,10 @@ class OldestTest(EverySdk, ProfilerTest):
     def interrupt(self, *args, by):
         """Stops a run in the middle of a test, as a terminal does: the signal goes to all its processes."""
         waiting = self.workspace / "target/waiting"
-        command = [PROFILER, "test", *args, "--", "--include-ignored", "--skip=bug_"]
+        command = [PROFILER, "test", *args, "--", "--ignored", "waits"]
         options = {"cwd": self.workspace, "env": VARIABLES, "stderr": subprocess.PIPE, "start_new_session": True}
-        self.addCleanup(signal.signal, by, signal.signal(by, signal.SIG_DFL))  # a background job inherits SIG_IGN
+        # A background job inherits SIG_IGN.
+        self.addCleanup(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, signal.default_int_handler))
         with subprocess.Popen(command, **options) as run:
             while not waiting.exists():
                 self.assertIsNone(run.poll())
@@ -233,17 +237,38 @@ class OldestTest(EverySdk, ProfilerTest):
     def test_ctrl_c_leaves_nothing_that_a_later_run_trusts(self):
         escrow = self.add_escrow()
         before = users_files(self.workspace)
-        for by in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:
+        for by in signal.SIGINT, signal.SIGKILL:
             self.command(*escrow)
             self.interrupt(*escrow, "--update", "-o", "costs.json", by=by)
             self.assertEqual(users_files(self.workspace), before)
             self.command("--recording", "target/cost-tests/recording", status=2)
         self.assertIn("test result", self.command(*escrow, "--only=escrow::release").stderr)
 
+    def test_a_lock_file_that_is_right_again_is_used(self):
+        manifest = (self.workspace / "Cargo.toml").read_text()
+        self.command(*self.add_escrow())
+        (self.workspace / "Cargo.toml").write_text(manifest)
+        (kept,) = (self.workspace / "target/cost-tests").glob("Cargo.*.lock")
+        kept.write_text(f"# Cargo keeps this line, as it would a newer version.\n{kept.read_text()}")
+        self.assertNotIn("Cargo.lock", self.command("audits").stderr)
+
+    def test_what_only_a_test_can_do_is_no_bug(self):
+        report = self.json(*self.add_escrow(), "odd_", "--", "--ignored")
+        self.assertEqual(
+            [(call["test"], call["reason"].split(",")[0]) for call in report["unpriced"]],
+            [
+                ("odd_is_archived", "The test's SDK stopped it at an archived entry"),
+                ("odd_is_made_twice", "The test registers it over another contract"),
+                ("odd_reads_the_protocol", "It reads the protocol's version"),
+            ],
+        )
+        self.assertRegex(report["notes"][0], r"neither priced nor tried as WASM: escrow::guess\.")
+
     def test_a_missing_lock_file_stays_missing_and_its_versions_hold(self):
         lock = self.workspace / "Cargo.lock"
         self.addCleanup(lock.write_bytes, lock.read_bytes())
         kept = self.workspace / f"target/cost-tests/Cargo.{hashlib.sha256().hexdigest()[:16]}.lock"
+        self.addCleanup(kept.unlink)
         lock.rename(kept)  # as an earlier run would have left it, and so nothing is compiled again
         run = self.command("audits")
         self.assertIn("Cargo.lock is missing", run.stderr)

@@ -34,6 +34,7 @@ val host_fail_with_error(struct host *h, const val *arg) {
 }
 
 val host_get_ledger_version(struct host *h, const val *arg) {
+    h->result->read_protocol = true;
     return val_of_u32(HOST_PROTOCOL);
 }
 

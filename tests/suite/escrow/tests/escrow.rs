@@ -1,6 +1,6 @@
 use escrow::{Escrow, EscrowClient};
 use soroban_cost_profiler::assert_cost;
-use soroban_sdk::testutils::{Address as _, Register};
+use soroban_sdk::testutils::{Address as _, Ledger, Register};
 use soroban_sdk::token::{StellarAssetClient, TokenClient};
 use soroban_sdk::{Address, Env};
 
@@ -58,6 +58,50 @@ fn is_uploaded_natively() {
 #[ignore]
 fn bug_overflows() {
     fund(Escrow, 100_000, 100_000);
+}
+
+#[test]
+#[ignore]
+fn bug_overflows_elsewhere() {
+    fund(Escrow, 1, 10_000_000);
+}
+
+#[test]
+#[ignore]
+fn bug_overflows_whatever_is_drawn() {
+    fund(Escrow, 5, 2).0.guess(&100_000);
+}
+
+#[test]
+#[ignore]
+#[should_panic]
+fn odd_is_made_twice() {
+    let (escrow, payer) = fund(Escrow, 5, 2);
+    let (token, _) = approve(&escrow.env, &escrow.address);
+    escrow.env.register_at(&escrow.address, Escrow, (token, payer, 0_u32, 0_u32));
+}
+
+#[test]
+#[ignore]
+fn odd_reads_the_protocol() {
+    fund(Escrow, 5, 2).0.protocol();
+}
+
+#[test]
+#[ignore]
+#[should_panic(expected = "archived")]
+fn odd_is_archived() {
+    let (escrow, payer) = fund(Escrow, 5, 2);
+    escrow.env.ledger().set_sequence_number(5000);
+    escrow.release(&payer, &3);
+}
+
+#[test]
+#[ignore]
+fn odd_is_called_by_no_transaction() {
+    let (escrow, payer) = fund(Escrow, 5, 2);
+    let asset = approve(&escrow.env, &payer).0;
+    escrow.env.as_contract(&asset, || escrow.guess(&1));
 }
 
 #[test]
