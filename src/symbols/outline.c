@@ -20,9 +20,11 @@ struct outline outline_of(struct arena *arena, const struct vm_module *module) {
     struct outline outline = {.data_digest = data_digest(module),
                               .code_size = module->code_section.len,
                               .has_dwarf = module_has_dwarf(module)};
-    for (uint32_t i = 0; i < module->export_count; i++)
+    for (uint32_t i = 0; i < module->export_count; i++) {
+        outline.exports_memory |= module->exports[i].kind == VM_EXTERN_MEMORY;
         if (module->exports[i].kind == VM_EXTERN_FUNCTION)
             intern_add(&outline.functions, arena, module->exports[i].name);
+    }
     return outline;
 }
 

@@ -10,6 +10,7 @@ struct outline {
     uint64_t data_digest;    /* the same after wasm-opt */
     size_t code_size;
     bool has_dwarf;
+    bool exports_memory; /* as all that rustc builds does, however small */
 };
 
 struct outline outline_of(struct arena *arena, const struct vm_module *module);

@@ -55,6 +55,8 @@ static struct refusal objection(const struct search *s, struct arena *arena, str
                                              is_related ? "another revision" : "another contract",
                                              lacks ? "lacks" : "adds", text_excerpt(arena, lacks ? lacked : added)),
                                 is_related};
+    if (theirs->exports_memory && !ours->exports_memory)
+        return (struct refusal){offer, "it is a build of another contract (it exports a memory)", false};
     if (!theirs->has_dwarf)
         return (struct refusal){offer, "it has no DWARF", false};
     if (ours->data_digest != theirs->data_digest)

@@ -65,6 +65,13 @@ class AccountTest(CallTest):
         self.assertIn(f"{generated} has neither a key nor code", notes)
         self.assertNotIn("For source lines", notes)
 
+    def test_the_stand_in_contract_does_not_take_the_lines_of_a_custom_account(self):
+        text = f"deploy oracle wasm/price_oracle.wasm -- --feeder {strkey('C', bytes(32))}\n"
+        text += "measure m oracle report -- --asset oracle --price 1"
+        notes = assumed(self.play(text, "--debug", FIXTURES / "recording/wallet.debug.wasm")["m"])
+        self.assertIn("neither a key nor code", notes)
+        self.assertNotRegex(notes, "aligning.*wallet|another revision")
+
     def test_two_accounts_authorise_one_call(self):
         text = "call oracle report -- --asset usdc --price 1\nmeasure m vault assume_debt {} -- --from alice --to bob"
         for flags, signatures in [("", 1), ("--source carol", 2)]:
