@@ -116,19 +116,29 @@ static bool supply_imports(const struct contracts *contracts, const struct built
     return true;
 }
 
-/* Builds what a package, and the members that it is compiled with, import outside their tests. */
-static void build_imports(struct contracts *contracts, const struct package *package) {
+/* A package and the members that it is compiled with. `with_imports` adds those that they import, and so on. */
+static package_list needed_by(const struct contracts *contracts, const struct package *package, bool with_imports) {
     const struct workspace *workspace = contracts->twins.workspace;
-    package_list compiled = {0};
-    packages_add(workspace->arena, &compiled, package);
-    for (size_t i = 0; i < compiled.len; i++) {
-        package_list dependencies = workspace_dependencies(workspace, compiled.items[i], false);
+    package_list needed = {0};
+    packages_add(workspace->arena, &needed, package);
+    for (size_t i = 0; i < needed.len; i++) {
+        package_list dependencies = workspace_dependencies(workspace, needed.items[i], false);
         for (size_t j = 0; j < dependencies.len; j++)
-            packages_add(workspace->arena, &compiled, dependencies.items[j]);
+            packages_add(workspace->arena, &needed, dependencies.items[j]);
         for (const struct import *import = contracts->imports.items; import < LIST_END(contracts->imports); import++)
-            if (import->importer == compiled.items[i] && import->contract && !import->is_for_tests)
-                contracts_build(contracts, import->contract);
+            if (with_imports && import->importer == needed.items[i] && import->contract)
+                packages_add(workspace->arena, &needed, import->contract);
     }
+    return needed;
+}
+
+/* Every import comes first. Only where imports form a circle must one be a test's, and then the guess says which. */
+static void build_imports(struct contracts *contracts, const struct package *package) {
+    package_list compiled = needed_by(contracts, package, false);
+    for (const struct import *import = contracts->imports.items; import < LIST_END(contracts->imports); import++)
+        if (import->contract && packages_have(compiled, import->importer) &&
+            !(import->seems_for_tests && packages_have(needed_by(contracts, import->contract, true), package)))
+            contracts_build(contracts, import->contract);
 }
 
 const struct built_contract *contracts_build(struct contracts *contracts, const struct package *package) {

@@ -40,7 +40,7 @@ static bool is_built(const struct workspace *workspace, const char *path) {
 }
 
 /* `contractimport!` starts from the package's folder, and `include_bytes!` from the file's. */
-static void take_string(struct search *search, const char *folder, const char *file, struct span string) {
+static void take_string(struct search *search, const char *folder, struct span string, bool seems_for_tests) {
     const struct workspace *workspace = search->workspace;
     const char *path = joined(workspace->arena, search->package->folder, string);
     if (!is_built(workspace, path) && access(path, F_OK) != 0)
@@ -48,9 +48,16 @@ static void take_string(struct search *search, const char *folder, const char *f
     const char *name = strrchr(path, '/') + 1;
     const struct package *contract =
         is_built(workspace, path) ? workspace_contract(workspace, span_make(name, strcspn(name, "."))) : NULL;
-    bool is_for_tests = strstr(file + strlen(search->package->folder), "test");
     if (contract || access(path, F_OK) == 0)
-        LIST_PUSH(workspace->arena, &search->found, (struct import){search->package, contract, path, is_for_tests});
+        LIST_PUSH(workspace->arena, &search->found, (struct import){search->package, contract, path, seems_for_tests});
+}
+
+/* Where the first test module with a body begins, or null. */
+static const char *find_test_module(const char *text) {
+    for (const char *at = text; (at = strstr(at, "#[cfg(test)]")); at++)
+        if (at[strcspn(at, ";{")] == '{' && strstr(at, "mod ") && strstr(at, "mod ") < strchr(at, '{'))
+            return at;
+    return NULL;
 }
 
 static void search_file(struct search *search, const char *folder, const char *file) {
@@ -58,12 +65,14 @@ static void search_file(struct search *search, const char *folder, const char *f
     struct span content;
     const char *text =
         file_read_raw(&scratch, file, SOURCE_LIMIT, &content, &(struct error){{0}}) ? (const char *)content.data : "";
+    const char *name = file + strlen(search->package->folder);
+    const char *tests = strstr(name, "/test") || strstr(name, "_test") ? text : find_test_module(text);
     for (const char *end = text; (end = strstr(end, ".wasm\""));) {
         const char *start = end;
         end += strlen(".wasm");
         while (start > text && start[-1] != '"' && start[-1] != '\n')
             start--;
-        take_string(search, folder, file, span_make(start, end - start));
+        take_string(search, folder, span_make(start, end - start), tests && start >= tests);
     }
     arena_free(&scratch);
 }

@@ -7,7 +7,7 @@ struct import {
     const struct package *importer;
     const struct package *contract; /* the member whose build that is, which must come first; or null */
     const char *path;
-    bool is_for_tests; /* by the name of the source file */
+    bool seems_for_tests; /* a guess, from the source file's name or a `#[cfg(test)] mod` that opens before it */
 };
 
 typedef LIST(struct import) import_list;

@@ -68,10 +68,16 @@ static const struct package *read_package(struct arena *arena, const struct json
     return package;
 }
 
+bool packages_have(package_list list, const struct package *package) {
+    for (size_t i = 0; i < list.len; i++)
+        if (list.items[i] == package)
+            return true;
+    return false;
+}
+
 bool packages_add(struct arena *arena, package_list *list, const struct package *package) {
-    for (size_t i = 0; i < list->len; i++)
-        if (list->items[i] == package)
-            return false;
+    if (packages_have(*list, package))
+        return false;
     LIST_PUSH(arena, list, package);
     return true;
 }

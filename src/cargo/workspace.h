@@ -38,6 +38,8 @@ const char *crate_name_of(struct arena *arena, struct span name);
 bool workspace_open(struct workspace *workspace, struct arena *arena, const struct cargo_request *request,
                     const char *command, struct error *error);
 
+bool packages_have(package_list list, const struct package *package);
+
 /* Adds the package unless the list has it, and says whether it did. */
 bool packages_add(struct arena *arena, package_list *list, const struct package *package);
 
