@@ -112,6 +112,24 @@ bool tests_run(const struct tests *tests, const char *journals) {
     return run(tests, (word_list){0}, (word_list){0}, journals);
 }
 
+/* A program with a harness of its own may not know --list, so the exit status is no matter. */
+bool tests_list(const struct tests *tests, struct intern *names, struct error *error) {
+    word_list command = {0};
+    WORDS_ADD(tests->arena, &command, "sh", "-c", "\"$@\" 2>/dev/null || true", "sh");
+    words_append(tests->arena, &command, tests->command);
+    WORDS_ADD(tests->arena, &command, "--no-fail-fast", "--", "--list");
+    struct span printed = {0};
+    if (!tool_run(tests->arena, tests->variables, command, &printed, error))
+        return error_prefix(error, "cargo test --list");
+    while (printed.len) {
+        struct span line = text_take_line(&printed);
+        size_t len = line.len - MIN(line.len, strlen(": test"));
+        if (span_is(span_make(line.data + len, line.len - len), ": test"))
+            intern_add(names, tests->arena, span_make(line.data, len));
+    }
+    return true;
+}
+
 void tests_repeat(const struct tests *tests, word_list names, const char *journals) {
     word_list filters = {0};
     words_append(tests->arena, &filters, names);

@@ -2,6 +2,7 @@
  * folder of its own, so the user's ordinary tests are not compiled again. */
 #pragma once
 
+#include "base/intern.h"
 #include "cargo/imports.h"
 
 struct test_request {
@@ -25,6 +26,9 @@ bool tests_compile(const struct tests *tests, bool *were_fresh, struct error *er
 
 /* Whether they all passed. They print to stderr, and write their journals to the folder. */
 bool tests_run(const struct tests *tests, const char *journals);
+
+/* Adds the name of every test, whether the request chooses it or not. */
+bool tests_list(const struct tests *tests, struct intern *names, struct error *error);
 
 /* Runs the named ones, or else all, with nothing shown. */
 void tests_repeat(const struct tests *tests, word_list names, const char *journals);

@@ -16,9 +16,10 @@ struct gate {
     bool (*expects_step)(void *context, const char *name); /* null, or tells such steps from those that are missing */
     void *context;
     struct tolerance tolerance;
+    struct baseline before; /* as it was when the gate opened */
 
     /* Private. */
-    struct baseline before, after;
+    struct baseline after;
     bool has_limits, has_lines;
 };
 

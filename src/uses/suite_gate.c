@@ -49,6 +49,8 @@ static bool expects_step(void *context, const char *step) {
     const struct suite_gate *gate = context;
     const struct recorder *recorder = gate->suite->recorder;
     struct span package = span_make(step, strcspn(step, ":"));
+    if (has(&gate->shared, test_of(step)))
+        return false;
     if (has(&gate->random, test_of(step)))
         return gate->gate.verdict.updating;
     if (has(&gate->ran, test_of(step)) || !recorder)
@@ -71,12 +73,47 @@ static bool begin(struct suite_gate *gate, struct error *error) {
     return true;
 }
 
+/* The contract of TEST/CONTRACT::FUNCTION, or of CONTRACT::(deploy). */
+static struct span contract_of(const char *step) {
+    const char *name = strchr(step, '/') ? strchr(step, '/') + 1 : step;
+    return span_make(name, strcspn(name, ":"));
+}
+
+static bool is_unbuilt(const struct suite *suite, struct span name) {
+    const struct suite_recording *recording = &suite->recording;
+    for (const struct suite_contract *at = recording->contracts.items; at < LIST_END(recording->contracts); at++)
+        if (at->fault && span_is(name, at->name))
+            return true;
+    package_list chosen = suite->recorder ? suite->recorder->workspace.chosen : (package_list){0};
+    for (size_t i = 0; i < chosen.len; i++)
+        if (chosen.items[i]->is_for_tests && span_is(name, chosen.items[i]->name))
+            return true;
+    return false;
+}
+
+/* An update without a contract would drop its steps, and lower those of its callers. */
+static bool refuse_unbuilt(const struct suite_gate *gate, struct error *error) {
+    const struct baseline *before = &gate->gate.before;
+    for (const struct baseline_step *step = before->steps.items; step < LIST_END(before->steps); step++) {
+        struct span contract = contract_of(step->totals.name);
+        if (is_unbuilt(gate->suite, contract))
+            return error_set(error,
+                             "%s was left alone: it has steps of %.*s, which did not build as WASM. Make that build, "
+                             "or delete its steps from the file",
+                             gate->gate.verdict.baseline, SPAN_ARGS(contract));
+    }
+    return true;
+}
+
 bool suite_gate_open(struct suite_gate *gate, struct session *session, struct error *error) {
     *gate = (struct suite_gate){.session = session, .suite = session->job.input};
     struct suite *suite = gate->suite;
-    return begin(gate, error) &&
-           (!gate->gate.verdict.updating || !suite->recorder ||
-            find_random_tests(suite->recorder, &suite->recording, (word_list){0}, &gate->random, error));
+    if (!begin(gate, error) || (suite->is_partial && !tests_list(&suite->recorder->tests, &gate->listed, error)))
+        return false;
+    return !gate->gate.verdict.updating ||
+           (refuse_unbuilt(gate, error) &&
+            (!suite->recorder ||
+             find_random_tests(suite->recorder, &suite->recording, (word_list){0}, &gate->random, error)));
 }
 
 /* Steps. */
@@ -100,6 +137,10 @@ void suite_gate_add(struct suite_gate *gate, const struct priced_call *priced) {
     const struct test_call *call = &priced->call;
     struct arena *arena = gate->session->arena;
     gate_note_settings(&gate->gate, gate->session->engine.ledger);
+    if (gate->suite->is_partial && !has(&gate->listed, span_of_text(call->test))) {
+        intern_add(&gate->shared, arena, span_of_text(call->full_test));
+        return;
+    }
     if (!gate->test || strcmp(call->full_test, gate->test) != 0) {
         end_test(gate);
         gate->test = intern_text(&gate->ran, call->full_test, arena);

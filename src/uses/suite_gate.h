@@ -11,8 +11,10 @@ struct suite_gate {
     struct session *session;
     struct suite *suite;
     struct intern random; /* the full names of such tests */
+    struct intern shared; /* in a run of some tests, those of threads that tests started: other tests may add to them */
 
     /* Private. */
+    struct intern listed; /* the plain names of the tests, in a run of some */
     struct intern ran;
     word_list plain_names; /* numbered alike */
     const char *test;      /* at hand */

@@ -127,6 +127,16 @@ static void put_steps(struct json_writer *json, const struct report *gate) {
     verdict_put_steps(json, gate->data);
 }
 
+static void note_names(struct pricing *pricing, const char *lead, const struct intern *names) {
+    struct arena *arena = pricing->session->arena;
+    struct buf text = {0};
+    for (size_t i = 0; i < names->keys.len; i++)
+        buf_printf(&text, "%s%s", i ? ", " : "", names->keys.items[i].data);
+    if (text.len)
+        LIST_PUSH(arena, &pricing->tally.summary.notes, arena_printf(arena, "%s: %s.", lead, buf_text(&text)));
+    buf_free(&text);
+}
+
 static bool close_gate(struct pricing *pricing, struct error *error) {
     struct session *session = pricing->session;
     struct suite_summary *summary = &pricing->tally.summary;
@@ -138,15 +148,11 @@ static bool close_gate(struct pricing *pricing, struct error *error) {
     struct report verdict = {&verdict_report, session->arena, .data = &pricing->gate->gate.verdict};
     summary->gate = arena_copy(session->arena, &verdict, sizeof verdict);
     summary->put_steps = put_steps;
-    const struct intern *random = &pricing->gate->random;
-    struct buf names = {0};
-    for (size_t i = 0; i < random->keys.len; i++)
-        buf_printf(&names, "%s%s", i ? ", " : "", random->keys.items[i].data);
-    if (names.len)
-        LIST_PUSH(session->arena, &summary->notes,
-                  arena_printf(session->arena, "These tests draw random input, so they are held to no baseline: %s.",
-                               buf_text(&names)));
-    buf_free(&names);
+    note_names(pricing, "These tests draw random input, so they are held to no baseline", &pricing->gate->random);
+    note_names(pricing,
+               "Other tests may start threads of these names too, so only a run of all the tests checks or updates "
+               "their steps",
+               &pricing->gate->shared);
     gate_conclude(&pricing->gate->gate);
     return true;
 }

@@ -109,6 +109,17 @@ class SuiteTest(ProfilerTest):
         self.assertIn("bank::test::audits/bank::audit", self.run_profiler(*TEST, status=3).stdout)
         self.run_profiler(*TEST, "--tolerance", "1")
 
+    def test_an_update_keeps_the_steps_of_a_contract_that_did_not_build(self):
+        folder = self.copy()
+        self.edit_index(folder, "price-feed", code=None, fault="Cargo could not build price-feed")
+        update = "test", "--recording", folder, "--update"
+        for _ in range(2):  # it has no steps yet
+            self.run_profiler(*update)
+        self.run_profiler(*TEST, "--update")
+        before = {path: path.read_bytes() for path in self.folder.glob("cost.baseline*")}
+        self.assertIn("steps of price-feed, which did not build", self.refusal(*update))
+        self.assertEqual({path: path.read_bytes() for path in before}, before)
+
     def test_a_journal_that_is_cut_short_gives_its_whole_records(self):
         folder = self.copy()
         whole = len(self.profile(*TEST)["calls"])

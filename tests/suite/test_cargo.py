@@ -309,9 +309,87 @@ class OldestTest(EverySdk, ProfilerTest):
         self.assertIn("random input", self.command("--update", *arguments).stdout)
         self.assertNotIn("audits_at_random", baseline.read_text())
         # As if it had drawn the same in each run of the update.
-        step = next(line for line in baseline.read_text().splitlines() if "odd::unnamed/bank::audit" in line)
-        baseline.write_text(baseline.read_text() + step.replace("unnamed", "audits_at_random") + "\n")
+        step = next(line for line in baseline.read_text().splitlines() if "test::audits/bank::audit" in line)
+        baseline.write_text(baseline.read_text() + step.replace("test::audits", "odd::audits_at_random") + "\n")
         self.assertIn("held to no baseline: bank::odd::audits_at_random", self.command(*arguments).stdout)
+
+    def test_a_run_of_some_tests_leaves_the_steps_that_threads_share(self):
+        baseline = self.baseline()
+        tests = """
+            #[test] fn second() { std::thread::spawn(|| bank().audit(&3)).join().unwrap(); }
+            fn work(n: u32) {
+                let thread = std::thread::Builder::new().name("named".into());
+                thread.spawn(move || bank().audit(&n)).unwrap().join().unwrap();
+            }
+            #[test] fn named_in_a_thread() { work(4) }
+            #[test] fn third() { work(5) }
+        """
+        self.edit("bank/tests/odd.rs", "fn bank()", tests + "fn bank()")
+        self.command("-p", "bank", "--update")
+        whole = baseline.read_text()
+        for thread in "unnamed", "named":
+            self.assertIn(f"bank::odd::{thread}/bank::audit", whole)
+        report = self.json("-p", "bank", "in_a_thread")
+        self.assertEqual([step["name"] for step in report["steps"]], ["bank::(deploy)"])
+        self.assertIn("bank::odd::named, bank::odd::unnamed", str(report["notes"]))
+        self.command("-p", "bank", "in_a_thread", "--update")
+        self.assertEqual(baseline.read_text(), whole)
+
+    def test_a_mock_is_not_its_package_whatever_its_name(self):
+        """The second has only a function that the WASM has too."""
+        mocks = """
+            #[cfg(test)] #[contract] pub struct Oracle;
+            #[cfg(test)] #[contractimpl] impl Oracle { pub fn ask() -> i128 { 4 } }
+            #[cfg(test)] mod fakes {
+                use soroban_sdk::*;
+                #[contract] pub struct Fixed;
+                #[contractimpl] impl Fixed { pub fn price() -> i128 { 4 } }
+                #[test] fn asks() {
+                    let env = Env::default();
+                    crate::OracleClient::new(&env, &env.register(crate::Oracle, ())).ask();
+                    FixedClient::new(&env, &env.register(Fixed, ())).price();
+                }
+            }
+        """
+        self.edit("feed/src/lib.rs", "#[contract]", mocks + "#[contract]")
+        reasons = {call["function"]: call["reason"] for call in self.json("-p", "price-feed")["unpriced"]}
+        for function in "ask", "price":
+            self.assertIn("is a mock", reasons[function])
+
+    def test_a_contract_that_leaves_no_name_is_known_by_its_functions(self):
+        source = """#![no_std]
+            use soroban_sdk::*;
+            #[contract] pub struct Latest;
+            #[contractimpl] impl Latest { pub fn rest() {} }
+            #[cfg(test)] #[contract] pub struct Other;
+            #[cfg(test)] #[contractimpl] impl Other { pub fn ask() {} }
+            #[test] fn rests() {
+                let env = Env::default();
+                LatestClient::new(&env, &env.register(Latest, ())).rest();
+                OtherClient::new(&env, &env.register(Other, ())).ask();
+            }
+        """
+        self.edit("wallet/src/lib.rs", (self.workspace / "wallet/src/lib.rs").read_text(), source)
+        report = self.json("-p", "wallet")
+        self.assertNotIn(b"Latest", (self.workspace / "target/debug-twins/wallet.debug.wasm").read_bytes())
+        self.assertIn(("wallet", "rest"), [(call["contract"], call["function"]) for call in report["calls"]])
+        self.assertIn("is a mock", next(call["reason"] for call in report["unpriced"] if call["function"] == "ask"))
+
+    def test_an_import_is_built_first_whatever_its_file_is_called(self):
+        line = 'soroban_sdk::contractimport!(file = "../target/wasm32v1-none/release/price_feed.wasm");'
+        module = self.workspace / "factory/src/test_feed.rs"
+        module.write_text(line)
+        self.addCleanup(module.unlink)
+        self.edit("factory/src/lib.rs", f"mod feed {{\n    {line}\n}}", "mod test_feed;\nuse test_feed as feed;")
+        shutil.rmtree(self.workspace / "target/wasm32v1-none")
+        self.assertEqual(self.json("-p", "factory")["unpriced"], [])
+
+    def test_a_contracts_tests_may_import_its_importer(self):
+        line = 'soroban_sdk::contractimport!(file = "../target/wasm32v1-none/release/factory.wasm");'
+        self.edit("feed/src/lib.rs", "#[contract]", f"#[cfg(test)] mod factory {{ {line} }} #[contract]")
+        self.edit("factory/src/lib.rs", "[7; 32]", "[8; 32]")
+        shutil.rmtree(self.workspace / "target/wasm32v1-none")
+        self.assertEqual(self.json("-p", "price-feed", "-p", "factory")["unpriced"], [])
 
     def test_an_edit_reaches_the_tests_that_import_the_wasm(self):
         self.command("-p", "factory")
