@@ -117,6 +117,7 @@ bool recording_save(const struct suite_recording *recording, struct error *error
     json_put_text(json_key(json, "title"), recording->title);
     json_put_text(json_key(json, "request"), recording->request);
     json_put_bool(json_key(json, "tests_passed"), recording->tests_passed);
+    json_put_bool(json_key(json, "is_partial"), recording->is_partial);
     json_begin_array(json_key(json, "contracts"));
     for (size_t i = 0; i < recording->contracts.len; i++)
         put_contract(json, &recording->contracts.items[i]);
@@ -169,9 +170,12 @@ bool recording_load(struct suite_recording *recording, struct arena *arena, cons
         return error_prefix(error, "%s", path);
     if (!json_to_u64(json_get(json, "schema"), &schema) || schema != RECORDING_SCHEMA)
         return error_set(error, "%s is not a recording of this version of the profiler; run the tests again", path);
-    *recording = (struct suite_recording){arena, folder, text_at(arena, json, "title"),
+    *recording = (struct suite_recording){arena,
+                                          folder,
+                                          text_at(arena, json, "title"),
                                           arena_text(arena, json_text(json_get(json, "request"))),
-                                          .tests_passed = json_is(json_get(json, "tests_passed"), JSON_TRUE)};
+                                          .tests_passed = json_is(json_get(json, "tests_passed"), JSON_TRUE),
+                                          .is_partial = json_is(json_get(json, "is_partial"), JSON_TRUE)};
     JSON_EACH(contract, json_get(json, "contracts"))
         LIST_PUSH(arena, &recording->contracts, read_contract(recording, contract));
     JSON_EACH(other, json_get(json, "others"))

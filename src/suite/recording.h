@@ -28,6 +28,7 @@ struct suite_recording {
     const char *title;   /* the name of the workspace's folder */
     const char *request; /* what the run was asked for, to tell whether it can serve again */
     bool tests_passed;
+    bool is_partial; /* it is of only some packages or tests */
     LIST(struct suite_contract) contracts;
     LIST(struct foreign_code) others;
     word_list journals; /* their paths, in order of their tests' names */

@@ -61,11 +61,8 @@ static bool expects_step(void *context, const char *step) {
 
 static bool begin(struct suite_gate *gate, struct error *error) {
     const struct suite *suite = gate->suite;
-    const struct workspace *workspace = suite->recorder ? &suite->recorder->workspace : NULL;
     gate->gate =
-        (struct gate){.is_partial = suite->is_partial || (workspace && workspace->chosen.len < workspace->members.len),
-                      .expects_step = expects_step,
-                      .context = gate};
+        (struct gate){.is_partial = suite->recording.is_partial, .expects_step = expects_step, .context = gate};
     if (!gate_open(&gate->gate, gate->session, suite->recording.title, usual_baseline(gate->session), error))
         return false;
     gate_add_setting(&gate->gate, "build",
@@ -110,6 +107,10 @@ bool suite_gate_open(struct suite_gate *gate, struct session *session, struct er
     struct suite *suite = gate->suite;
     if (!begin(gate, error) || (suite->is_partial && !tests_list(&suite->recorder->tests, &gate->listed, error)))
         return false;
+    if (gate->gate.verdict.updating && !suite->recorder && suite->recording.is_partial)
+        return error_set(error,
+                         "%s is of only some tests, so it cannot update %s; run `test --update` in the workspace",
+                         suite->recording.folder, gate->gate.verdict.baseline);
     return !gate->gate.verdict.updating ||
            (refuse_unbuilt(gate, error) &&
             (!suite->recorder ||

@@ -290,6 +290,7 @@ class OldestTest(EverySdk, ProfilerTest):
         self.assertIn("without wasm-opt", whole)
         self.command()
         self.command("audits", "--update")
+        self.assertIn("only some", self.command("--recording=target/cost-tests/recording", "--update", status=2).stderr)
         self.assertEqual(baseline.read_text(), whole)
         self.edit(BANK, "env.crypto().sha256(", "env.crypto().keccak256(")
         self.assertIn(f"{BANK}:{line_of(BANK, 'sha256')}", self.command("-p", "bank", status=3).stdout)
