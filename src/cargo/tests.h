@@ -11,6 +11,11 @@ struct test_request {
     word_list arguments; /* for the test programs */
 };
 
+/* Whether it may leave out some tests of its packages. */
+static inline bool test_request_is_partial(const struct test_request *request) {
+    return request->filter || request->arguments.len;
+}
+
 struct tests {
     struct arena *arena;
     word_list variables, command;

@@ -65,7 +65,7 @@ static bool record(struct engine *engine, const struct job *job, struct suite *s
     struct cargo_request request;
     struct test_request tests;
     suite_requests(engine->options, &engine->arena, &request, &tests);
-    suite->is_partial = tests.filter || tests.arguments.len;
+    suite->is_partial = test_request_is_partial(&tests);
     suite->recorder = ARENA_NEW(&engine->arena, struct recorder);
     if (!recorder_open(suite->recorder, &engine->arena, &request, &tests, error))
         return false;

@@ -54,12 +54,6 @@ static void close_env(struct visit *visit, uint32_t env) {
 
 /* Callees. */
 
-static const struct ledger_entry *entry_at(const struct test_call *call, struct ledger_key key) {
-    struct ledger_item item = {0};
-    ledger_get(call->stage->ledger, &key, &item, &(struct error){{0}}); /* only a snapshot's can be damaged */
-    return item.entry;
-}
-
 static void name_role(struct test_call *call, const struct role *role, struct arena *arena) {
     call->contract = role->name;
     call->kind = role->contract ? CALLEE_OWN : CALLEE_MOCK;
@@ -87,9 +81,10 @@ static void name_other(struct test_call *call, struct arena *arena) {
     call->kind = CALLEE_OTHER;
     call->contract = "unknown";
     if (recorded->kind == CALL_OF_FUNCTION) {
-        const struct ledger_entry *entry = address->type == SC_ADDRESS_TYPE_CONTRACT
-                                               ? entry_at(call, ledger_key_of_instance(&address->contract_id))
-                                               : NULL;
+        const struct ledger_entry *entry =
+            address->type == SC_ADDRESS_TYPE_CONTRACT
+                ? stage_item(call->stage, ledger_key_of_instance(&address->contract_id)).entry
+                : NULL;
         if (!entry || entry->data.contract_data.val.type != SCV_CONTRACT_INSTANCE) {
             call->obstacle = "There is no contract at the address";
             return;
@@ -108,7 +103,7 @@ static void name_other(struct test_call *call, struct arena *arena) {
 static bool is_a_call(const struct test_call *call, struct arena *arena) {
     if (call->recorded->kind == CALL_OF_FUNCTION)
         return true;
-    const struct ledger_entry *entry = entry_at(call, ledger_key_of_code(&call->recorded->code));
+    const struct ledger_entry *entry = stage_item(call->stage, ledger_key_of_code(&call->recorded->code)).entry;
     const struct vm_module *module =
         entry ? vm_decode(arena, entry->data.contract_code.code, &(struct error){{0}}) : NULL;
     return module && vm_find_export(module, call->recorded->call.function_name);

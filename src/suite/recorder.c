@@ -65,7 +65,7 @@ bool recorder_record(struct recorder *recorder, bool may_reuse, struct suite_rec
     if (!reuses)
         *recording = (struct suite_recording){arena, folder, .request = request};
     recording->title = text_safe(arena, span_of_text(strrchr(recorder->workspace.root, '/') + 1));
-    recording->is_partial = recorder->tests.request.filter || recorder->tests.request.arguments.len ||
+    recording->is_partial = test_request_is_partial(&recorder->tests.request) ||
                             recorder->workspace.chosen.len < recorder->workspace.members.len;
     recording_withdraw(recording);
     bool were_fresh;

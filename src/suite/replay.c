@@ -228,11 +228,7 @@ static const char *ending(struct arena *arena, const struct sc_val *value, bool 
 
 static bool replaces_a_contract(const struct test_call *call) {
     const struct hash *address = address_in_test(call->recorded);
-    if (!address)
-        return false;
-    struct ledger_key key = ledger_key_of_instance(address);
-    struct ledger_item item;
-    return ledger_get(call->stage->ledger, &key, &item, &(struct error){{0}}) && item.entry;
+    return address && stage_item(call->stage, ledger_key_of_instance(address)).entry;
 }
 
 /* What the test had that the network does not, if that may be why the two differ. */

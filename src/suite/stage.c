@@ -173,17 +173,16 @@ static void tidy(struct stage *stage) {
     stage->tidy_size = stage->ledger_arena.size;
 }
 
-static const struct ledger_entry *entry_at(const struct stage *stage, struct ledger_key key, uint32_t *live_until) {
+struct ledger_item stage_item(const struct stage *stage, struct ledger_key key) {
     struct ledger_item item = {0};
     ledger_get(stage->ledger, &key, &item, &(struct error){{0}}); /* only a snapshot's can be damaged */
-    *live_until = item.live_until;
-    return item.entry;
+    return item;
 }
 
 /* Several of the test's entries may have one role, whose code then lives as long as any. */
 static void put_role(struct stage *stage, const struct role *role, uint32_t live_until) {
-    uint32_t before;
-    if (!entry_at(stage, ledger_key_of_code(&role->code.hash), &before) || before < live_until)
+    struct ledger_item before = stage_item(stage, ledger_key_of_code(&role->code.hash));
+    if (!before.entry || before.live_until < live_until)
         ledger_put(stage->ledger, &(struct ledger_entry){.data = {CONTRACT_CODE, .contract_code = role->code}},
                    live_until);
 }
@@ -280,9 +279,8 @@ void stage_register(struct stage *stage, const struct recorded_native *native) {
 /* Calls. */
 
 const struct role *stage_role_at(const struct stage *stage, const struct sc_address *address) {
-    uint32_t unused;
     const struct ledger_entry *entry = address->type == SC_ADDRESS_TYPE_CONTRACT
-                                           ? entry_at(stage, ledger_key_of_instance(&address->contract_id), &unused)
+                                           ? stage_item(stage, ledger_key_of_instance(&address->contract_id)).entry
                                            : NULL;
     const struct role *native = native_at(stage, address);
     if (!entry)
@@ -308,8 +306,7 @@ const struct role *stage_prepare(struct stage *stage, struct recorded_call *call
         return stage_role_at(stage, &call->call.contract_address);
     const struct role *role = call->kind == CALL_OF_NATIVE_CONSTRUCTOR ? native_at(stage, &call->call.contract_address)
                                                                        : role_of_hash(stage, SPAN_OF(call->code));
-    uint32_t unused;
-    if (role && !entry_at(stage, ledger_key_of_code(&role->code.hash), &unused))
+    if (role && !stage_item(stage, ledger_key_of_code(&role->code.hash)).entry)
         put_role(stage, role, call->info.sequence_number + call->info.min_persistent_entry_ttl - 1);
     if (role)
         call->code = role->code.hash;

@@ -53,6 +53,9 @@ void stage_close(struct stage *stage);
 void stage_register(struct stage *stage, const struct recorded_native *native);
 void stage_put(struct stage *stage, struct recorded_entry *recorded);
 
+/* Its entry is null if there is none. */
+struct ledger_item stage_item(const struct stage *stage, struct ledger_key key);
+
 /* Null if the contract there has other code, or if there is none. */
 const struct role *stage_role_at(const struct stage *stage, const struct sc_address *address);
 
